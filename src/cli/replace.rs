@@ -1,0 +1,141 @@
+//! The main job, as a function, a plugin, a filter or an editor of files.
+
+use std::path::{Path, PathBuf};
+
+use super::args::{Args, is_stdin};
+use super::encoding::Encoding;
+use super::in_place::{self, Staged};
+use super::input::{self, Reader};
+use super::{Exit, diff, output};
+use crate::config::{Compiler, Plan};
+use crate::diagnostic::{Diagnostic, Severity, Source};
+use crate::krm::Manifest;
+use crate::run::{Failure, Inputs, Success};
+use crate::yaml::lines;
+
+/// Where a manifest came from.
+struct Origin {
+    path: PathBuf,
+    encoding: Encoding,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let reader = Reader::default();
+    let (inputs, origins) = read_inputs(args, &reader)?;
+    let mut plan = compile(args, &inputs, &reader)?;
+    plan.strict |= args.strict;
+    plan.explain |= args.explain;
+    let success = inputs.apply(&plan, args.prints_resources())?;
+    output::report(&success.diagnostics);
+    let exit = deliver(args, &inputs, &origins, &success);
+    // The process is about to end, and freeing the trees node by node would take a tenth of its time.
+    std::mem::forget((inputs, success));
+    exit
+}
+
+fn read_inputs(args: &Args, reader: &Reader) -> Result<(Inputs, Vec<Origin>), Failure> {
+    let sources = input::expand(&args.sources, args.configs.iter().chain(&args.paths))?;
+    let paths = input::expand(&args.paths, args.configs.iter().chain(&sources))?;
+    let (mut inputs, mut origins, mut faults) = (Inputs::default(), Vec::new(), Vec::new());
+    for (path, is_source) in paths
+        .into_iter()
+        .map(|path| (path, false))
+        .chain(sources.into_iter().map(|path| (path, true)))
+    {
+        let (encoding, source) = reader.read(&path)?;
+        // When the command before us in a pipe fails, this is all that we see of it.
+        if is_stdin(&path)
+            && source.text.trim_start_matches(lines::BOM).trim_start().is_empty()
+            && args.plugin_config.is_none()
+        {
+            return Err(Diagnostic::error("standard input is empty")
+                .help("check the command that was to produce it")
+                .into());
+        }
+        match inputs.parse(source, input::STDIN) {
+            Ok(manifest) if is_source => inputs.sources.push(manifest),
+            Ok(manifest) => {
+                inputs.manifests.push(manifest);
+                origins.push(Origin { path, encoding });
+            }
+            Err(fault) => faults.push(fault),
+        }
+    }
+    if faults.is_empty() { Ok((inputs, origins)) } else { Err(faults.into()) }
+}
+
+fn compile(args: &Args, inputs: &Inputs, reader: &Reader) -> Result<Plan, Failure> {
+    let include = |config: &Source, path: &str| {
+        let directory = config
+            .path
+            .as_deref()
+            .and_then(|config| Path::new(config).parent())
+            .filter(|it| !it.as_os_str().is_empty());
+        let path = directory.unwrap_or(Path::new(".")).join(path);
+        reader.read(&path).map(|(_, source)| source).map_err(|error| {
+            Diagnostic::error(format!("{error:#}")).help(match config.path {
+                Some(_) => "the path is relative to the config file",
+                None => "the path is relative to the working directory; in a container the file has to be mounted, or its rules inlined",
+            })
+        })
+    };
+    let mut compiler = Compiler::new(&include);
+    if let Some(path) = &args.plugin_config {
+        // kustomize has rewritten the config, so its lines are not the user's.
+        let (_, source) = reader.read(path)?;
+        compiler.add_text(Source::new(None, source.text.clone()), false);
+    } else if args.configs.is_empty() {
+        return inputs.function_config(&include);
+    }
+    for path in &args.configs {
+        compiler.add_text(reader.read(path)?.1, args.configs.len() > 1);
+    }
+    compiler.finish().map_err(|faults| inputs.refuse(faults))
+}
+
+fn deliver(
+    args: &Args,
+    inputs: &Inputs,
+    origins: &[Origin],
+    success: &Success,
+) -> Result<Exit, Failure> {
+    if args.prints_resources() {
+        let texts: Vec<_> = success.edited.iter().map(|(_, text)| text.as_str()).collect();
+        match (texts.as_slice(), origins) {
+            ([text], [origin]) => output::print(&origin.encoding.encode(text))?,
+            _ => output::print(
+                output::concatenate(
+                    &texts,
+                    inputs.manifests.iter().all(|Manifest(stream)| stream.is_json()),
+                )?
+                .as_bytes(),
+            )?,
+        }
+        return Ok(Exit::Success);
+    }
+    let all = origins.iter().zip(&inputs.manifests).zip(&success.edited);
+    let changed: Vec<_> =
+        all.filter(|((_, manifest), (_, text))| manifest.0.source().text != *text).collect();
+    let mut diffs = String::new();
+    if args.diff {
+        let mask = success.secrets.mask();
+        for ((origin, manifest), (documents, _)) in &changed {
+            diffs += &diff::unified(&input::name(&origin.path), manifest, documents, &mask)?;
+        }
+    }
+    if args.in_place {
+        let staged = changed.iter().map(|((origin, _), (_, text))| {
+            Staged::new(&origin.path, &origin.encoding.encode(text))
+        });
+        in_place::commit(staged.collect::<Result<_, _>>()?)?;
+    }
+    output::print(diffs.as_bytes())?;
+    if !args.check || changed.is_empty() {
+        return Ok(Exit::Success);
+    }
+    let notes = changed.iter().map(|((origin, _), _)| {
+        Diagnostic::new(Severity::Info, format!("{} would change", input::name(&origin.path)))
+    });
+    output::report(&notes.collect::<Vec<_>>());
+    Ok(Exit::WouldChange)
+}

@@ -1,0 +1,208 @@
+//! The config as users write it. The doc comments are the descriptions in the JSON Schema.
+//!
+//! Everything is optional here, so that `compile` can report all that is missing in one run.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+use super::plan::Coerce;
+use crate::yaml::Node;
+
+/// Rules for krm-replace. Each takes one value and writes it to fields.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(title = "krm-replace config")]
+#[expect(dead_code, reason = "some keys only have to be accepted and described")]
+pub struct Config {
+    /// `krm-replace.dev/v1`. The two compatible kinds take any.
+    #[schemars(required, example = &"krm-replace.dev/v1")]
+    pub api_version: Option<String>,
+    /// `Replacements`, or one of the kinds that follow kustomize's built-in.
+    #[schemars(required, extend("enum" = ["Replacements", "ReplacementTransformer", "ApplyReplacements"]))]
+    pub kind: Option<String>,
+    /// Any metadata. kustomize needs a name, and finds the function in an annotation.
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    pub metadata: Option<Node>,
+    /// The rules, which run in order. Later ones see earlier writes.
+    #[schemars(required)]
+    pub replacements: Option<Vec<Rule>>,
+    /// Turn warnings into errors.
+    #[serde(default)]
+    pub strict: bool,
+    /// Report what each rule did.
+    #[serde(default)]
+    pub explain: bool,
+    /// Flags that kustomize passes when it runs krm-replace as a legacy plugin.
+    pub args_one_liner: Option<String>,
+}
+
+/// One value, from exactly one of `source`, `sourceValue` and `sources`, and where to write it.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Rule {
+    /// Where to read the value.
+    pub source: Option<Source>,
+    /// The value itself, of any type. `null` deletes.
+    #[serde(default, deserialize_with = "present")]
+    #[schemars(with = "serde_json::Value", skip_serializing_if = "Option::is_none")]
+    pub source_value: Option<Node>,
+    /// Several values by name, for `format` to put together.
+    pub sources: Option<BTreeMap<String, Source>>,
+    /// A string in which `${name}` stands for a value. A single source is `${value}`; `$${` is a literal `${`.
+    pub format: Option<String>,
+    /// Where to write the value.
+    pub targets: Option<Vec<Target>>,
+    /// A file with one rule or a list of rules, instead of all the other keys.
+    pub path: Option<String>,
+}
+
+/// One field of exactly one resource, of each target resource (`self`), or an inline `value`.
+#[derive(Deserialize, JsonSchema, Default)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Source {
+    /// The API group, exactly.
+    pub group: Option<String>,
+    /// The API version without its group, exactly.
+    pub version: Option<String>,
+    /// The kind, exactly.
+    pub kind: Option<String>,
+    /// The current or a previous name, exactly.
+    pub name: Option<String>,
+    /// The current or a previous namespace, exactly.
+    pub namespace: Option<String>,
+    /// A label selector, such as `tier=primary`.
+    pub label_selector: Option<String>,
+    /// A selector over annotations.
+    pub annotation_selector: Option<String>,
+    /// The field to read. The default is `metadata.name`.
+    pub field_path: Option<String>,
+    /// Read from each target resource in turn.
+    #[serde(default, rename = "self")]
+    pub itself: bool,
+    /// The value itself, of any type.
+    #[serde(default, deserialize_with = "present")]
+    #[schemars(with = "serde_json::Value", skip_serializing_if = "Option::is_none")]
+    pub value: Option<Node>,
+    /// What to do with the value once it is read.
+    pub options: Option<SourceOptions>,
+}
+
+/// They apply in this order: default or optional, encoding, pattern, delimiter and index, coerce.
+#[derive(Deserialize, JsonSchema, Default)]
+#[serde(deny_unknown_fields)]
+pub struct SourceOptions {
+    /// The value, as it stands, when the resource or field is missing. `null` deletes.
+    #[serde(default, deserialize_with = "present")]
+    #[schemars(with = "serde_json::Value", skip_serializing_if = "Option::is_none")]
+    pub default: Option<Node>,
+    /// Skip the rule when the resource or field is missing.
+    #[serde(default)]
+    pub optional: bool,
+    /// Decode the resource's field.
+    pub encoding: Option<Encoding>,
+    /// Keep the first match of this regular expression, or its first group.
+    pub pattern: Option<String>,
+    /// With `index`, take one piece. Alone, split a string or join a list.
+    pub delimiter: Option<String>,
+    /// The piece to take: a number from 0, or `last`.
+    #[schemars(with = "Option<Either<u64, Last>>")]
+    pub index: Option<Node>,
+    /// The type to write. `true` means `string`.
+    #[schemars(with = "Option<Either<Coerce, bool>>")]
+    pub coerce: Option<Coerce>,
+    /// Accepted, and ignored, in the compatible kinds only.
+    pub create: Option<bool>,
+}
+
+/// Fields of the selected resources.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Target {
+    /// The resources to edit. `{}` selects all.
+    #[schemars(required)]
+    pub select: Option<Selector>,
+    /// Resources to leave out. An entry rejects what matches all of its fields.
+    pub reject: Option<Vec<Selector>>,
+    /// The fields to write, such as `spec.containers.[name=app].image`.
+    pub field_paths: Option<Vec<String>>,
+    /// How to write them.
+    pub options: Option<TargetOptions>,
+}
+
+/// Resources that match every field given. Ids are anchored regular expressions.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Selector {
+    /// The API group.
+    pub group: Option<String>,
+    /// The API version without its group.
+    pub version: Option<String>,
+    /// The kind.
+    pub kind: Option<String>,
+    /// The current or a previous name.
+    pub name: Option<String>,
+    /// The current or a previous namespace.
+    pub namespace: Option<String>,
+    /// A label selector, such as `tier in (web, api)`.
+    pub label_selector: Option<String>,
+    /// A selector over annotations.
+    pub annotation_selector: Option<String>,
+}
+
+/// How a value is written.
+#[derive(Deserialize, JsonSchema, Default)]
+#[serde(deny_unknown_fields)]
+pub struct TargetOptions {
+    /// Make what is missing: keys, `[k=v]` elements, the index one past the end.
+    #[serde(default)]
+    pub create: bool,
+    /// No resource, no field or no match is fine.
+    #[serde(default)]
+    pub optional: bool,
+    /// Join a list with this. With `index`, replace one piece of the field.
+    pub delimiter: Option<String>,
+    /// The piece to replace: a number from 0, or `last`. Negative prepends; past the end appends.
+    #[schemars(with = "Option<Either<i64, Last>>")]
+    pub index: Option<Node>,
+    /// Replace each occurrence of this text in the field.
+    pub placeholder: Option<String>,
+    /// Replace each match of this regular expression, or only its first group.
+    pub pattern: Option<String>,
+    /// Merge a map into a map (null removes a key), or a list into a list.
+    #[serde(default)]
+    pub merge: bool,
+    /// The resource's field is encoded: decode, edit, encode.
+    pub encoding: Option<Encoding>,
+    /// The type to write. `true` means `string`.
+    #[schemars(with = "Option<Either<Coerce, bool>>")]
+    pub coerce: Option<Coerce>,
+}
+
+/// How a field's text is stored.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Encoding {
+    Base64,
+}
+
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
+#[expect(dead_code, reason = "it only describes a choice to the schema")]
+enum Either<A, B> {
+    First(A),
+    Second(B),
+}
+
+#[derive(JsonSchema)]
+#[schemars(rename_all = "lowercase", inline)]
+#[expect(dead_code, reason = "it only describes a choice to the schema")]
+enum Last {
+    Last,
+}
+
+/// Tells a null from a key that is absent.
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Node>, D::Error> {
+    Node::deserialize(deserializer).map(Some)
+}

@@ -1,0 +1,105 @@
+//! Env files, as dotenv libraries and Compose read them.
+
+use super::assignments::{Assignment, Dialect, Line, line_end};
+use crate::diagnostic::Result;
+use crate::yaml::{SyntaxError, lines};
+
+#[derive(Debug)]
+pub struct Env;
+
+fn is_name(c: char) -> bool {
+    c.is_alphanumeric() || "_.-".contains(c)
+}
+
+impl Dialect for Env {
+    fn comment_markers(&self) -> &'static [char] {
+        &['#']
+    }
+
+    fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
+        let exported = text[at..]
+            .starts_with("export ")
+            .then(|| lines::skip_blanks(text, at + "export".len()));
+        let start = exported.filter(|&start| text[start..].starts_with(is_name)).unwrap_or(at);
+        let key_span = start..text.len() - text[start..].trim_start_matches(is_name).len();
+        let sign = lines::skip_blanks(text, key_span.end);
+        if line_end(text, sign) == sign {
+            // A bare name passes a variable through.
+            return Ok(Line::Other);
+        } else if key_span.is_empty() || !text[sign..].starts_with('=') {
+            return Err(SyntaxError::new(sign, "expected NAME=value"));
+        }
+        let start = lines::skip_blanks(text, sign + 1);
+        let (value, value_span) = match text[start..].chars().next() {
+            Some(quote @ ('"' | '\'')) => {
+                let (value, end) = unquote(text, start, quote)
+                    .ok_or(SyntaxError::new(start, "this quote is never closed"))?;
+                let rest = text[end..line_end(text, end)].trim_start();
+                if !rest.is_empty() && !rest.starts_with('#') {
+                    return Err(SyntaxError::new(end, "only a comment may follow a quoted value"));
+                }
+                (value, start..end)
+            }
+            _ => {
+                let rest = &text[sign + 1..line_end(text, sign)];
+                let comment = rest.find(" #").into_iter().chain(rest.find("\t#")).min();
+                let value = rest[..comment.unwrap_or(rest.len())].trim_matches([' ', '\t']);
+                let start = if value.is_empty() { sign + 1 } else { start };
+                (value.to_owned(), start..start + value.len())
+            }
+        };
+        Ok(Line::Assignment(Assignment {
+            key: text[key_span.clone()].to_owned(),
+            key_span,
+            value,
+            value_span,
+        }))
+    }
+
+    fn spell_key(&self, key: &str) -> Option<String> {
+        (!key.is_empty() && key.chars().all(is_name)).then(|| key.to_owned())
+    }
+
+    fn spell_value(&self, value: &str, old: &str) -> Option<String> {
+        let can_be_bare = value.chars().all(|c| is_name(c) || "/:@%+,=".contains(c));
+        // Nothing is special between single quotes, so every reader agrees on them.
+        let can_be_single = !value.contains(['\'', '\n', '\r']);
+        let needs_escapes = value.contains(['"', '\\', '$', '`']);
+        Some(match old.chars().next() {
+            _ if value.contains('\0') => return None,
+            Some('\'') if can_be_single => format!("'{value}'"),
+            Some('"') if !value.contains(['$', '`']) => double_quoted(value),
+            _ if can_be_bare => value.to_owned(),
+            _ if can_be_single && needs_escapes => format!("'{value}'"),
+            _ => double_quoted(value),
+        })
+    }
+}
+
+fn double_quoted(value: &str) -> String {
+    let spell = |c| match c {
+        '\n' => "\\n".to_owned(),
+        '\r' => "\\r".to_owned(),
+        '"' | '\\' | '$' | '`' => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", value.chars().map(spell).collect::<String>())
+}
+
+/// The value between the quotes that open at `start`, and the position after them.
+fn unquote(text: &str, start: usize, quote: char) -> Option<(String, usize)> {
+    let (mut value, mut characters) = (String::new(), text[start + 1..].chars());
+    loop {
+        match characters.next()? {
+            c if c == quote => return Some((value, text.len() - characters.as_str().len())),
+            '\\' if quote == '"' => match characters.next()? {
+                'n' => value.push('\n'),
+                'r' => value.push('\r'),
+                't' => value.push('\t'),
+                c @ ('"' | '\\' | '$' | '`') => value.push(c),
+                other => value.extend(['\\', other]),
+            },
+            c => value.push(c),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! INI files. There is no standard, so this reads what most dialects agree on, and refuses to write
+//! what would need an escape.
+
+use super::assignments::{Assignment, Dialect, Line, line_end, next_line};
+use crate::diagnostic::Result;
+use crate::yaml::{SyntaxError, lines};
+
+#[derive(Debug)]
+pub struct Ini;
+
+const BLANKS: [char; 2] = [' ', '\t'];
+const MARKERS: &[char] = &[';', '#'];
+
+impl Dialect for Ini {
+    fn comment_markers(&self) -> &'static [char] {
+        MARKERS
+    }
+
+    fn has_sections(&self) -> bool {
+        true
+    }
+
+    fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
+        let line = &text[at..line_end(text, at)];
+        if line.starts_with('[') {
+            let name =
+                without_comment(line)[1..].rsplit_once(']').map(|(name, _)| name.trim().to_owned());
+            return name.map(Line::Section).ok_or(SyntaxError::new(at, "this `[` is never closed"));
+        }
+        let sign = without_comment(line).find('=').or_else(|| without_comment(line).find(':'));
+        let key = line[..sign.unwrap_or(without_comment(line).len())].trim_end_matches(BLANKS);
+        if key.is_empty() {
+            return Err(SyntaxError::new(at, "a value has no key"));
+        }
+        let key_span = at..at + key.len();
+        let Some(sign) = sign else {
+            let value_span = key_span.end..key_span.end;
+            return Ok(Line::Assignment(Assignment {
+                key: key.to_owned(),
+                key_span,
+                value: String::new(),
+                value_span,
+            }));
+        };
+        let (rest, mut start) = (&line[sign + 1..], lines::skip_blanks(text, at + sign + 1));
+        let (mut value, mut end) = match unquote(rest.trim_start_matches(BLANKS)) {
+            Some(inside) => (inside.to_owned(), start + inside.len() + 2),
+            None => {
+                let value = without_comment(rest).trim_start_matches(BLANKS);
+                start -= usize::from(value.is_empty() && text[start..].starts_with(MARKERS));
+                (value.to_owned(), start + value.len())
+            }
+        };
+        let (column, was_empty) = (at - lines::skip_blanks_back(text, at), value.is_empty());
+        while let Some(more) = continuation(text, end, column, was_empty) {
+            value.extend(["\n", &text[more.clone()]]);
+            end = more.end;
+        }
+        Ok(Line::Assignment(Assignment {
+            key: key.to_owned(),
+            key_span,
+            value,
+            value_span: start..end,
+        }))
+    }
+
+    fn spell_key(&self, key: &str) -> Option<String> {
+        let is_plain = !key.contains(|c: char| c.is_control() || "=;#".contains(c))
+            && !key.starts_with('[')
+            && key == key.trim();
+        (is_plain && !key.is_empty()).then(|| key.to_owned())
+    }
+
+    fn spell_value(&self, value: &str, old: &str) -> Option<String> {
+        let can_be_bare = without_comment(value) == value
+            && !value.starts_with([' ', '\t', ';', '#'])
+            && unquote(value).is_none();
+        match (can_be_bare, !value.contains('"')) {
+            _ if value.contains(['\n', '\r', '\0']) => None,
+            (_, true) if !can_be_bare || unquote(old).is_some() => Some(format!("\"{value}\"")),
+            (true, _) => Some(value.to_owned()),
+            (false, _) => None,
+        }
+    }
+}
+
+/// A comment within a line starts after a blank.
+fn without_comment(line: &str) -> &str {
+    let comment = line.match_indices(MARKERS).find(|&(at, _)| line[..at].ends_with(BLANKS));
+    line[..comment.map_or(line.len(), |(at, _)| at)].trim_end_matches(BLANKS)
+}
+
+fn unquote(value: &str) -> Option<&str> {
+    let (inside, rest) = value.strip_prefix('"')?.split_once('"')?;
+    without_comment(rest).is_empty().then_some(inside)
+}
+
+/// The next line, if it goes on with the value that ends at `end`: it is indented further than the
+/// key, and does not look like an assignment of its own.
+fn continuation(
+    text: &str,
+    end: usize,
+    column: usize,
+    was_empty: bool,
+) -> Option<std::ops::Range<usize>> {
+    let line = next_line(text, end);
+    let start = lines::skip_blanks(text, line);
+    let content = text[start..line_end(text, start)].trim_end_matches(BLANKS);
+    let stands_alone = content.is_empty()
+        || content.starts_with([';', '#', '['])
+        || (content.contains('=') && !was_empty);
+    (start - line > column && !stands_alone).then(|| start..start + content.len())
+}

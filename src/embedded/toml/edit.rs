@@ -1,0 +1,281 @@
+//! Turns the difference between two trees into splices of a TOML text.
+
+use std::ops::Range;
+
+use toml_edit::{ArrayOfTables, Item, Table, Value};
+
+use super::spell;
+use crate::diagnostic::Result;
+use crate::embedded::assignments::next_line;
+use crate::yaml::{Fate, Map, Members, Node, Splices, lines};
+
+pub fn document(
+    root: &Table,
+    old: &Node,
+    new: &Node,
+    text: &str,
+    splices: &mut Splices,
+) -> Result<()> {
+    let mut editor = Editor { text, splices, statements: Vec::new() };
+    editor.statements = editor.lines_of_table(root);
+    editor.statements.sort_by_key(|lines| lines.start);
+    editor.table(root, old, new, &[], 0)
+}
+
+struct Editor<'a> {
+    text: &'a str,
+    splices: &'a mut Splices,
+    /// The lines of every header and assignment, in order.
+    statements: Vec<Range<usize>>,
+}
+
+impl Editor<'_> {
+    /// `path` leads to the table, and the keys from `dotted` on are written before each of its own.
+    fn table(
+        &mut self,
+        table: &Table,
+        old: &Node,
+        new: &Node,
+        path: &[&str],
+        dotted: usize,
+    ) -> Result<()> {
+        let Some(map) = new.as_map().filter(|_| !old.shares_contents(new)) else { return Ok(()) };
+        let mut added = Map::default();
+        for (key, item) in table.iter() {
+            let (was, now) = (old.get(key), map.get(key));
+            if !was.zip(now).map_or(Ok(false), |(was, now)| {
+                self.item(item, was, now, &[path, &[key]].concat(), dotted)
+            })? {
+                self.lines_of(item).into_iter().for_each(|lines| self.remove(lines));
+                now.into_iter().for_each(|now| added.set(key, now.clone()));
+            }
+        }
+        map.iter()
+            .filter(|(key, _)| !table.contains_key(key))
+            .for_each(|(key, now)| added.set(key, now.clone()));
+        if added.is_empty() { Ok(()) } else { self.add(table, &added, path, dotted) }
+    }
+
+    /// Edits an item where it stands, and returns whether its form allowed that.
+    fn item(
+        &mut self,
+        item: &Item,
+        old: &Node,
+        new: &Node,
+        path: &[&str],
+        dotted: usize,
+    ) -> Result<bool> {
+        match (item, new.as_map(), new.as_list()) {
+            (Item::Value(value), ..) => self.value(value, old, new)?,
+            // A table without a header is written only by way of its keys.
+            (Item::Table(table), Some(map), _)
+                if !map.is_empty() || self.header(table).is_some() =>
+            {
+                self.table(
+                    table,
+                    old,
+                    new,
+                    path,
+                    if table.is_dotted() { dotted } else { path.len() },
+                )?;
+            }
+            (Item::ArrayOfTables(tables), _, Some(now))
+                if !now.is_empty() && now.iter().all(|node| node.as_map().is_some()) =>
+            {
+                self.tables(tables, old, now, path)?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn add(&mut self, table: &Table, added: &Map, path: &[&str], dotted: usize) -> Result<()> {
+        let all_end = self
+            .lines_of_table(table)
+            .iter()
+            .map(|lines| lines.end)
+            .max()
+            .unwrap_or(self.text.len());
+        let body = self.body(table);
+        let indent = body
+            .as_ref()
+            .map_or("", |last| &self.text[last.start..lines::skip_blanks(self.text, last.start)]);
+        let (mut assignments, mut sections) = (String::new(), String::new());
+        for (key, node) in added.iter() {
+            match node.as_map().filter(|_| !table.is_dotted()) {
+                Some(map) => sections += &spell::section(&[path, &[key]].concat(), map, false)?,
+                None => {
+                    assignments += &format!(
+                        "{indent}{}\n",
+                        spell::assignment(&[&path[dotted..], &[key]].concat(), node)?
+                    )
+                }
+            }
+        }
+        match body.or_else(|| self.header(table)) {
+            Some(last) => self.splices.insert(last.end, assignments),
+            None if path.is_empty() => {
+                let at = self
+                    .statements
+                    .first()
+                    .map_or(self.text.len(), |first| self.with_comments(first.start));
+                self.splices.insert(at, assignments);
+            }
+            None if assignments.is_empty() => {}
+            None => {
+                self.splices.insert(all_end, format!("\n[{}]\n{assignments}", spell::keys(path)))
+            }
+        }
+        self.splices
+            .insert(all_end, if self.text.is_empty() { sections.trim_start() } else { &sections });
+        Ok(())
+    }
+
+    fn tables(
+        &mut self,
+        tables: &ArrayOfTables,
+        old: &Node,
+        new: &[Node],
+        path: &[&str],
+    ) -> Result<()> {
+        let mut old = tables.iter().zip(old.children());
+        let mut at = tables
+            .iter()
+            .find_map(|first| self.header(first))
+            .map_or(0, |header| self.with_comments(header.start));
+        for now in new {
+            if let (true, Some(map)) = (now.span().is_none(), now.as_map()) {
+                self.splices.insert(at, spell::section(path, map, true)?);
+                continue;
+            }
+            for (table, was) in old.by_ref() {
+                let lines = self.lines_of_table(table);
+                at = lines.iter().map(|lines| lines.end).max().unwrap_or(at);
+                if was.span() == now.span() {
+                    self.table(table, was, now, path, path.len())?;
+                    break;
+                }
+                lines.into_iter().for_each(|lines| self.remove(lines));
+            }
+        }
+        old.for_each(|(table, _)| {
+            self.lines_of_table(table).into_iter().for_each(|lines| self.remove(lines))
+        });
+        Ok(())
+    }
+
+    fn value(&mut self, value: &Value, old: &Node, new: &Node) -> Result<()> {
+        if old == new {
+            return Ok(());
+        }
+        let span = old.span().range();
+        let mut fates = Vec::new();
+        match (value, new.as_map(), new.as_list()) {
+            (Value::Array(items), _, Some(now)) => {
+                let mut old = items.iter().zip(old.children());
+                for now in now {
+                    if now.span().is_none() {
+                        fates.push(Fate::Insert(spell::value(now)?));
+                        continue;
+                    }
+                    for (item, was) in old.by_ref() {
+                        if was.span() == now.span() {
+                            self.value(item, was, now)?;
+                            fates.push(Fate::Keep(was.span().range()));
+                            break;
+                        }
+                        fates.push(Fate::Remove(was.span().range()));
+                    }
+                }
+                fates.extend(old.map(|(_, was)| Fate::Remove(was.span().range())));
+            }
+            (Value::InlineTable(table), Some(map), _)
+                if !table.iter().any(|(_, inner)| {
+                    inner.as_inline_table().is_some_and(|inner| inner.is_dotted())
+                }) =>
+            {
+                for ((key, item), was) in table.iter().zip(old.children()) {
+                    let range = table
+                        .key(key)
+                        .and_then(|key| key.span())
+                        .map_or(span.start, |key| key.start)
+                        ..was.span().end();
+                    let now = map.get(key);
+                    now.map_or(Ok(()), |now| self.value(item, was, now))?;
+                    fates.push(if now.is_some() { Fate::Keep(range) } else { Fate::Remove(range) });
+                }
+                for (key, now) in map.iter().filter(|(key, _)| !table.contains_key(key)) {
+                    fates.push(Fate::Insert(spell::assignment(&[key], now)?));
+                }
+            }
+            _ => {}
+        }
+        if fates.iter().any(Fate::is_keep) {
+            Members { text: self.text, fates: &fates, floor: span.start }
+                .splice_flow(" ", self.splices);
+        } else {
+            self.splices.replace(span.clone(), spell::value_like(new, value, &self.text[span])?);
+        }
+        Ok(())
+    }
+
+    fn whole_lines(&self, span: Range<usize>) -> Range<usize> {
+        let start = self.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+        let bom =
+            if start == 0 && self.text.starts_with(lines::BOM) { lines::BOM.len_utf8() } else { 0 };
+        start + bom..next_line(self.text, span.end)
+    }
+
+    fn header(&self, table: &Table) -> Option<Range<usize>> {
+        let start = table
+            .span()
+            .filter(|span| !span.is_empty() && !table.is_implicit() && !table.is_dotted())?
+            .start;
+        self.text[start..].starts_with('[').then(|| self.whole_lines(start..start))
+    }
+
+    /// The last assignment that belongs to the table's own section.
+    fn body(&self, table: &Table) -> Option<Range<usize>> {
+        let last = table.iter().filter_map(|(_, item)| match item {
+            Item::Value(value) => value.span().map(|span| self.whole_lines(span)),
+            Item::Table(inner) if inner.is_dotted() => self.body(inner),
+            _ => None,
+        });
+        last.max_by_key(|lines| lines.end)
+    }
+
+    fn lines_of(&self, item: &Item) -> Vec<Range<usize>> {
+        match item {
+            Item::None => Vec::new(),
+            Item::Value(value) => {
+                value.span().map(|span| self.whole_lines(span)).into_iter().collect()
+            }
+            Item::Table(table) => self.lines_of_table(table),
+            Item::ArrayOfTables(tables) => {
+                tables.iter().flat_map(|table| self.lines_of_table(table)).collect()
+            }
+        }
+    }
+
+    fn lines_of_table(&self, table: &Table) -> Vec<Range<usize>> {
+        self.header(table)
+            .into_iter()
+            .chain(table.iter().flat_map(|(_, item)| self.lines_of(item)))
+            .collect()
+    }
+
+    fn with_comments(&self, line: usize) -> usize {
+        let above = &self.statements[..self.statements.partition_point(|lines| lines.start < line)];
+        lines::comments_above(
+            self.text,
+            line,
+            above.last().map_or(0, |lines| lines.end),
+            &['#'],
+            0..usize::MAX,
+        )
+    }
+
+    fn remove(&mut self, lines: Range<usize>) {
+        self.splices.remove(self.with_comments(lines.start)..lines.end);
+    }
+}

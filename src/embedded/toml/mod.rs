@@ -1,0 +1,100 @@
+//! TOML inside a string.
+//!
+//! toml_edit parses it and gives the spans. Its own printer would regroup dotted keys and change
+//! line ends, so edits are spliced like all others.
+
+mod edit;
+mod spell;
+
+use std::sync::Arc;
+
+use toml_edit::{Document, Item, TableLike, Value};
+
+use super::Syntax;
+use crate::diagnostic::{Result, Source};
+use crate::limits::{Budget, Lease, Limit};
+use crate::yaml::{Map, Node, Span, Style, SyntaxError, Type};
+
+#[derive(Debug)]
+struct Toml {
+    document: Document<String>,
+    _lease: Lease,
+}
+
+pub fn parse(
+    source: &Arc<Source>,
+    budget: &Budget,
+) -> Result<(Box<dyn Syntax>, Vec<Node>), SyntaxError> {
+    // One of toml_edit's items takes the memory of about ten nodes, and is paid for in advance.
+    let lease = budget.lease();
+    let items = source.text.matches([',', '=', '[']).count();
+    lease.spend_nodes(items * 10).map_err(|limit| SyntaxError::past(limit, 0))?;
+    let document = Document::parse(source.text.clone()).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        match error.message() {
+            reason if reason.contains("recurs") => SyntaxError::new(
+                offset,
+                "the limit on nesting depth in TOML (80 levels) is exceeded",
+            ),
+            reason => SyntaxError::new(offset, reason),
+        }
+    })?;
+    let root =
+        table(document.as_table(), &source.text, 0).map_err(|limit| SyntaxError::past(limit, 0))?;
+    Ok((Box::new(Toml { document, _lease: lease }), vec![root]))
+}
+
+impl Syntax for Toml {
+    fn write(&self, original: &[Node], edited: &[Node]) -> Result<String> {
+        let ([old], [new]) = (original, edited) else { return Ok(self.document.raw().to_owned()) };
+        super::edit_lines(self.document.raw(), |text, splices| {
+            edit::document(self.document.as_table(), old, new, text, splices)
+        })
+    }
+
+    fn conform(&self, _: &[&str], value: Node) -> Result<Node> {
+        value.map_scalars(&mut |scalar, _| spell::value(scalar).map(|_| scalar.clone()))
+    }
+}
+
+fn table(table: &dyn TableLike, text: &str, depth: usize) -> Result<Node, Limit> {
+    let entries = table.iter().map(|(key, child)| Ok((key, item(child, text, depth + 1)?)));
+    entries.collect::<Result<Map, Limit>>().map(Node::map)
+}
+
+fn item(item: &Item, text: &str, depth: usize) -> Result<Node, Limit> {
+    Limit::Depth.check(depth)?;
+    match item {
+        Item::None => Ok(Node::null()),
+        Item::Value(inline) => value(inline, text, depth),
+        Item::Table(section) => table(section, text, depth),
+        Item::ArrayOfTables(sections) => {
+            let elements = sections.iter().map(|section| {
+                Ok(table(section, text, depth + 1)?.written(span(section.span()), Style::Block))
+            });
+            elements.collect::<Result<Vec<_>, Limit>>().map(Node::list)
+        }
+    }
+}
+
+fn value(inline: &Value, text: &str, depth: usize) -> Result<Node, Limit> {
+    Limit::Depth.check(depth)?;
+    let spelling = &text[inline.span().unwrap_or_default()];
+    let node = match inline {
+        Value::String(string) => Node::string(string.value().as_str()),
+        Value::Datetime(_) => Node::string(spelling),
+        Value::Boolean(_) => Node::scalar(Type::Bool, spelling),
+        Value::Integer(_) => Node::scalar(Type::Int, spelling),
+        Value::Float(float) if float.value().is_nan() => Node::scalar(Type::Float, ".nan"),
+        Value::Float(_) => Node::scalar(Type::Float, spelling.replace("inf", ".inf")),
+        Value::Array(items) => Node::list(
+            items.iter().map(|item| value(item, text, depth + 1)).collect::<Result<Vec<_>, _>>()?,
+        ),
+        Value::InlineTable(entries) => table(entries, text, depth)?,
+    };
+    Ok(node.written(span(inline.span()), Style::Flow))
+}
+
+fn span(range: Option<std::ops::Range<usize>>) -> Span {
+    range.map_or(Span::NONE, Span::new)
+}

@@ -1,0 +1,78 @@
+//! Spells out new TOML.
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::yaml::{Map, Node, Type, Value, double_quoted, scalar};
+
+pub fn keys(path: &[&str]) -> String {
+    let is_bare = |key: &str| {
+        !key.is_empty() && key.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b))
+    };
+    path.iter()
+        .map(|key| if is_bare(key) { (*key).to_owned() } else { double_quoted(key) })
+        .collect::<Vec<_>>()
+        .join(".")
+}
+
+pub fn assignment(path: &[&str], node: &Node) -> Result<String> {
+    Ok(format!("{} = {}", keys(path), value(node)?))
+}
+
+/// A value on one line.
+pub fn value(node: &Node) -> Result<String> {
+    let unwritable = || Diagnostic::error(format!("{} cannot be written as TOML", node.describe()));
+    Ok(match node.value() {
+        Value::Scalar(Type::Null, _) => return Err(unwritable()),
+        Value::Scalar(Type::String, text) => double_quoted(text),
+        Value::Scalar(Type::Int, text) => scalar::integer(text)
+            .and_then(|n| i64::try_from(n).ok())
+            .ok_or_else(unwritable)?
+            .to_string(),
+        Value::Scalar(kind, text) => match scalar::portable(kind, text) {
+            Some(digits) if kind == Type::Float && !digits.contains(['.', 'e', 'E']) => {
+                return Err(unwritable());
+            }
+            Some(spelling) => spelling.into_owned(),
+            None => text.replace('.', "").to_lowercase(),
+        },
+        Value::List(items) => {
+            format!("[{}]", items.iter().map(value).collect::<Result<Vec<_>>>()?.join(", "))
+        }
+        Value::Map(map) if map.is_empty() => "{}".to_owned(),
+        Value::Map(map) => {
+            let entries = map.iter().map(|(key, node)| assignment(&[key], node));
+            format!("{{ {} }}", entries.collect::<Result<Vec<_>>>()?.join(", "))
+        }
+    })
+}
+
+/// A value in the place of `old`: a date stays a date and a literal string literal, if they can.
+pub fn value_like(node: &Node, old: &toml_edit::Value, spelling: &str) -> Result<String> {
+    match node.value() {
+        Value::Scalar(Type::String, text)
+            if old.is_datetime() && text.parse::<toml_edit::Datetime>().is_ok() =>
+        {
+            Ok(text.to_owned())
+        }
+        Value::Scalar(Type::String, text)
+            if spelling.starts_with('\'')
+                && !text.contains(|c: char| c == '\'' || c.is_control()) =>
+        {
+            Ok(format!("'{text}'"))
+        }
+        _ => value(node),
+    }
+}
+
+/// A section with its header, and after it one for each map in it. Each starts with an empty line.
+pub fn section(path: &[&str], map: &Map, is_element: bool) -> Result<String> {
+    let (open, close) = if is_element { ("[[", "]]") } else { ("[", "]") };
+    let (mut own, mut below) = (String::new(), String::new());
+    for (key, node) in map.iter() {
+        match node.as_map() {
+            Some(inner) => below += &section(&[path, &[key]].concat(), inner, false)?,
+            None => own += &(assignment(&[key], node)? + "\n"),
+        }
+    }
+    let is_implied = own.is_empty() && !below.is_empty() && !is_element;
+    Ok(if is_implied { below } else { format!("\n{open}{}{close}\n{own}{below}", keys(path)) })
+}

@@ -1,0 +1,54 @@
+//! YAML and JSON inside a string.
+
+use std::sync::Arc;
+
+use super::Syntax;
+use crate::diagnostic::{Result, Source};
+use crate::limits::Budget;
+use crate::yaml::{self, Node, Stream, SyntaxError, lines};
+
+pub fn parse(
+    source: &Arc<Source>,
+    must_be_json: bool,
+    budget: &Budget,
+) -> Result<(Box<dyn Syntax>, Vec<Node>), SyntaxError> {
+    let is_blank = source.text.trim().is_empty();
+    let source = if must_be_json && is_blank {
+        &Source::new(None, format!("{{}}{}", source.text))
+    } else {
+        source
+    };
+    let stream = match Stream::parse(Arc::clone(source), budget) {
+        Ok(stream) if must_be_json && !stream.is_json() => return Err(json_error(&source.text)),
+        Err(error) if must_be_json && error.key.is_none() && error.limit.is_none() => {
+            return Err(json_error(&source.text));
+        }
+        parsed => parsed?,
+    };
+    let documents = stream.documents().map(|document| document.root().clone()).collect();
+    Ok((Box::new(stream), documents))
+}
+
+fn json_error(text: &str) -> SyntaxError {
+    let json = text.trim_start_matches(lines::BOM);
+    let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(json) else {
+        return SyntaxError::new(0, "expected an object or an array");
+    };
+    let line: usize =
+        json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let offset = text.len() - json.len() + line + error.column().saturating_sub(1);
+    SyntaxError::new(offset, error.to_string().split(" at line ").next().unwrap_or_default())
+}
+
+impl Syntax for Stream {
+    fn write(&self, _: &[Node], edited: &[Node]) -> Result<String> {
+        Stream::write(self, edited)
+    }
+
+    fn conform(&self, _: &[&str], value: Node) -> Result<Node> {
+        if self.is_json() {
+            yaml::to_json(&value)?;
+        }
+        Ok(value)
+    }
+}

@@ -1,0 +1,104 @@
+//! Answers the walker's questions about a resource.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::embedded::{Format, Opener};
+use crate::krm::{Field, Schema, bookkeeping};
+use crate::path::{Holds, Place, Step, Terrain};
+use crate::yaml::{Codec, Node};
+
+pub struct Ground<'a> {
+    opener: &'a mut Opener,
+    schema: &'a Schema,
+    is_base64: bool,
+    /// The string that could not be opened, and so ended the walk.
+    pub unopened: Vec<Step>,
+    /// Why strings that only a wildcard reached were passed over.
+    pub skipped: Vec<Diagnostic>,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(opener: &'a mut Opener, schema: &'a Schema, is_base64: bool) -> Self {
+        Self { opener, schema, is_base64, unopened: Vec::new(), skipped: Vec::new() }
+    }
+
+    /// `encoding` is about the resource's own field, not strings further inside it.
+    fn decodes(&self, steps: &[Step]) -> bool {
+        self.is_base64 && !steps.iter().any(Step::is_document)
+    }
+
+    fn try_open(
+        &mut self,
+        steps: &[Step],
+        string: Option<&Node>,
+        claimed: Option<Format>,
+    ) -> Result<Option<Arc<dyn Codec>>> {
+        let (field, decodes) = (self.schema.at(steps).field(), self.decodes(steps));
+        if field == Field::Base64 && !decodes {
+            return Err(Diagnostic::error("the field holds base64")
+                .help("set `encoding: base64` to go on inside it"));
+        }
+        match (string, claimed, field) {
+            (Some(string), ..) => {
+                self.opener.open(string, claimed.unwrap_or(Format::Yaml), decodes)
+            }
+            // Without a schema, `[app.json]` may as well be the key of a map.
+            (None, Some(Format::Json | Format::Yaml), Field::Unknown) if !decodes => Ok(None),
+            (None, Some(format), Field::Unknown | Field::String | Field::Base64) => {
+                self.opener.create(format, decodes)
+            }
+            (None, ..) => Ok(None),
+        }
+    }
+}
+
+impl Terrain for Ground<'_> {
+    fn open(
+        &mut self,
+        steps: &[Step],
+        string: Option<&Node>,
+        by_wildcard: bool,
+    ) -> Result<Option<Arc<dyn Codec>>> {
+        let claimed = steps.last().and_then(Step::key).and_then(Format::of_key);
+        if string.is_none() && claimed.is_none() {
+            return Ok(None);
+        }
+        self.try_open(steps, string, claimed).or_else(|fault| {
+            // A script beside the config files is no document, and does not claim to be one.
+            let looks_like_json = || {
+                string.and_then(Node::text).is_some_and(|text| text.trim_start().starts_with('{'))
+            };
+            let lacks_encoding =
+                || self.schema.at(steps).field() == Field::Base64 && !self.is_base64;
+            let place = Place { steps: steps.to_vec() };
+            if by_wildcard && claimed.is_none() && !looks_like_json() && !lacks_encoding() {
+                self.skipped.push(Diagnostic::warning(format!(
+                    "{} was skipped: {}",
+                    place.outermost(),
+                    fault.message()
+                )));
+                return Ok(None);
+            }
+            self.unopened = place.steps;
+            Err(fault)
+        })
+    }
+
+    fn can_reuse(&self, steps: &[Step], codec: &dyn Codec) -> bool {
+        codec.is_base64() == self.decodes(steps)
+    }
+
+    fn holds(&self, steps: &[Step]) -> Holds {
+        match self.schema.at(steps).field() {
+            Field::Unknown => Holds::Unknown,
+            Field::List => Holds::List,
+            Field::Map => Holds::Map,
+            _ => Holds::Scalar,
+        }
+    }
+
+    fn hides(&self, steps: &[Step], key: &str) -> bool {
+        bookkeeping::hides(steps, key)
+    }
+}

@@ -1,0 +1,25 @@
+//! Lossless YAML and JSON. Knows no Kubernetes.
+//!
+//! Reading gives each [`Document`] a tree of [`Node`]s that remember where they lie in the text.
+//! To edit, clone the tree, which is free, and change the clone. Writing compares the two trees,
+//! splices what differs into the text, and reads the result back to prove that it holds the
+//! edited tree.
+
+mod assign;
+pub mod binary;
+mod document;
+pub mod lines;
+mod map;
+mod nested;
+mod node;
+mod read;
+pub mod scalar;
+mod write;
+
+pub use document::Stream;
+pub use map::{Entry, Map};
+pub use nested::{Codec, Nested};
+pub use node::{Encoded, Node, Span, Style, Value};
+pub use read::SyntaxError;
+pub use scalar::Type;
+pub use write::{Fate, Members, Splices, double_quoted, to_json, to_yaml};

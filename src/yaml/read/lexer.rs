@@ -1,0 +1,388 @@
+//! Finds the tokens of one document, and writes its outline.
+//!
+//! In the outline every scalar and alias is `""`, every anchor `&a` and every tag `!`; there are no
+//! comments or tabs, and each flow collection is on one line. Block indentation is as it was:
+//!
+//! ```text
+//! args: [cat, -,   # lenient       "": ["","",""]
+//! 'x']                             "":
+//! env:                             - "": ""
+//! - name: *n
+//! ```
+
+use serde::de::IgnoredAny;
+
+use super::{Result, SyntaxError, block_scalar, flow_scalar};
+use crate::limits::Limit;
+use crate::yaml::lines::{self, BOM};
+use crate::yaml::{Span, Style};
+
+/// A document for yaml-rust2 to skip. Until it has seen a flow map, it closes the pair in
+/// `[a: [b, c]]` at the wrong comma.
+const PRIMER: &str = "{}\n---";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A scalar whose text is its value, quotes aside.
+    Verbatim(Style),
+    /// A scalar with escapes or folded lines.
+    Escaped(Style),
+    Block {
+        indent: u32,
+    },
+    Alias,
+    Anchor,
+    Tag,
+    /// One of `-?:[]{}`.
+    Indicator(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub span: Span,
+    /// Where the token is in the outline.
+    pub at: u32,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    pub text: String,
+    pub tokens: Vec<Token>,
+    /// The bytes that the document takes, with the comments and markers around it.
+    pub len: usize,
+    /// Where a document without tokens would take some.
+    pub content_end: usize,
+    pub is_json: bool,
+    pub nodes: usize,
+    indents: Vec<usize>,
+}
+
+impl Outline {
+    /// Replaces this with the outline of the document that `text` starts with.
+    pub fn scan(&mut self, text: &str) -> Result<()> {
+        self.text.clear();
+        self.text.push_str(PRIMER);
+        self.tokens.clear();
+        self.indents.clear();
+        (self.is_json, self.nodes) = (false, 0);
+        let mut lexer =
+            Lexer { text, at: 0, line: 0, fresh_line: true, flow: 0, key: Key::Allowed, out: self };
+        lexer.document()?;
+        let len = lexer.at;
+        self.len = len;
+        reject_controls(&text[..len])
+    }
+
+    /// The offset in the document that corresponds to one in the outline.
+    pub fn offset(&self, at: usize) -> usize {
+        let token = self.tokens.iter().find(|token| token.at as usize >= at).or(self.tokens.last());
+        token.map_or(0, |token| token.span.start())
+    }
+}
+
+fn reject_controls(text: &str) -> Result<()> {
+    let is_control = |b: u8| b < b' ' && b != b'\t' && b != b'\n' && b != b'\r';
+    // Without an early exit the first pass is vectorised.
+    if !text.bytes().fold(false, |found, b| found | is_control(b)) {
+        return Ok(());
+    }
+    let at = text.bytes().position(is_control).unwrap_or_default();
+    Err(SyntaxError::new(
+        at,
+        format!("control character U+{:04X} is not allowed", text.as_bytes()[at]),
+    ))
+}
+
+/// Whether a `:` would make a key of what comes before it, outside flow collections.
+#[derive(Clone, Copy, PartialEq)]
+enum Key {
+    /// The next token may start a key.
+    Allowed,
+    Started {
+        offset: usize,
+        column: usize,
+    },
+    Impossible,
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    at: usize,
+    /// Where the line starts, and whether it has no token yet.
+    line: usize,
+    fresh_line: bool,
+    flow: usize,
+    key: Key,
+    out: &'a mut Outline,
+}
+
+impl Lexer<'_> {
+    fn document(&mut self) -> Result<()> {
+        let mut started = false;
+        loop {
+            self.skip_trivia()?;
+            self.out.content_end = self.at;
+            let rest = &self.text.as_bytes()[self.at..];
+            let is_empty = self.out.tokens.is_empty();
+            match rest {
+                [] => break,
+                _ if self.at == self.line
+                    && flow_scalar::is_document_marker(self.text, self.at) =>
+                {
+                    if rest[0] == b'.' {
+                        let next = lines::after_trivial_line(self.text, self.at + 3);
+                        self.at =
+                            next.ok_or_else(|| self.error("nothing may follow `...` on its line"))?;
+                        break;
+                    } else if started || !is_empty {
+                        break;
+                    }
+                    started = true;
+                    (self.at, self.fresh_line, self.key) = (self.at + 3, false, Key::Impossible);
+                }
+                [b'%', ..] if self.at == self.line && (started || !is_empty) => break,
+                [b'%', ..] if self.at == self.line && is_directive(rest) => {
+                    self.at = lines::line_end(self.text, self.at)
+                }
+                // JSON values may follow each other with nothing between them.
+                _ if self.out.is_json && self.flow == 0 => break,
+                [first, ..] => {
+                    if is_empty
+                        && matches!(first, b'{' | b'[')
+                        && is_json_document(&self.text[self.at..])
+                    {
+                        (self.out.is_json, self.key) = (true, Key::Impossible);
+                        self.fresh_line = false;
+                    }
+                    self.token(*first)?;
+                }
+            }
+        }
+        if self.flow > 0 { Err(self.error("a `[` or `{` is never closed")) } else { Ok(()) }
+    }
+
+    fn error(&self, reason: impl ToString) -> SyntaxError {
+        SyntaxError::new(self.at, reason)
+    }
+
+    fn skip_trivia(&mut self) -> Result<()> {
+        loop {
+            self.at = lines::skip_spaces(self.text, self.at);
+            match self.text.as_bytes().get(self.at) {
+                Some(b'\t') => {
+                    let next = lines::skip_blanks(self.text, self.at);
+                    let opens_flow =
+                        self.out.tokens.is_empty() && self.text[next..].starts_with(['{', '[']);
+                    let indents = self.fresh_line && self.flow == 0 && !opens_flow;
+                    if indents && lines::after_trivial_line(self.text, next).is_none() {
+                        return Err(self.error("a tab cannot be used to indent"));
+                    }
+                    self.at = next;
+                }
+                Some(b'#') => self.at = lines::line_end(self.text, self.at),
+                Some(0xEF)
+                    if self.at == self.line
+                        && self.out.tokens.is_empty()
+                        && self.text[self.at..].starts_with(BOM) =>
+                {
+                    self.at += BOM.len_utf8();
+                    self.line = self.at;
+                }
+                _ => match lines::break_len(self.text, self.at) {
+                    0 => return Ok(()),
+                    len => {
+                        self.at += len;
+                        (self.line, self.fresh_line) = (self.at, true);
+                        if self.flow == 0 {
+                            self.key = Key::Allowed;
+                        }
+                    }
+                },
+            }
+        }
+    }
+
+    fn token(&mut self, first: u8) -> Result<()> {
+        let column = self.at - self.line;
+        if self.flow == 0 {
+            self.lay_out(column, first);
+        }
+        self.fresh_line = false;
+        let stands_alone = || flow_scalar::is_separator(self.text, self.at + 1);
+        match first {
+            b'-' if stands_alone() && self.flow > 0 => {
+                Err(self.error("a `- ` entry cannot be inside `[ ]` or `{ }`"))
+            }
+            b'?' | b':' if self.flow > 0 => {
+                self.push(
+                    Kind::Indicator(first),
+                    self.at + 1,
+                    if first == b'?' { "? " } else { ": " },
+                );
+                self.count_node(usize::from(first == b'?'))
+            }
+            b'-' | b'?' | b':' if stands_alone() => self.block_indicator(first, column),
+            b',' | b']' | b'}' if self.flow == 0 => {
+                Err(self.error("this `,` or closing bracket has no opening bracket"))
+            }
+            b',' => {
+                self.out.text.push(',');
+                self.at += 1;
+                if self.out.text.ends_with(",,") {
+                    Err(self.error("nothing stands between two commas"))
+                } else {
+                    Ok(())
+                }
+            }
+            b']' | b'}' => {
+                self.flow -= 1;
+                self.push(
+                    Kind::Indicator(first),
+                    self.at + 1,
+                    if first == b']' { "]" } else { "}" },
+                );
+                Ok(())
+            }
+            _ => {
+                if self.flow == 0 && self.key == Key::Allowed {
+                    self.key = Key::Started { offset: self.at, column };
+                }
+                self.node(first)?;
+                self.count_node(1)
+            }
+        }
+    }
+
+    fn count_node(&mut self, count: usize) -> Result<()> {
+        self.out.nodes += count;
+        // Empty nodes have no token of their own, only indicators.
+        let least = self.out.nodes.max(self.out.tokens.len() / 2);
+        Limit::Nodes.check(least).map_err(|limit| SyntaxError::past(limit, self.at))
+    }
+
+    /// Puts the next token of the outline in the column that it has in the text, where that matters.
+    fn lay_out(&mut self, column: usize, first: u8) {
+        let out = &mut *self.out;
+        if self.fresh_line {
+            out.indents.truncate(out.indents.partition_point(|&indent| indent <= column));
+            // go-yaml lets a block scalar start in the column of its key.
+            let nudge =
+                usize::from(matches!(first, b'|' | b'>') && out.indents.last() == Some(&column));
+            out.text.push('\n');
+            out.text.extend(std::iter::repeat_n(' ', column + nudge));
+        } else if self.key == Key::Allowed {
+            let gap = out.tokens.last().map_or(1, |token| self.at - token.span.end());
+            out.text.extend(std::iter::repeat_n(' ', gap));
+        } else if first != b':' {
+            out.text.push(' ');
+        }
+    }
+
+    fn block_indicator(&mut self, indicator: u8, own_column: usize) -> Result<()> {
+        let column = match (indicator, self.key) {
+            (_, Key::Allowed) => own_column,
+            (b':', Key::Started { offset, column }) if offset >= self.line => {
+                self.key = Key::Impossible;
+                column
+            }
+            (b':', _) => {
+                return Err(self.error(
+                    "a `: ` is not allowed here: check the indentation, or quote the value",
+                ));
+            }
+            _ => return Err(self.error("a `- ` or `? ` entry must start its own line")),
+        };
+        if self.out.indents.last().is_none_or(|&indent| indent < column) {
+            self.out.indents.push(column);
+            self.out.nodes += 1;
+            Limit::Depth
+                .check(self.out.indents.len())
+                .map_err(|limit| SyntaxError::past(limit, self.at))?;
+        }
+        let spelling = match indicator {
+            b'-' => "-",
+            b'?' => "?",
+            _ => ":",
+        };
+        self.push(Kind::Indicator(indicator), self.at + 1, spelling);
+        self.count_node(0)
+    }
+
+    fn node(&mut self, first: u8) -> Result<()> {
+        let (text, start) = (self.text, self.at);
+        // Lines of a scalar must be indented further than its parent.
+        let least_indent = self.out.indents.last().map_or(0, |indent| indent + 1);
+        let (kind, end) = match first {
+            b'[' | b'{' => {
+                self.flow += 1;
+                Limit::Depth.check(self.flow).map_err(|limit| SyntaxError::past(limit, self.at))?;
+                self.push(Kind::Indicator(first), start + 1, if first == b'[' { "[" } else { "{" });
+                return Ok(());
+            }
+            b'&' | b'!' => {
+                let (kind, spelling) =
+                    if first == b'&' { (Kind::Anchor, "&a ") } else { (Kind::Tag, "! ") };
+                self.push(kind, self.name_end(first)?, spelling);
+                return Ok(());
+            }
+            b'*' => (Kind::Alias, self.name_end(first)?),
+            b'"' | b'\'' => flow_scalar::scan_quoted(text, start, self.out.is_json)?,
+            b'|' | b'>' if self.flow == 0 => block_scalar::scan(text, start, least_indent)?,
+            b'|' | b'>' | b'%' | b'@' | b'`' => {
+                return Err(self.error("a value that starts with this character needs quotes"));
+            }
+            _ => flow_scalar::scan_plain(text, start, self.flow > 0, least_indent),
+        };
+        self.push(kind, end, "\"\"");
+        if !matches!(kind, Kind::Verbatim(_))
+            && let Some(last_break) = text[start..end].rfind(['\n', '\r'])
+        {
+            self.line = start + last_break + 1;
+        }
+        Ok(())
+    }
+
+    /// The end of an anchor, an alias or a tag.
+    fn name_end(&self, sigil: u8) -> Result<usize> {
+        let bytes = self.text.as_bytes();
+        let is_verbatim_tag = bytes[self.at..].starts_with(b"!<");
+        let ends = |&at: &usize| match bytes[at] {
+            b',' | b'[' | b']' | b'{' | b'}' if is_verbatim_tag => bytes[at - 1] == b'>',
+            b',' | b'[' | b']' | b'{' | b'}' => sigil != b'!' || self.flow > 0,
+            b':' | b'?' => sigil != b'!',
+            _ => flow_scalar::is_separator(self.text, at),
+        };
+        match (self.at + 1..bytes.len()).find(ends).unwrap_or(bytes.len()) {
+            end if end == self.at + 1 && sigil != b'!' => {
+                Err(self.error("a value that starts with `*` or `&` needs quotes"))
+            }
+            end => Ok(end),
+        }
+    }
+
+    fn push(&mut self, kind: Kind, end: usize, spelling: &str) {
+        self.out.tokens.push(Token {
+            kind,
+            span: Span::new(self.at..end),
+            at: self.out.text.len() as u32,
+        });
+        self.out.text.push_str(spelling);
+        self.at = end;
+    }
+}
+
+fn is_directive(line: &[u8]) -> bool {
+    line.starts_with(b"%YAML") || line.starts_with(b"%TAG")
+}
+
+/// Whether `text` starts with strict JSON that is a whole document, and not a key.
+fn is_json_document(text: &str) -> bool {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    matches!(values.next(), Some(Ok(_))) && {
+        let next = lines::skip_trivia(text, values.byte_offset());
+        next == text.len()
+            || text[next..].starts_with(['{', '[', '%'])
+            || flow_scalar::is_document_marker(text, next)
+    }
+}
