@@ -26,6 +26,8 @@ mod diagnostic;
 
 mod limits;
 
+mod parallel;
+
 mod pattern;
 
 mod yaml;

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Result, Source, quoted};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::{Budget, Limit};
 use crate::yaml::{Codec, Node, Splices, SyntaxError, binary, lines};
 
@@ -199,21 +199,15 @@ impl Opener {
 }
 
 fn unparsable(error: SyntaxError, format: Format, source: &Source, is_secret: bool) -> Diagnostic {
-    let (line, column) = source.position(error.offset);
     let looks_like_json = source.text.trim_start_matches(lines::BOM).trim_start().starts_with('{');
     let format = if format == Format::Yaml && looks_like_json {
         "JSON or YAML".to_owned()
     } else {
         format.to_string()
     };
-    let key = error
-        .key
-        .filter(|_| !is_secret)
-        .map(|key| format!(" {}", quoted(&key)))
-        .unwrap_or_default();
     Diagnostic::error(format!(
-        "the string cannot be read as {format}: line {line}, column {column}: {}{key}",
-        error.reason
+        "the string cannot be read as {format}: {}",
+        error.describe(source, is_secret)
     ))
 }
 

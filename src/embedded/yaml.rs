@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Syntax;
 use crate::diagnostic::{Result, Source};
 use crate::limits::Budget;
-use crate::yaml::{self, Node, Stream, SyntaxError, lines};
+use crate::yaml::{self, Cause, Node, Stream, SyntaxError, lines};
 
 pub fn parse(
     source: &Arc<Source>,
@@ -20,7 +20,7 @@ pub fn parse(
     };
     let stream = match Stream::parse(Arc::clone(source), budget) {
         Ok(stream) if must_be_json && !stream.is_json() => return Err(json_error(&source.text)),
-        Err(error) if must_be_json && error.key.is_none() && error.limit.is_none() => {
+        Err(error) if must_be_json && matches!(*error.cause, Cause::Invalid(_)) => {
             return Err(json_error(&source.text));
         }
         parsed => parsed?,

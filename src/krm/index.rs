@@ -30,6 +30,7 @@ impl Column {
         position: usize,
         rows: &mut HashMap<EcoString, Vec<usize>>,
     ) {
+        let names = || std::iter::once(resource.current()).chain(resource.previous());
         let mut add = |value: &str| {
             let row = rows.entry(value.into()).or_default();
             if let Err(at) = row.binary_search(&position) {
@@ -37,9 +38,9 @@ impl Column {
             }
         };
         match self {
-            Self::Kind => resource.names().for_each(|it| add(it.kind)),
-            Self::Name => resource.names().for_each(|it| add(it.name)),
-            Self::Namespace => resource.names().for_each(|it| add(it.namespace)),
+            Self::Kind => names().for_each(|it| add(it.kind)),
+            Self::Name => names().for_each(|it| add(it.name)),
+            Self::Namespace => names().for_each(|it| add(it.namespace)),
             Self::Metadata(map, key) => resource
                 .metadata_map(map)
                 .and_then(|map| map.get(key))

@@ -3,31 +3,28 @@
 use std::sync::Arc;
 
 use super::{Resource, bookkeeping};
-use crate::diagnostic::{Diagnostic, Result, Site, Source, quoted};
+use crate::diagnostic::{Diagnostic, Result, Site, Source};
 use crate::limits::Budget;
-use crate::yaml::{Node, Stream, SyntaxError};
+use crate::yaml::{Cause, Node, Stream};
 
 pub struct Manifest(pub Stream);
 
 /// Parses `source`, which errors call `name` unless it is a file.
 pub fn parse_stream(source: Arc<Source>, name: &str, budget: &Budget) -> Result<Stream> {
-    Stream::parse(Arc::clone(&source), budget).map_err(
-        |SyntaxError { offset, reason, key, limit }| {
-            let name = source.path.as_deref().unwrap_or(name);
-            let (line, column) = source.position(offset);
-            let key = key.map(|key| format!(" {}", quoted(&key))).unwrap_or_default();
-            let verdict = if limit.is_some() { "is too large" } else { "is not valid YAML" };
-            let site = Site::new(
-                &source,
-                offset,
-                doubtful_range(&source.text, offset).into_iter().collect(),
-            );
-            Diagnostic::error(format!(
-                "{name} {verdict}: line {line}, column {column}: {reason}{key}"
-            ))
-            .at(site)
-        },
-    )
+    Stream::parse(Arc::clone(&source), budget).map_err(|error| {
+        let name = source.path.as_deref().unwrap_or(name);
+        let verdict = if matches!(*error.cause, Cause::Past(_)) {
+            "is too large"
+        } else {
+            "is not valid YAML"
+        };
+        let site = Site::new(
+            &source,
+            error.offset,
+            doubtful_range(&source.text, error.offset).into_iter().collect(),
+        );
+        Diagnostic::error(format!("{name} {verdict}: {}", error.describe(&source, false))).at(site)
+    })
 }
 
 /// The document around `offset`, if it may hold a secret. Without a tree, only its words can tell.

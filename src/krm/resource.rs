@@ -71,20 +71,22 @@ impl Resource {
         Name { kind: self.kind(), name: field("name"), namespace: field("namespace") }
     }
 
-    /// The current name, then those that it had before kustomize added prefixes and namespaces.
-    pub fn names(&self) -> impl Iterator<Item = Name<'_>> {
-        let previous = std::iter::once_with(|| {
-            let list = |key| self.annotation(key).into_iter().flat_map(|list| list.split(','));
-            let kinds = list("internal.config.kubernetes.io/previousKinds");
-            let names = list("internal.config.kubernetes.io/previousNames");
-            let namespaces = list("internal.config.kubernetes.io/previousNamespaces");
-            kinds.zip(names).zip(namespaces).map(|((kind, name), namespace)| Name {
-                kind,
-                name,
-                namespace,
-            })
-        });
-        std::iter::once(self.current()).chain(previous.flatten())
+    /// The names that it had before kustomize added prefixes and namespaces.
+    pub fn previous(&self) -> impl Iterator<Item = Name<'_>> {
+        let list = |key| Some(self.annotation(key)?.split(','));
+        let lists = || {
+            let kinds = list("internal.config.kubernetes.io/previousKinds")?;
+            Some(
+                kinds
+                    .zip(list("internal.config.kubernetes.io/previousNames")?)
+                    .zip(list("internal.config.kubernetes.io/previousNamespaces")?),
+            )
+        };
+        lists().into_iter().flatten().map(|((kind, name), namespace)| Name {
+            kind,
+            name,
+            namespace,
+        })
     }
 
     /// The `labels` or the `annotations`.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::resource::Name;
 use super::{Requirements, Resource};
 use crate::pattern::Pattern;
 
@@ -45,14 +46,16 @@ impl Id {
 
 impl Selector {
     pub fn matches(&self, resource: &Resource) -> bool {
-        let id = |id: &Option<Id>, text| id.as_ref().is_none_or(|id| id.matches(text));
+        let id = |id: &Option<Id>, text: &str| id.as_ref().is_none_or(|id| id.matches(text));
         let map = |requirements: &Option<Requirements>, key| {
             requirements.as_ref().is_none_or(|all| all.matches(resource.metadata_map(key)))
         };
-        resource.names().any(|it| {
+        let is_named = |it: Name<'_>| {
             id(&self.kind, it.kind) && id(&self.name, it.name) && id(&self.namespace, it.namespace)
-        }) && id(&self.group, resource.group_and_version().0)
-            && id(&self.version, resource.group_and_version().1)
+        };
+        (is_named(resource.current()) || resource.previous().any(is_named))
+            && self.group.as_ref().is_none_or(|id| id.matches(resource.group_and_version().0))
+            && self.version.as_ref().is_none_or(|id| id.matches(resource.group_and_version().1))
             && map(&self.labels, "labels")
             && map(&self.annotations, "annotations")
     }

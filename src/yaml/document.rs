@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::node::Respell;
-use super::read::{Parsed, Reader, SyntaxError};
+use super::read::{self, Cause, Parsed, Reader, Structures, SyntaxError};
 use super::{Node, Type, lines, write};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::{Budget, Lease, Limit};
+use crate::parallel;
 
 /// The documents of one text, which together hold every byte of it. There is at least one.
 #[derive(Debug)]
@@ -15,6 +16,7 @@ pub struct Stream {
     source: Arc<Source>,
     /// Each with the offset at which it starts.
     documents: Vec<(usize, Parsed)>,
+    structures: Structures,
     _lease: Lease,
 }
 
@@ -28,17 +30,28 @@ pub struct Document<'a> {
 
 impl Stream {
     pub fn parse(source: Arc<Source>, budget: &Budget) -> Result<Self, SyntaxError> {
-        let (lease, mut reader) = (budget.lease(), Reader::default());
-        let (mut documents, mut offset) = (Vec::new(), 0);
-        while offset < source.text.len() || documents.is_empty() {
-            let parsed = reader.document(&source.text[offset..], &lease);
-            let parsed =
-                parsed.map_err(|error| SyntaxError { offset: offset + error.offset, ..error })?;
-            let len = parsed.len;
-            documents.push((offset, parsed));
-            offset += len;
-        }
-        Ok(Self { source, documents, _lease: lease })
+        let (text, lease, structures) = (&source.text, budget.lease(), Structures::default());
+        let runs = parallel::try_runs(&read::cut_at_markers(text), text.len(), |parts| {
+            let (mut reader, mut documents) =
+                (Reader::new(&structures, &lease), Vec::with_capacity(parts.len()));
+            for part in parts {
+                let parsed = reader.documents(&text[part.clone()]);
+                let mut offset = part.start;
+                for document in parsed
+                    .map_err(|error| SyntaxError { offset: offset + error.offset, ..error })?
+                {
+                    offset += document.len;
+                    documents.push((offset - document.len, document));
+                }
+            }
+            Ok(documents)
+        })?;
+        Ok(Self {
+            documents: runs.into_iter().flatten().collect(),
+            source,
+            structures,
+            _lease: lease,
+        })
     }
 
     pub fn source(&self) -> &Arc<Source> {
@@ -61,20 +74,32 @@ impl Stream {
 
     /// The text with `edited`, one tree for each document, in place of what was read.
     pub fn write(&self, edited: &[Node]) -> Result<String> {
-        let mut reader = Reader::default();
-        let mut text = String::with_capacity(self.source.text.len());
-        for (document, root) in self.documents().zip(edited) {
-            text.push_str(&document.write(root, false, &mut reader)?);
-            Limit::OutputSize.check(text.len())?;
-        }
-        Ok(text)
+        let pairs: Vec<_> = self.documents().zip(edited).collect();
+        let runs = parallel::try_runs(&pairs, self.source.text.len(), |pairs| {
+            let lease = Budget::default().lease();
+            let (mut reader, mut text) = (Reader::new(&self.structures, &lease), String::new());
+            text.reserve(
+                pairs.iter().map(|(document, _)| document.text.len()).sum::<usize>() * 9 / 8,
+            );
+            for (document, root) in pairs {
+                text.push_str(&document.write(root, false, &mut reader)?);
+                Limit::OutputSize.check(text.len())?;
+            }
+            Ok::<_, Diagnostic>(text)
+        })?;
+        Limit::OutputSize.check(runs.iter().map(String::len).sum())?;
+        Ok(runs.into_iter().reduce(|text, run| text + &run).unwrap_or_default())
     }
 
     /// The text with a final line break, so that more can follow. Its values stay the same, which
     /// for a final block scalar takes a change of spelling.
     pub fn terminated(&self) -> Result<String> {
         let Some(last) = self.documents().next_back() else { return Ok(String::new()) };
-        let text = last.write(last.root(), true, &mut Reader::default())?;
+        let text = last.write(
+            last.root(),
+            true,
+            &mut Reader::new(&self.structures, &Budget::default().lease()),
+        )?;
         Ok([&self.source.text[..last.offset], &text].concat())
     }
 }
@@ -85,7 +110,12 @@ impl<'a> Document<'a> {
         &self.parsed.root
     }
 
-    fn write(&self, edited: &Node, terminate: bool, reader: &mut Reader) -> Result<Cow<'a, str>> {
+    fn write(
+        &self,
+        edited: &Node,
+        terminate: bool,
+        reader: &mut Reader<'_>,
+    ) -> Result<Cow<'a, str>> {
         let is_open_ended = !self.text.is_empty() && !self.text.ends_with(lines::BREAKS);
         if edited.shares_contents(self.root()) && !(terminate && is_open_ended) {
             return Ok(self.text.into());
@@ -107,21 +137,15 @@ impl<'a> Document<'a> {
             if text == self.text && intended == *self.root() {
                 return Ok(self.text.into());
             }
-            let read = reader.document(&text, &Budget::default().lease());
-            match &read {
-                Ok(read)
-                    if read.len == text.len()
-                        && read.is_json >= self.parsed.is_json
-                        && read.root == intended =>
-                {
+            match reader.documents(&text).as_deref() {
+                Ok([read]) if read.is_json >= self.parsed.is_json && read.root == intended => {
                     return Ok(text.into());
                 }
-                Err(SyntaxError { limit: Some(limit), .. }) => return Err((*limit).into()),
-                _ => respell_differences(
-                    &mut intended,
-                    read.as_ref().ok().map(|read| &read.root),
-                    respell,
-                ),
+                Ok([read]) => respell_differences(&mut intended, Some(&read.root), respell),
+                failed => match failed.err().map(|error| &*error.cause) {
+                    Some(&Cause::Past(limit)) => return Err(limit.into()),
+                    _ => respell_differences(&mut intended, None, respell),
+                },
             }
         }
         Err(Diagnostic::error(

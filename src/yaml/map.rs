@@ -34,6 +34,15 @@ struct Indexed {
     positions: HashMap<EcoString, usize>,
 }
 
+impl Entry {
+    /// Keys of one length mostly differ in their last byte, which saves a call to compare the rest.
+    #[inline]
+    fn has_key(&self, key: &str) -> bool {
+        let own = self.key.as_bytes();
+        own.len() == key.len() && own.last() == key.as_bytes().last() && own == key.as_bytes()
+    }
+}
+
 impl Indexed {
     fn push(&mut self, entry: Entry) {
         self.positions.insert(entry.key.clone(), self.slots.len());
@@ -42,8 +51,18 @@ impl Indexed {
 }
 
 impl Map {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self(Repr::Few(EcoVec::with_capacity(capacity.min(FEW))))
+    /// Fails with the first entry whose key is taken.
+    pub fn from_entries(mut entries: std::vec::Drain<'_, Entry>) -> Result<Self, Entry> {
+        let all = entries.as_slice();
+        if all.len() <= FEW
+            && (1..all.len())
+                .all(|at| all[..at].iter().all(|earlier| !earlier.has_key(&all[at].key)))
+        {
+            return Ok(Self(Repr::Few(entries.collect())));
+        }
+        let mut map = Self::default();
+        entries.try_for_each(|entry| map.push(entry))?;
+        Ok(map)
     }
 
     pub fn len(&self) -> usize {
@@ -85,7 +104,7 @@ impl Map {
 
     fn position(&self, key: &str) -> Option<usize> {
         match &self.0 {
-            Repr::Few(entries) => entries.iter().position(|entry| entry.key == key),
+            Repr::Few(entries) => entries.iter().position(|entry| entry.has_key(key)),
             Repr::Many(indexed) => indexed.positions.get(key).copied(),
         }
     }
@@ -100,7 +119,7 @@ impl Map {
 
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         match &self.0 {
-            Repr::Few(entries) => entries.iter().find(|entry| entry.key == key),
+            Repr::Few(entries) => entries.iter().find(|entry| entry.has_key(key)),
             Repr::Many(indexed) => indexed.slots[*indexed.positions.get(key)?].as_ref(),
         }
     }
@@ -202,12 +221,18 @@ impl Map {
 
 impl Default for Map {
     fn default() -> Self {
-        Self::with_capacity(0)
+        Self(Repr::Few(EcoVec::new()))
     }
 }
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
+        if let (Repr::Few(a), Repr::Few(b)) = (&self.0, &other.0)
+            && a.len() == b.len()
+            && a.iter().zip(b).all(|(a, b)| a.has_key(&b.key))
+        {
+            return a.iter().zip(b).all(|(a, b)| a.value == b.value);
+        }
         self.len() == other.len() && self.iter().all(|(key, value)| other.get(key) == Some(value))
     }
 }

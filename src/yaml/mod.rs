@@ -20,6 +20,6 @@ pub use document::Stream;
 pub use map::{Entry, Map};
 pub use nested::{Codec, Nested};
 pub use node::{Encoded, Node, Span, Style, Value};
-pub use read::SyntaxError;
+pub use read::{Cause, SyntaxError};
 pub use scalar::Type;
 pub use write::{Fate, Members, Splices, double_quoted, to_json, to_yaml};

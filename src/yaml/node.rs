@@ -298,6 +298,7 @@ impl Node {
         match (&self.0, &other.0) {
             (Repr::List(_, a), Repr::List(_, b)) => std::ptr::eq(a.as_slice(), b.as_slice()),
             (Repr::Map(_, a), Repr::Map(_, b)) => a.shares_contents(b),
+            (Repr::Scalar(kind, _, a), Repr::Scalar(other, _, b)) => kind == other && a == b,
             _ => false,
         }
     }

@@ -1,14 +1,14 @@
 //! Builds the tree from yaml-rust2's events and the lexer's tokens, which come in the same order.
 
 use std::collections::HashMap;
-use std::str::Chars;
 
 use ecow::EcoString;
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::scanner::{ScanError, TScalarStyle};
 
 use super::lexer::{Kind, Outline, Token};
-use super::{Header, Parsed, Properties, Rarities, Result, SyntaxError, block_scalar, flow_scalar};
+use super::structure::{Event, MISPLACED};
+use super::{
+    Cause, Header, Parsed, Properties, Rarities, Result, SyntaxError, block_scalar, flow_scalar,
+};
 use crate::limits::{Lease, Limit};
 use crate::yaml::{Entry, Map, Node, Span, Style, Type, binary, scalar};
 
@@ -22,13 +22,17 @@ pub struct Scratch {
 pub fn build(
     text: &str,
     outline: &Outline,
+    events: &[Event],
     scratch: &mut Scratch,
     lease: &Lease,
 ) -> Result<Parsed> {
+    // An error leaves its open collections behind.
+    scratch.items.clear();
+    scratch.entries.clear();
     let mut builder = Builder {
         text: &text[..outline.len],
-        outline,
-        parser: Parser::new_from_str(&outline.text),
+        is_json: outline.is_json,
+        events: events.iter(),
         tokens: &outline.tokens,
         end: outline.tokens.first().map_or(outline.content_end, |token| token.span.start()),
         depth: 0,
@@ -37,14 +41,18 @@ pub fn build(
         scratch,
         lease,
     };
-    let root = builder.document()?;
+    let event = builder.event();
+    let root = builder.node(event, false)?;
+    if !builder.tokens.is_empty() {
+        return Err(builder.error(MISPLACED));
+    }
     Ok(Parsed { root, len: outline.len, is_json: outline.is_json, rarities: builder.rarities })
 }
 
 struct Builder<'a> {
     text: &'a str,
-    outline: &'a Outline,
-    parser: Parser<Chars<'a>>,
+    is_json: bool,
+    events: std::slice::Iter<'a, Event>,
     /// The tokens that no event has claimed yet, and the end of the last one claimed.
     tokens: &'a [Token],
     end: usize,
@@ -56,30 +64,18 @@ struct Builder<'a> {
     lease: &'a Lease,
 }
 
-impl<'a> Builder<'a> {
-    fn document(&mut self) -> Result<Node> {
-        // Past the lexer's primer, to the start of the document.
-        while self.event()? != Event::DocumentEnd {}
-        self.event()?;
-        let event = self.event()?;
-        let root = self.node(event, false)?;
-        match self.event()? {
-            Event::DocumentEnd if self.tokens.is_empty() => Ok(root),
-            _ => Err(self.error(MISPLACED)),
-        }
+impl Builder<'_> {
+    fn event(&mut self) -> Event {
+        self.events.next().copied().unwrap_or(Event::End)
     }
 
-    fn event(&mut self) -> Result<Event> {
-        match self.parser.next_token() {
-            Ok((event, _)) => Ok(event),
-            Err(error) => {
-                Err(SyntaxError::new(self.outline.offset(error.marker().index()), reason(&error)))
-            }
-        }
+    /// Where the next token starts.
+    fn start(&self) -> usize {
+        self.tokens.first().map_or(self.end, |token| token.span.start())
     }
 
-    fn error(&self, reason: impl ToString) -> SyntaxError {
-        SyntaxError::new(self.tokens.first().map_or(self.end, |token| token.span.start()), reason)
+    fn error(&self, reason: &str) -> SyntaxError {
+        SyntaxError::new(self.start(), reason)
     }
 
     fn take(&mut self, wanted: impl Fn(Kind) -> bool) -> Option<Token> {
@@ -97,20 +93,15 @@ impl<'a> Builder<'a> {
     }
 
     fn node(&mut self, event: Event, in_flow: bool) -> Result<Node> {
-        let (Event::Scalar(_, _, anchor, tag)
-        | Event::SequenceStart(anchor, tag)
-        | Event::MappingStart(anchor, tag)) = &event
-        else {
-            return Err(self.error(MISPLACED));
-        };
-        match usize::from(*anchor > 0) + usize::from(tag.is_some()) {
-            0 => self.content(&event, in_flow, None),
-            count => self.with_properties(&event, in_flow, count),
+        match event {
+            Event::Scalar => self.scalar(None),
+            Event::Properties(count) => self.with_properties(count, in_flow),
+            _ => self.content(event, in_flow, None),
         }
     }
 
-    fn with_properties(&mut self, event: &Event, in_flow: bool, count: usize) -> Result<Node> {
-        let start = self.tokens.first().map_or(self.end, |token| token.span.start());
+    fn with_properties(&mut self, count: u8, in_flow: bool) -> Result<Node> {
+        let (start, event) = (self.start(), self.event());
         let mut properties = Properties::default();
         for _ in 0..count {
             match self.take(|kind| matches!(kind, Kind::Anchor | Kind::Tag)) {
@@ -139,26 +130,24 @@ impl<'a> Builder<'a> {
         Ok(node)
     }
 
-    fn content(&mut self, event: &Event, in_flow: bool, tag: Option<&str>) -> Result<Node> {
-        match event {
-            // The outline has no plain scalars, so this is the absence of a node.
-            Event::Scalar(_, TScalarStyle::Plain, ..) => Ok(typed("".into(), Style::Plain, tag)
+    fn content(&mut self, event: Event, in_flow: bool, tag: Option<&str>) -> Result<Node> {
+        self.depth += 1;
+        let node = match event {
+            Event::Absent => Ok(typed("".into(), Style::Plain, tag)
                 .written(Span::new(self.end..self.end), Style::Plain)),
-            Event::Scalar(..) => self.scalar(tag),
-            _ => {
-                self.depth += 1;
-                Limit::Depth
-                    .check(self.depth)
-                    .map_err(|limit| SyntaxError::past(limit, self.end))?;
-                let node = if matches!(event, Event::SequenceStart(..)) {
-                    self.list()
-                } else {
-                    self.map(in_flow)
-                };
-                self.depth -= 1;
-                node
+            Event::Scalar => self.scalar(tag),
+            _ if Limit::Depth.check(self.depth).is_err() => {
+                Err(SyntaxError::past(Limit::Depth, self.end))
             }
-        }
+            Event::List => self.list(),
+            Event::Map { has_braces: true } => self.map(Style::Flow),
+            Event::Map { has_braces: false } => {
+                self.map(if in_flow { Style::Pair } else { Style::Block })
+            }
+            Event::Properties(_) | Event::End => Err(self.error(MISPLACED)),
+        };
+        self.depth -= 1;
+        node
     }
 
     fn scalar(&mut self, tag: Option<&str>) -> Result<Node> {
@@ -170,10 +159,13 @@ impl<'a> Builder<'a> {
         let (text, style) = match kind {
             Kind::Verbatim(style) => (unquoted(style).into(), style),
             Kind::Escaped(style) => {
-                match flow_scalar::decode(unquoted(style), style, self.outline.is_json) {
+                match flow_scalar::decode(unquoted(style), style, self.is_json) {
                     Ok(text) => (text.into(), style),
                     Err(error) => {
-                        return Err(SyntaxError::new(span.start() + 1 + error.offset, error.reason));
+                        return Err(SyntaxError {
+                            offset: span.start() + 1 + error.offset,
+                            ..error
+                        });
                     }
                 }
             }
@@ -206,14 +198,11 @@ impl<'a> Builder<'a> {
     }
 
     fn list(&mut self) -> Result<Node> {
-        let start = self.tokens.first().map_or(self.end, |token| token.span.start());
+        let (start, first) = (self.start(), self.scratch.items.len());
         let style = if self.take_indicator(b'[').is_some() { Style::Flow } else { Style::Block };
-        let first = self.scratch.items.len();
-        loop {
-            let event = self.event()?;
-            if event == Event::SequenceEnd {
-                break;
-            }
+        while let event = self.event()
+            && event != Event::End
+        {
             if style == Style::Block {
                 self.take_indicator(b'-');
             }
@@ -226,37 +215,31 @@ impl<'a> Builder<'a> {
         Ok(Node::list(self.scratch.items.drain(first..)).written(Span::new(start..self.end), style))
     }
 
-    fn map(&mut self, in_flow: bool) -> Result<Node> {
-        let start = self.tokens.first().map_or(self.end, |token| token.span.start());
-        let style = match self.take_opening_brace() {
-            true => Style::Flow,
-            false if in_flow => Style::Pair,
-            false => Style::Block,
-        };
-        let first = self.scratch.entries.len();
-        let mut merge = None;
-        loop {
-            let event = self.event()?;
-            if event == Event::MappingEnd {
-                break;
-            }
-            let (entry, is_merge) = self.entry(event, style != Style::Block)?;
-            if !is_merge {
-                self.scratch.entries.push(entry);
-            } else if let Some(second) = merge.replace(entry).and(merge.clone()) {
-                return Err(duplicate(second));
+    fn map(&mut self, style: Style) -> Result<Node> {
+        let (start, first, mut merge) = (self.start(), self.scratch.entries.len(), None);
+        if style == Style::Flow {
+            self.take_indicator(b'{');
+        }
+        while let event = self.event()
+            && event != Event::End
+        {
+            let (key, span, is_plain) = self.key(event, style != Style::Block)?;
+            self.take_indicator(b':');
+            let event = self.event();
+            let entry = Entry { key, span, value: self.node(event, style != Style::Block)? };
+            match &merge {
+                _ if !(is_plain && entry.key == "<<" && Map::can_inherit(&entry.value)) => {
+                    self.scratch.entries.push(entry)
+                }
+                Some(_) => return Err(duplicate(entry)),
+                None => merge = Some(entry),
             }
         }
         if style == Style::Flow {
             self.take_indicator(b'}');
         }
         let span = Span::new(start..self.end);
-        let mut map = Map::with_capacity(self.scratch.entries.len() - first);
-        self.scratch
-            .entries
-            .drain(first..)
-            .try_for_each(|entry| map.push(entry))
-            .map_err(duplicate)?;
+        let mut map = Map::from_entries(self.scratch.entries.drain(first..)).map_err(duplicate)?;
         if let Some(merge) = merge {
             map.inherit(&merge.value);
             self.rarities().merges.insert(span, merge);
@@ -264,55 +247,31 @@ impl<'a> Builder<'a> {
         Ok(Node::map(map).written(span, style))
     }
 
-    /// Takes the `{` of the map that starts here, unless it opens that map's first key.
-    fn take_opening_brace(&mut self) -> bool {
-        let Some(Token { kind: Kind::Indicator(b'{'), at, .. }) = self.tokens.first() else {
-            return false;
-        };
-        let opens_key = matches!(self.parser.peek(), Ok((Event::MappingStart(..), marker)) if marker.index() == *at as usize);
-        !opens_key && self.take_indicator(b'{').is_some()
-    }
-
-    /// An entry, and whether it is a merge.
-    fn entry(&mut self, event: Event, in_flow: bool) -> Result<(Entry, bool)> {
-        let question = self.take_indicator(b'?');
-        let is_absent = matches!(event, Event::Scalar(_, TScalarStyle::Plain, 0, None));
-        if is_absent && question.is_none() {
+    /// The text of a key, its span, and whether it is written without quotes.
+    fn key(&mut self, event: Event, in_flow: bool) -> Result<(EcoString, Span, bool)> {
+        if event == Event::Scalar
+            && let Some(Token { span, .. }) = self.take(|kind| kind == Kind::Verbatim(Style::Plain))
+        {
+            return Ok((self.text[span.range()].into(), span, true));
+        }
+        let start = self.start();
+        if self.take_indicator(b'?').is_none() && event == Event::Absent {
             return Err(self.error("a `:` has no key before it"));
         }
         let key = self.node(event, in_flow)?;
-        let span =
-            Span::new(question.map_or(key.span(), |token| token.span).start()..key.span().end());
-        self.take_indicator(b':');
-        let event = self.event()?;
-        let value = self.node(event, in_flow)?;
-
-        let name = key.shared_text().unwrap_or_else(|| self.text[key.span().range()].into());
-        let is_merge = name == "<<" && key.style() == Style::Plain && Map::can_inherit(&value);
-        let has_properties =
-            self.rarities.as_ref().is_some_and(|rare| rare.properties.contains_key(&key.span()));
-        if has_properties || key.style() == Style::Alias || key.kind().is_none() {
+        let (span, is_plain) = (Span::new(start..self.end), key.style() == Style::Plain);
+        let text = key.shared_text().unwrap_or_else(|| self.text[key.span().range()].into());
+        if event != Event::Scalar || key.style() == Style::Alias {
             self.rarities().keys.insert(span, key);
         }
-        Ok((Entry { key: name, span, value }, is_merge))
-    }
-}
-
-const MISPLACED: &str = "this does not belong here: check the indentation and the quotes";
-
-/// yaml-rust2's complaint is about the outline, so it is reworded to fit the text.
-fn reason(error: &ScanError) -> &'static str {
-    match error.info() {
-        info if info.contains("simple key") => "a key needs a `:` after it",
-        info if info.contains("flow") => "a `,` or a closing bracket is missing",
-        _ => MISPLACED,
+        Ok((text, span, is_plain))
     }
 }
 
 fn duplicate(entry: Entry) -> SyntaxError {
     SyntaxError {
-        key: Some(entry.key.into()),
-        ..SyntaxError::new(entry.span.start(), "duplicate key")
+        offset: entry.span.start(),
+        cause: Box::new(Cause::DuplicateKey(entry.key.into())),
     }
 }
 

@@ -31,6 +31,19 @@ pub fn scan_plain(text: &str, start: usize, in_flow: bool, least_indent: usize) 
     let mut kind = Kind::Verbatim(Style::Plain);
     let mut end = word_end(text, start, in_flow);
     loop {
+        // Most scalars end at a colon, or at a line that is plainly not theirs.
+        match text.as_bytes().get(end) {
+            Some(b':' | b',' | b']' | b'}') | None => return (kind, end),
+            Some(b'\n') if !in_flow => {
+                let content = lines::skip_spaces(text, end + 1);
+                if content - end <= least_indent
+                    && text.as_bytes().get(content).is_some_and(u8::is_ascii_graphic)
+                {
+                    return (kind, end);
+                }
+            }
+            _ => {}
+        }
         let (mut next, mut line) = (lines::skip_blanks(text, end), None);
         while let len @ 1.. = lines::break_len(text, next) {
             line = Some(next + len);

@@ -10,16 +10,14 @@
 //! - name: *n
 //! ```
 
+use std::ops::Range;
+
 use serde::de::IgnoredAny;
 
 use super::{Result, SyntaxError, block_scalar, flow_scalar};
 use crate::limits::Limit;
 use crate::yaml::lines::{self, BOM};
 use crate::yaml::{Span, Style};
-
-/// A document for yaml-rust2 to skip. Until it has seen a flow map, it closes the pair in
-/// `[a: [b, c]]` at the wrong comma.
-const PRIMER: &str = "{}\n---";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -59,19 +57,33 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// Replaces this with the outline of the document that `text` starts with.
-    pub fn scan(&mut self, text: &str) -> Result<()> {
+    /// Replaces this with the outline of the document at `start`, passing over the `hole` if that
+    /// begins between tokens.
+    pub fn scan(&mut self, text: &str, start: usize, hole: Option<Range<usize>>) -> Result<()> {
         self.text.clear();
-        self.text.push_str(PRIMER);
         self.tokens.clear();
         self.indents.clear();
         (self.is_json, self.nodes) = (false, 0);
-        let mut lexer =
-            Lexer { text, at: 0, line: 0, fresh_line: true, flow: 0, key: Key::Allowed, out: self };
+        let mut lexer = Lexer {
+            text,
+            at: start,
+            line: start,
+            fresh_line: true,
+            flow: 0,
+            key: Key::Allowed,
+            hole,
+            out: self,
+        };
         lexer.document()?;
-        let len = lexer.at;
-        self.len = len;
-        reject_controls(&text[..len])
+        self.len = lexer.at;
+        reject_controls(&text[start..self.len])
+            .map_err(|error| SyntaxError { offset: start + error.offset, ..error })
+    }
+
+    fn pad(&mut self, width: usize) {
+        const SPACES: &str = "                                ";
+        (0..width / SPACES.len()).for_each(|_| self.text.push_str(SPACES));
+        self.text.push_str(&SPACES[..width % SPACES.len()]);
     }
 
     /// The offset in the document that corresponds to one in the outline.
@@ -114,6 +126,7 @@ struct Lexer<'a> {
     fresh_line: bool,
     flow: usize,
     key: Key,
+    hole: Option<Range<usize>>,
     out: &'a mut Outline,
 }
 
@@ -162,14 +175,18 @@ impl Lexer<'_> {
         if self.flow > 0 { Err(self.error("a `[` or `{` is never closed")) } else { Ok(()) }
     }
 
-    fn error(&self, reason: impl ToString) -> SyntaxError {
+    fn error(&self, reason: &str) -> SyntaxError {
         SyntaxError::new(self.at, reason)
     }
 
     fn skip_trivia(&mut self) -> Result<()> {
         loop {
-            self.at = lines::skip_spaces(self.text, self.at);
+            if let Some(hole) = self.hole.take_if(|hole| hole.start == self.at) {
+                (self.at, self.line) = (hole.end, hole.end);
+            }
             match self.text.as_bytes().get(self.at) {
+                Some(b'$'..0x80) => return Ok(()),
+                Some(b' ') => self.at = lines::skip_spaces(self.text, self.at),
                 Some(b'\t') => {
                     let next = lines::skip_blanks(self.text, self.at);
                     let opens_flow =
@@ -265,16 +282,16 @@ impl Lexer<'_> {
     fn lay_out(&mut self, column: usize, first: u8) {
         let out = &mut *self.out;
         if self.fresh_line {
-            out.indents.truncate(out.indents.partition_point(|&indent| indent <= column));
+            while out.indents.pop_if(|indent| *indent > column).is_some() {}
             // go-yaml lets a block scalar start in the column of its key.
             let nudge =
                 usize::from(matches!(first, b'|' | b'>') && out.indents.last() == Some(&column));
             out.text.push('\n');
-            out.text.extend(std::iter::repeat_n(' ', column + nudge));
+            out.pad(column + nudge);
         } else if self.key == Key::Allowed {
             let gap = out.tokens.last().map_or(1, |token| self.at - token.span.end());
-            out.text.extend(std::iter::repeat_n(' ', gap));
-        } else if first != b':' {
+            out.pad(gap);
+        } else if first != b':' || !flow_scalar::is_separator(self.text, self.at + 1) {
             out.text.push(' ');
         }
     }
@@ -361,6 +378,7 @@ impl Lexer<'_> {
         }
     }
 
+    #[inline]
     fn push(&mut self, kind: Kind, end: usize, spelling: &str) {
         self.out.tokens.push(Token {
             kind,

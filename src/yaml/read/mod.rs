@@ -3,39 +3,60 @@
 //! yaml-rust2 reports where tokens start but not where they end, and it rejects spellings that
 //! kustomize and kpt accept and emit. Both gaps are about single tokens, so the `lexer` finds those
 //! as go-yaml does, and hands yaml-rust2 an outline of the document in which each is spelled in the
-//! simplest way. yaml-rust2 checks the grammar and decides the structure; `build` pulls its events
-//! and pairs them with the tokens.
+//! simplest way. yaml-rust2 checks the grammar and decides the `structure`, and `build` pairs its
+//! events with the tokens.
 
 mod block_scalar;
 mod build;
 mod flow_scalar;
+mod items;
 mod lexer;
+mod structure;
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 pub use block_scalar::Header;
+pub use structure::Structures;
 
-use super::{Entry, Node, Span};
+use super::{Entry, Node, Span, lines};
+use crate::diagnostic::{Source, quoted};
 use crate::limits::{Lease, Limit};
+use crate::parallel;
 
 #[derive(Debug)]
 pub struct SyntaxError {
     pub offset: usize,
-    /// Never quotes the text, which may be a secret.
-    pub reason: String,
-    /// The key that the reason is about.
-    pub key: Option<String>,
-    /// Set if the text may well be valid, but is past a limit.
-    pub limit: Option<Limit>,
+    pub cause: Box<Cause>,
+}
+
+#[derive(Debug)]
+pub enum Cause {
+    /// The reason never quotes the text, which may be a secret.
+    Invalid(String),
+    DuplicateKey(String),
+    Past(Limit),
 }
 
 impl SyntaxError {
-    pub fn new(offset: usize, reason: impl ToString) -> Self {
-        Self { offset, reason: reason.to_string(), key: None, limit: None }
+    pub fn new(offset: usize, reason: impl Into<String>) -> Self {
+        Self { offset, cause: Box::new(Cause::Invalid(reason.into())) }
     }
 
     pub fn past(limit: Limit, offset: usize) -> Self {
-        Self { limit: Some(limit), ..Self::new(offset, limit) }
+        Self { offset, cause: Box::new(Cause::Past(limit)) }
+    }
+
+    /// The position in `source`, and the cause. The keys of a secret text are secret too.
+    pub fn describe(&self, source: &Source, is_secret: bool) -> String {
+        let (line, column) = source.position(self.offset);
+        let cause = match &*self.cause {
+            Cause::Invalid(reason) => reason.clone(),
+            Cause::DuplicateKey(_) if is_secret => "duplicate key".to_owned(),
+            Cause::DuplicateKey(key) => format!("duplicate key {}", quoted(key)),
+            Cause::Past(limit) => limit.to_string(),
+        };
+        format!("line {line}, column {column}: {cause}")
     }
 }
 
@@ -69,19 +90,76 @@ pub struct Properties {
     pub content: usize,
 }
 
-/// Reads the documents of a text, one after the other.
-#[derive(Default)]
-pub struct Reader {
+impl Rarities {
+    fn absorb(&mut self, other: Self) {
+        self.has_aliases |= other.has_aliases;
+        self.properties.extend(other.properties);
+        self.merges.extend(other.merges);
+        self.keys.extend(other.keys);
+    }
+}
+
+/// Reads documents one after the other, with the same buffers.
+pub struct Reader<'a> {
+    structures: &'a Structures,
+    lease: &'a Lease,
     outline: lexer::Outline,
     scratch: build::Scratch,
 }
 
-impl Reader {
-    /// The document that `text` starts with. A document of only comments is null.
-    pub fn document(&mut self, text: &str, lease: &Lease) -> Result<Parsed> {
-        Limit::OutputSize.check(text.len()).map_err(|limit| SyntaxError::past(limit, 0))?;
-        self.outline.scan(text)?;
-        lease.spend_nodes(self.outline.nodes).map_err(|limit| SyntaxError::past(limit, 0))?;
-        build::build(text, &self.outline, &mut self.scratch, lease)
+impl<'a> Reader<'a> {
+    pub fn new(structures: &'a Structures, lease: &'a Lease) -> Self {
+        Self {
+            structures,
+            lease,
+            outline: lexer::Outline::default(),
+            scratch: build::Scratch::default(),
+        }
     }
+
+    /// The documents of a text that has no `---` line but its first. That is one document, unless
+    /// they are JSON or end with `...`. A document of only comments is null.
+    pub fn documents(&mut self, text: &str) -> Result<Vec<Parsed>> {
+        Limit::OutputSize.check(text.len()).map_err(|limit| SyntaxError::past(limit, 0))?;
+        let is_long = text.len() > 2 * parallel::LEAST_BYTES_PER_THREAD;
+        let mut documents = Vec::from_iter(is_long.then(|| self.by_items(text)).flatten());
+        let mut offset = documents.first().map_or(0, |first| first.len);
+        while offset < text.len() || documents.is_empty() {
+            let parsed = self.part(&text[offset..], 0, None);
+            let parsed =
+                parsed.map_err(|error| SyntaxError { offset: offset + error.offset, ..error })?;
+            offset += parsed.len;
+            documents.reserve_exact(usize::from(documents.is_empty()));
+            documents.push(parsed);
+        }
+        Ok(documents)
+    }
+
+    /// The document at `start`, as if the `hole` were not in it.
+    fn part(&mut self, text: &str, start: usize, hole: Option<Range<usize>>) -> Result<Parsed> {
+        self.outline.scan(text, start, hole)?;
+        self.lease
+            .spend_nodes(self.outline.nodes)
+            .map_err(|limit| SyntaxError::past(limit, start))?;
+        build::build(
+            text,
+            &self.outline,
+            &self.structures.of(&self.outline)?,
+            &mut self.scratch,
+            self.lease,
+        )
+    }
+}
+
+/// Cuts `text` before each `---` line that has content before it. Nothing can span such a line.
+pub fn cut_at_markers(text: &str) -> Vec<Range<usize>> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    let content = lines::skip_trivia(text, text.len() - text.trim_start_matches(lines::BOM).len());
+    for at in memchr::memmem::find_iter(text.as_bytes(), "\n---").map(|at| at + 1) {
+        if at > content && flow_scalar::is_document_marker(text, at) {
+            parts.push(std::mem::replace(&mut start, at)..at);
+        }
+    }
+    parts.push(start..text.len());
+    parts
 }

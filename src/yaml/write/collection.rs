@@ -78,6 +78,17 @@ impl<'a> Writer<'a> {
 
     fn entries(&mut self, old: &'a Node, new: &Map, layout: Layout) -> Result<Vec<Fate>> {
         let merge = self.rarities.and_then(|rare| rare.merges.get(&old.span()));
+        let kept = old
+            .as_map()
+            .filter(|old| merge.is_none() && old.len() == new.len())
+            .map(|old| old.entries().zip(new.entries()));
+        if let Some(mut pairs) =
+            kept.filter(|pairs| pairs.clone().all(|(old, new)| old.span == new.span))
+        {
+            return pairs
+                .try_for_each(|(old, new)| self.entry(old, &new.value, layout))
+                .map(|()| Vec::new());
+        }
         let written =
             old.as_map().into_iter().flat_map(Map::entries).filter(|entry| !entry.span.is_none());
         let mut written: Vec<&'a Entry> = written.chain(merge).collect();
@@ -117,6 +128,9 @@ impl<'a> Writer<'a> {
     }
 
     fn entry(&mut self, old: &'a Entry, new: &Node, layout: Layout) -> Result<()> {
+        if self.is_untouched(&old.value, new) {
+            return Ok(());
+        }
         if let Some(key) = self.rarities.and_then(|rare| rare.keys.get(&old.span)) {
             self.node(
                 key,

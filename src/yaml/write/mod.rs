@@ -76,9 +76,7 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn node(&mut self, old: &'a Node, new: &Node, slot: Slot<'a>) -> Result<()> {
-        // An edit to an anchored node concerns its aliases, wherever they are.
-        let has_aliases = self.rarities.is_some_and(|rare| rare.has_aliases);
-        if !has_aliases && old.shares_contents(new) {
+        if self.is_untouched(old, new) {
             return Ok(());
         }
         if let Some(anchor) = self.properties(old).anchor {
@@ -98,6 +96,14 @@ impl<'a> Writer<'a> {
             _ if old == new && new.meta().respell == Respell::No => Ok(()),
             _ => self.replace(old, new, slot),
         }
+    }
+
+    /// A quick test. With aliases nothing passes it, because an edit to an anchored node concerns them
+    /// wherever they are.
+    fn is_untouched(&self, old: &Node, new: &Node) -> bool {
+        !self.rarities.is_some_and(|rare| rare.has_aliases)
+            && new.meta().respell == Respell::No
+            && old.shares_contents(new)
     }
 
     /// What an alias will stand for in the output.
