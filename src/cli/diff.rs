@@ -23,7 +23,7 @@ pub fn unified(
         .0
         .documents()
         .zip(edited)
-        .map(|(before, after)| mask.apply_to_both(before.root(), after));
+        .map(|(before, after)| mask.apply_to_both(before.root, after));
     let (before, after): (Vec<_>, Vec<_>) = pairs.unzip();
     let (before, after) = (manifest.0.write(&before)?, manifest.0.write(&after)?);
     let diff = TextDiff::configure()

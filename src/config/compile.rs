@@ -46,7 +46,7 @@ impl<'a> Compiler<'a> {
             Err(fault) => return self.faults.push(fault),
         };
         let documents: Vec<_> =
-            stream.documents().filter(|document| !document.root().is_null()).collect();
+            stream.documents().filter(|document| !document.root.is_null()).collect();
         if documents.is_empty() {
             self.faults.push(Diagnostic::error(format!("{name} is empty")).help(HEADER_HELP));
         }
@@ -56,7 +56,7 @@ impl<'a> Compiler<'a> {
                 (1, true) => format!("{name}: "),
                 _ => format!("{name}, document {}: ", position + 1),
             };
-            self.add(document.root(), stream.source(), document.offset, label);
+            self.add(document.root, stream.source(), document.offset, label);
         }
     }
 
@@ -145,7 +145,7 @@ impl<'a> Compiler<'a> {
             .and_then(|source| parse_stream(source, path, &self.budget));
         let Some(stream) = at.key("path").check(stream) else { return };
         let documents: Vec<_> =
-            stream.documents().filter(|document| !document.root().is_null()).collect();
+            stream.documents().filter(|document| !document.root.is_null()).collect();
         if documents.is_empty() {
             at.key("path")
                 .fail(format!("{path} is empty"), "it must hold one rule or a list of rules");
@@ -153,8 +153,8 @@ impl<'a> Compiler<'a> {
         for included in documents {
             let document =
                 Document { source: stream.source(), offset: included.offset, ..*at.document };
-            let root = At::root(&document, included.root(), format!("{}({path})", at.label()));
-            let rules = included.root().as_list().map_or_else(
+            let root = At::root(&document, included.root, format!("{}({path})", at.label()));
+            let rules = included.root.as_list().map_or_else(
                 || vec![root.clone()],
                 |all| (0..all.len()).map(|index| root.index(index)).collect(),
             );

@@ -47,7 +47,7 @@ pub fn config(at: &At<'_>, budget: &Budget) -> Option<Node> {
 fn parsed(rules: &Node, at: &At<'_>, budget: &Budget) -> Option<Node> {
     let Some(text) = rules.text() else { return Some(rules.detached()) };
     let stream = at.check(parse_stream(Source::new(None, text.to_owned()), "the text", budget))?;
-    let roots = stream.documents().map(|document| document.root()).filter(|root| !root.is_null());
+    let roots = stream.documents().map(|document| document.root).filter(|root| !root.is_null());
     let lists = roots.map(|root| {
         root.get("replacements").filter(|_| root.children().count() == 1).unwrap_or(root)
     });

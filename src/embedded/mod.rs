@@ -139,10 +139,6 @@ impl Opener {
         Self { budget, recent: VecDeque::new() }
     }
 
-    pub fn was_used(&self) -> bool {
-        !self.recent.is_empty()
-    }
-
     /// Nothing, if `string` is only text.
     pub fn open(
         &mut self,
@@ -229,6 +225,6 @@ fn edit_lines(text: &str, edit: impl FnOnce(&str, &mut Splices) -> Result<()>) -
     let whole_lines = [text, if is_open_ended { lines::newline(text) } else { "" }].concat();
     let mut splices = Splices::default();
     edit(&whole_lines, &mut splices)?;
-    let edited = splices.apply(&whole_lines)?;
+    let edited = splices.apply(&whole_lines, 0)?;
     Ok(if is_open_ended { lines::chomp(&edited).to_owned() } else { edited })
 }

@@ -25,7 +25,7 @@ pub fn parse(
         }
         parsed => parsed?,
     };
-    let documents = stream.documents().map(|document| document.root().clone()).collect();
+    let documents = stream.documents().map(|document| document.root.clone()).collect();
     Ok((Box::new(stream), documents))
 }
 

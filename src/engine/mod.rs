@@ -1,110 +1,120 @@
 //! Applies a plan to resources. It sees no files, flags or config syntax.
 //!
-//! For each rule, `source` reads the value, `target` finds the fields, `draft` works out what each
-//! should hold, and `commit` changes the tree.
+//! The [`Engine`] reads each rule's value and selects its resources. Each path in each of those is
+//! a job, which the `queue` hands to an `editor` of that one resource. There, `draft` works out
+//! what each field should hold, and `commit` changes the tree.
 
 mod coerce;
 mod commit;
 mod draft;
+mod editor;
 mod merge;
 mod part;
+mod queue;
 mod report;
+mod select;
 mod source;
-mod target;
 mod terrain;
 mod typing;
 mod value;
 
+use std::sync::Arc;
+
 pub use report::Outcome;
 
-use self::report::Report;
-use self::source::Reading;
+use self::editor::Workbench;
+use self::queue::{Queue, Task};
+use self::source::{Lookup, Reading};
 use self::value::Supply;
 use crate::config::Plan;
-use crate::config::plan::{From, Rule, Target};
+use crate::config::plan::{From, Rule, Source};
 use crate::diagnostic::Result;
-use crate::embedded::Opener;
 use crate::krm::{Resource, Resources, Schemas};
 use crate::limits::Budget;
 
 /// If the outcome is a failure, `resources` are left half edited and must not be used.
 pub fn apply(plan: &Plan, resources: &mut [Resource], budget: &Budget) -> Outcome {
-    let mut engine = Engine {
-        plan,
-        resources: Resources::new(resources),
-        schemas: Schemas::default(),
-        opener: Opener::new(budget.clone()),
-        report: Report::new(plan.explain),
-        growth: 0,
-    };
-    let applied =
-        plan.rules.iter().try_for_each(|rule| engine.rule(rule)).and_then(|()| engine.settle());
-    engine.report.finish(applied.err(), plan.strict)
+    let (resources, bench) = (Resources::new(resources), Workbench::new(budget, plan.explain));
+    let mut engine =
+        Engine { plan, resources, schemas: Schemas::default(), queue: Queue::default(), bench };
+    let planned = plan.rules.iter().try_for_each(|rule| engine.rule(rule));
+    // A job that still waits comes before any rule that failed.
+    let applied = engine.flush().and(planned).and_then(|()| engine.settle());
+    engine.bench.report.finish(applied.err(), plan.strict)
 }
 
 struct Engine<'a> {
     plan: &'a Plan,
     resources: Resources<'a>,
     schemas: Schemas,
-    opener: Opener,
-    report: Report,
-    /// How much larger the edits have made the resources.
-    growth: usize,
+    queue: Queue<'a>,
+    bench: Workbench,
 }
 
-impl Engine<'_> {
-    fn rule(&mut self, rule: &Rule) -> Result<()> {
+impl<'a> Engine<'a> {
+    fn rule(&mut self, rule: &'a Rule) -> Result<()> {
         let is_secret = rule.targets.iter().any(|target| self.writes_secret(target));
-        let mut readings = Vec::new();
+        let (mut values, mut home, mut is_skipped) = (Vec::new(), None, false);
         for source in &rule.sources {
-            let is_per_field = matches!(source.from, From::Itself(_));
-            readings.push(if is_per_field {
-                None
-            } else {
-                Some(self.read(source, None, is_secret)?)
-            });
+            let (position, reading) = self.read(source, is_secret)?;
+            match reading {
+                Some(Reading::Missing(missing)) => {
+                    let resource = position.map(|position| &self.resources[position]);
+                    missing.report(resource, &self.resources, &mut self.bench.report)?;
+                    is_skipped = true;
+                }
+                Some(Reading::Found(value)) => values.push(Some(value)),
+                None => values.push(None),
+            }
+            home = position.filter(|_| rule.is_live);
         }
-        if let Some(missing) = Reading::worst(readings.iter().flatten()) {
-            return self.missing(missing);
+        if is_skipped {
+            return Ok(());
         }
-        if rule.format.is_some() {
-            let found = readings.iter().flatten().filter_map(|reading| {
-                if let Reading::Found(value) = reading { Some(value) } else { None }
-            });
-            found
-                .filter_map(value::dropped_pieces)
-                .for_each(|warning| self.report.warn(|| rule.origin.blame(warning)));
+        let mut supply = Arc::new(Supply::new(rule, values, is_secret, &mut self.bench.report)?);
+        for target in &rule.targets {
+            for position in self.selected(target) {
+                for (origin, path) in &target.paths {
+                    let task = Task { target, origin, path, supply: Arc::clone(&supply) };
+                    if home != Some(position) {
+                        self.submit(task, position)?;
+                    } else if let Some(value) = self.run_now(&task, position)? {
+                        Arc::make_mut(&mut supply).fixed = Some(value);
+                    }
+                }
+            }
         }
-        let mut supply = Supply::new(rule, readings, is_secret)?;
-        if let (Some(value), Some(_)) = (&supply.fixed, &rule.format) {
-            self.report.secrets.note(&value.node);
-            self.report.explain(
-                &rule.origin,
-                || "the format gives".to_owned(),
-                &[Some(&value.node)],
-            );
-        }
-        rule.targets.iter().try_for_each(|target| self.target(target, &mut supply))
+        Ok(())
     }
 
-    /// Known before the value is read, so that not even an error in reading it shows it.
-    fn writes_secret(&mut self, target: &Target) -> bool {
-        let reaches_data = target
-            .paths
-            .iter()
-            .any(|(_, path)| Resource::SECRET_FIELDS.iter().any(|key| path.may_start_with(key)));
-        reaches_data
-            && (target.select.kind.as_ref().is_some_and(|kind| kind.spelling() == "Secret")
-                || self
-                    .resources
-                    .select(&target.select)
-                    .into_iter()
-                    .any(|position| self.resources[position].is_secret()))
+    /// The resource that a source names, and what it gives; neither, for `self`.
+    fn read(
+        &mut self,
+        source: &'a Source,
+        is_secret: bool,
+    ) -> Result<(Option<usize>, Option<Reading<'a>>)> {
+        let position = match &source.from {
+            From::Itself(_) => return Ok((None, None)),
+            From::Inline(_) => None,
+            From::Resource(selector, _) => {
+                self.only_match(selector).map_err(|fault| source.origin.blame(fault))?
+            }
+        };
+        if position.is_some_and(|position| self.queue.holds(position)) {
+            self.flush()?;
+        }
+        let schema = position
+            .map(|position| self.schemas.of(&mut self.resources, position))
+            .unwrap_or_default();
+        let resource = position.map(|position| &self.resources[position]);
+        let reading = Lookup { source, resource, schema: &schema, beside: None, is_secret }
+            .read(&mut self.bench)?;
+        Ok((position, Some(reading)))
     }
 
     /// Turns the strings that were edited as documents back into text.
     fn settle(&self) -> Result<()> {
-        let mut edited = self.resources.iter().filter(|_| self.opener.was_used());
+        let mut edited = self.resources.iter().filter(|_| self.bench.has_open_strings);
         edited.try_for_each(|resource| {
             resource.root.settle().map_err(|fault| resource.blame(fault.context(resource), "", &[]))
         })

@@ -1,26 +1,56 @@
-//! Answers the walker's questions about a resource.
+//! Walks a path in a resource, and answers the walker's questions about it.
 
 use std::sync::Arc;
 
+use super::editor::Workbench;
+use crate::config::plan::Origin;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::embedded::{Format, Opener};
-use crate::krm::{Field, Schema, bookkeeping};
-use crate::path::{Holds, Place, Step, Terrain};
+use crate::embedded::Format;
+use crate::krm::{Field, Resource, Schema, bookkeeping};
+use crate::path::{Holds, Mode, Path, Place, Step, Terrain, Walk};
 use crate::yaml::{Codec, Node};
 
 pub struct Ground<'a> {
-    opener: &'a mut Opener,
+    bench: &'a mut Workbench,
     schema: &'a Schema,
     is_base64: bool,
     /// The string that could not be opened, and so ended the walk.
-    pub unopened: Vec<Step>,
+    unopened: Vec<Step>,
     /// Why strings that only a wildcard reached were passed over.
-    pub skipped: Vec<Diagnostic>,
+    skipped: Vec<Diagnostic>,
 }
 
 impl<'a> Ground<'a> {
-    pub fn new(opener: &'a mut Opener, schema: &'a Schema, is_base64: bool) -> Self {
-        Self { opener, schema, is_base64, unopened: Vec::new(), skipped: Vec::new() }
+    pub fn new(bench: &'a mut Workbench, schema: &'a Schema, is_base64: bool) -> Self {
+        Self { bench, schema, is_base64, unopened: Vec::new(), skipped: Vec::new() }
+    }
+
+    pub fn walk(
+        mut self,
+        resource: &Resource,
+        path: &Path,
+        mode: Mode<'_>,
+        origin: &Origin,
+    ) -> Result<Walk> {
+        let walk = path.walk(&resource.root, mode, &mut self);
+        for skipped in self.skipped {
+            self.bench
+                .report
+                .warn(|| origin.blame(resource.blame(skipped.context(resource), path, &[])));
+        }
+        walk.map_err(|fault| {
+            let string = Place { steps: self.unopened };
+            let field = if string.steps.is_empty() {
+                path.to_string()
+            } else {
+                string.shown(&resource.root)
+            };
+            origin.blame(resource.blame(
+                fault.context(format_args!("{resource} {field}")),
+                path,
+                &string.steps,
+            ))
+        })
     }
 
     /// `encoding` is about the resource's own field, not strings further inside it.
@@ -41,12 +71,12 @@ impl<'a> Ground<'a> {
         }
         match (string, claimed, field) {
             (Some(string), ..) => {
-                self.opener.open(string, claimed.unwrap_or(Format::Yaml), decodes)
+                self.bench.opener.open(string, claimed.unwrap_or(Format::Yaml), decodes)
             }
             // Without a schema, `[app.json]` may as well be the key of a map.
             (None, Some(Format::Json | Format::Yaml), Field::Unknown) if !decodes => Ok(None),
             (None, Some(format), Field::Unknown | Field::String | Field::Base64) => {
-                self.opener.create(format, decodes)
+                self.bench.opener.create(format, decodes)
             }
             (None, ..) => Ok(None),
         }

@@ -2,7 +2,6 @@
 
 use super::coerce;
 use super::report::Report;
-use super::source::Reading;
 use crate::config::plan::{Coerce, Cut, Format, Index, Rule, Source};
 use crate::diagnostic::{Diagnostic, Result, quoted};
 use crate::embedded::decode_base64;
@@ -19,8 +18,8 @@ pub struct Value {
     /// All the pieces, if `node` is only the first and a list may take them all instead.
     pub pieces: Option<Node>,
     pub is_inline: bool,
-    /// The resource and the field that it was read from.
-    pub home: Option<(usize, Place)>,
+    /// The field that it was read from.
+    pub home: Option<Place>,
 }
 
 impl Value {
@@ -41,6 +40,7 @@ pub fn spent(coerce: Coerce) -> Coerce {
 }
 
 /// Where the writes of one rule get their value.
+#[derive(Clone)]
 pub struct Supply<'a> {
     pub rule: &'a Rule,
     pub is_secret: bool,
@@ -53,18 +53,27 @@ pub struct Supply<'a> {
 impl<'a> Supply<'a> {
     pub fn new(
         rule: &'a Rule,
-        readings: Vec<Option<Reading<'_>>>,
+        sources: Vec<Option<Value>>,
         is_secret: bool,
+        report: &mut Report,
     ) -> Result<Self> {
-        let found =
-            |reading| if let Some(Reading::Found(value)) = reading { Some(value) } else { None };
-        let sources: Vec<_> = readings.into_iter().map(found).collect();
         let fixed = sources
             .iter()
             .cloned()
             .collect::<Option<_>>()
             .map(|values| compose(rule, values, is_secret))
             .transpose()?;
+        if rule.format.is_some() {
+            sources
+                .iter()
+                .flatten()
+                .filter_map(dropped_pieces)
+                .for_each(|warning| report.warn(|| rule.origin.blame(warning)));
+            if let Some(Value { node, .. }) = &fixed {
+                report.secrets.note(node);
+                report.explain(&rule.origin, || "the format gives".to_owned(), &[Some(node)]);
+            }
+        }
         Ok(Self { rule, is_secret, sources, fixed })
     }
 }

@@ -23,7 +23,7 @@ impl<'a> ResourceList<'a> {
         let mut documents = manifest
             .0
             .documents()
-            .map(|document| document.root())
+            .map(|document| document.root)
             .enumerate()
             .filter(|(_, root)| !root.is_null());
         let Some((position, root)) =
@@ -84,7 +84,7 @@ impl<'a> ResourceList<'a> {
     /// The items as they came, with the reasons for a failure.
     pub fn refusal(&self, diagnostics: &[Diagnostic]) -> Result<String> {
         self.reply(
-            self.manifest.0.documents().map(|document| document.root().clone()).collect(),
+            self.manifest.0.documents().map(|document| document.root.clone()).collect(),
             diagnostics,
         )
     }
@@ -146,5 +146,5 @@ fn results(diagnostics: &[Diagnostic]) -> Result<Node> {
     let text =
         text.map_err(|error| Diagnostic::error(format!("the results cannot be written: {error}")))?;
     let stream = parse_stream(Source::new(None, text), "the results", &Budget::default())?;
-    Ok(stream.documents().next().map_or_else(Node::null, |document| document.root().detached()))
+    Ok(stream.documents().next().map_or_else(Node::null, |document| document.root.detached()))
 }

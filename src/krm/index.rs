@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use ecow::EcoString;
 
 use super::{Id, Resource, Selector, labels};
+use crate::diagnostic::{Diagnostic, listed, nearest};
 
 pub struct Resources<'a> {
     all: &'a mut [Resource],
@@ -98,6 +99,42 @@ impl<'a> Resources<'a> {
             Some(row) => row.iter().copied().filter(matches).collect(),
             None => (0..self.all.len()).filter(matches).collect(),
         }
+    }
+
+    /// The resources at `positions`, which must be in order.
+    pub fn several_mut(
+        &mut self,
+        positions: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = &mut Resource> {
+        let (mut rest, mut passed) = (self.all.iter_mut(), 0);
+        positions.filter_map(move |position| {
+            rest.nth(position - std::mem::replace(&mut passed, position + 1))
+        })
+    }
+
+    /// Adds to `fault` what comes nearest to a selector that matches nothing.
+    pub fn with_near_misses(&self, fault: Diagnostic, selector: &Selector) -> Diagnostic {
+        let of_kind = self.iter().filter(|resource| {
+            selector.kind.as_ref().is_none_or(|kind| kind.matches(resource.kind()))
+        });
+        let (key, wanted, mut seen): (_, _, Vec<_>) = match of_kind.clone().next() {
+            Some(_) => (
+                "name",
+                &selector.name,
+                of_kind.clone().map(|resource| resource.current().name).collect(),
+            ),
+            None => ("kind", &selector.kind, self.iter().map(Resource::kind).collect()),
+        };
+        seen.sort_unstable();
+        seen.dedup();
+        let meant = wanted
+            .as_ref()
+            .map(Id::spelling)
+            .filter(|wanted| !seen.contains(wanted))
+            .and_then(|wanted| nearest(wanted, seen.iter().copied()));
+        let found =
+            if key == "kind" { listed(&seen) } else { listed(of_kind.map(Resource::to_string)) };
+        fault.found(found).suggest(meant.map(|meant| format!("{key}: {meant}")))
     }
 
     /// To be called after an edit to the kind or the metadata of a resource.

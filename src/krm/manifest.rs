@@ -51,7 +51,7 @@ impl Manifest {
     pub fn resources(&self) -> Vec<Resource> {
         let mut resources = Vec::with_capacity(self.0.documents().len());
         for document in self.0.documents() {
-            visit(document.root(), &mut |root| {
+            visit(document.root, &mut |root| {
                 resources.push(Resource::new(root.clone(), self.0.source(), document.offset))
             });
         }
@@ -60,7 +60,7 @@ impl Manifest {
 
     /// The documents, with the next of `edited` in the place of each of [`Self::resources`].
     pub fn documents_with(&self, edited: &mut impl Iterator<Item = Node>) -> Vec<Node> {
-        self.0.documents().map(|document| refill(document.root(), edited)).collect()
+        self.0.documents().map(|document| refill(document.root, edited)).collect()
     }
 }
 

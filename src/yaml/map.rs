@@ -94,7 +94,7 @@ impl Map {
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Node)> {
         let (few, many): (&mut [Entry], &mut [Option<Entry>]) = match &mut self.0 {
-            Repr::Few(entries) => (entries.make_mut(), &mut []),
+            Repr::Few(entries) => (unshared(entries), &mut []),
             Repr::Many(indexed) => (&mut [], &mut Arc::make_mut(indexed).slots),
         };
         few.iter_mut()
@@ -111,7 +111,7 @@ impl Map {
 
     fn value_at(&mut self, position: usize) -> Option<&mut Node> {
         let entry = match &mut self.0 {
-            Repr::Few(entries) => entries.make_mut().get_mut(position),
+            Repr::Few(entries) => unshared(entries).get_mut(position),
             Repr::Many(indexed) => Arc::make_mut(indexed).slots.get_mut(position)?.as_mut(),
         };
         entry.map(|entry| &mut entry.value)
@@ -243,4 +243,12 @@ impl<K: Into<EcoString>> FromIterator<(K, Node)> for Map {
         entries.into_iter().for_each(|(key, value)| map.set(key, value));
         map
     }
+}
+
+/// `make_mut`, but a copy gets no room to spare: most are made to change one value.
+fn unshared(entries: &mut EcoVec<Entry>) -> &mut [Entry] {
+    if !entries.is_unique() {
+        *entries = entries.iter().cloned().collect();
+    }
+    entries.make_mut()
 }

@@ -9,17 +9,21 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Parsed, Reader};
+use super::{Parsed, Reader, Scope};
 use crate::parallel;
 use crate::yaml::{Node, Style, lines};
 
 impl Reader<'_> {
     pub(super) fn by_items(&mut self, text: &str) -> Option<Parsed> {
-        let pieces = json_items(text).or_else(|| block_items(text))?;
+        let json = json_items(text);
+        let is_json = json.is_some();
+        let mut pieces = json.or_else(|| block_items(text))?;
         // The first and the last stay in the envelope, so that the list there has its whole span.
-        let [_, middle @ .., last] = pieces.as_slice() else { return None };
+        let [_, middle @ .., last] = pieces.as_mut_slice() else { return None };
         let hole = middle.first()?.start..last.start;
-        let mut whole = self.part(text, 0, Some(hole.clone())).ok()?;
+        let mut whole = self
+            .part(text, Scope { start: 0, hole: Some(hole.clone()), is_known_json: is_json })
+            .ok()?;
         let list =
             whole.root.get_mut("items").filter(|list| list.style() != Style::Alias)?.list_mut()?;
         let [before, after] = list.as_slice() else { return None };
@@ -28,12 +32,15 @@ impl Reader<'_> {
             return None;
         }
 
-        let (structures, lease, is_json) = (self.structures, self.lease, whole.is_json);
-        let runs = parallel::try_runs(middle, hole.len(), |pieces| {
+        let (structures, lease) = (self.structures, self.lease);
+        let runs = parallel::runs(middle, hole.len(), |pieces| {
             let mut reader = Reader::new(structures, lease);
             let item = |piece: &Range<usize>| {
                 let parsed = reader
-                    .part(&text[..piece.end], piece.start, None)
+                    .part(
+                        &text[..piece.end],
+                        Scope { start: piece.start, hole: None, is_known_json: is_json },
+                    )
                     .ok()
                     .filter(|parsed| parsed.len == piece.end)?;
                 let item: Node = match parsed.root.as_list() {
@@ -44,17 +51,19 @@ impl Reader<'_> {
                 // An alias in the envelope may mean an anchor in this item.
                 (!has_aliases || parsed.rarities.is_none()).then_some((item, parsed.rarities))
             };
-            pieces.iter().map(item).collect::<Option<Vec<_>>>().ok_or(())
+            pieces.iter().map(item).collect::<Option<Vec<_>>>()
         });
         let last = list.pop();
         list.reserve(pieces.len());
-        for (item, rarities) in runs.ok()?.into_iter().flatten() {
+        for (item, rarities) in runs.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten()
+        {
             list.push(item);
             rarities
                 .into_iter()
                 .for_each(|rare| whole.rarities.get_or_insert_default().absorb(*rare));
         }
         list.extend(last);
+        whole.rarities.get_or_insert_default().items = pieces;
         Some(whole)
     }
 }

@@ -56,10 +56,18 @@ pub struct Outline {
     indents: Vec<usize>,
 }
 
+/// Which part of a text to read as a document.
+#[derive(Default)]
+pub struct Scope {
+    pub start: usize,
+    /// It is passed over, if it begins between tokens.
+    pub hole: Option<Range<usize>>,
+    pub is_known_json: bool,
+}
+
 impl Outline {
-    /// Replaces this with the outline of the document at `start`, passing over the `hole` if that
-    /// begins between tokens.
-    pub fn scan(&mut self, text: &str, start: usize, hole: Option<Range<usize>>) -> Result<()> {
+    /// Replaces this with the outline of another document.
+    pub fn scan(&mut self, text: &str, Scope { start, hole, is_known_json }: Scope) -> Result<()> {
         self.text.clear();
         self.tokens.clear();
         self.indents.clear();
@@ -74,7 +82,7 @@ impl Outline {
             hole,
             out: self,
         };
-        lexer.document()?;
+        lexer.document(is_known_json)?;
         self.len = lexer.at;
         reject_controls(&text[start..self.len])
             .map_err(|error| SyntaxError { offset: start + error.offset, ..error })
@@ -131,7 +139,7 @@ struct Lexer<'a> {
 }
 
 impl Lexer<'_> {
-    fn document(&mut self) -> Result<()> {
+    fn document(&mut self, is_known_json: bool) -> Result<()> {
         let mut started = false;
         loop {
             self.skip_trivia()?;
@@ -163,7 +171,7 @@ impl Lexer<'_> {
                 [first, ..] => {
                     if is_empty
                         && matches!(first, b'{' | b'[')
-                        && is_json_document(&self.text[self.at..])
+                        && (is_known_json || is_json_document(&self.text[self.at..]))
                     {
                         (self.out.is_json, self.key) = (true, Key::Impossible);
                         self.fresh_line = false;

@@ -19,6 +19,7 @@ use std::ops::Range;
 pub use block_scalar::Header;
 pub use structure::Structures;
 
+use self::lexer::Scope;
 use super::{Entry, Node, Span, lines};
 use crate::diagnostic::{Source, quoted};
 use crate::limits::{Lease, Limit};
@@ -80,6 +81,8 @@ pub struct Rarities {
     pub merges: HashMap<Span, Entry>,
     /// Keys that are more than a bare scalar, by the span of their entry's key.
     pub keys: HashMap<Span, Node>,
+    /// The text of each of the root's `items`, if they were read one by one.
+    pub items: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -121,11 +124,11 @@ impl<'a> Reader<'a> {
     /// they are JSON or end with `...`. A document of only comments is null.
     pub fn documents(&mut self, text: &str) -> Result<Vec<Parsed>> {
         Limit::OutputSize.check(text.len()).map_err(|limit| SyntaxError::past(limit, 0))?;
-        let is_long = text.len() > 2 * parallel::LEAST_BYTES_PER_THREAD;
+        let is_long = text.len() > 2 * parallel::LEAST_BYTES;
         let mut documents = Vec::from_iter(is_long.then(|| self.by_items(text)).flatten());
         let mut offset = documents.first().map_or(0, |first| first.len);
         while offset < text.len() || documents.is_empty() {
-            let parsed = self.part(&text[offset..], 0, None);
+            let parsed = self.part(&text[offset..], Scope::default());
             let parsed =
                 parsed.map_err(|error| SyntaxError { offset: offset + error.offset, ..error })?;
             offset += parsed.len;
@@ -135,9 +138,9 @@ impl<'a> Reader<'a> {
         Ok(documents)
     }
 
-    /// The document at `start`, as if the `hole` were not in it.
-    fn part(&mut self, text: &str, start: usize, hole: Option<Range<usize>>) -> Result<Parsed> {
-        self.outline.scan(text, start, hole)?;
+    fn part(&mut self, text: &str, scope: Scope) -> Result<Parsed> {
+        let start = scope.start;
+        self.outline.scan(text, scope)?;
         self.lease
             .spend_nodes(self.outline.nodes)
             .map_err(|limit| SyntaxError::past(limit, start))?;

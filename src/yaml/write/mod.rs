@@ -6,6 +6,7 @@ mod collection;
 mod emit;
 mod habits;
 mod members;
+mod proof;
 mod quote;
 mod replace;
 mod splices;
@@ -14,19 +15,21 @@ use std::collections::HashMap;
 
 pub use emit::{to_json, to_yaml};
 pub use members::{Fate, Members};
+pub use proof::Proof;
 pub use quote::double_quoted;
 pub use splices::Splices;
 
 use self::emit::{Dialect, Emitter};
 use self::habits::Habits;
+use self::proof::Piece;
 use super::node::Respell;
-use super::read::{Parsed, Properties, Rarities};
+use super::read::{Properties, Rarities};
 use super::{Node, Style, Value};
 use crate::diagnostic::Result;
 
-/// `text`, which ends with a line break and was read as `parsed`, changed to hold `edited`.
-pub(super) fn splice(text: &str, parsed: &Parsed, edited: &Node) -> Result<String> {
-    let rarities = parsed.rarities.as_deref();
+/// The text of `piece`, changed to hold `edited`. Unless it is JSON, it must end with a line break.
+fn splice(Piece { text, start, root, document }: Piece<'_>, edited: &Node) -> Result<String> {
+    let rarities = document.rarities.as_deref();
     let mut writer = Writer {
         text,
         rarities,
@@ -35,9 +38,9 @@ pub(super) fn splice(text: &str, parsed: &Parsed, edited: &Node) -> Result<Strin
         habits: None,
         splices: Splices::default(),
     };
-    let dialect = if parsed.is_json { Dialect::Json } else { Dialect::Yaml };
-    writer.node(&parsed.root, edited, Slot { position: Position::Root, dialect })?;
-    writer.splices.apply(text)
+    let dialect = if document.is_json { Dialect::Json } else { Dialect::Yaml };
+    writer.node(root, edited, Slot { position: Position::Root, dialect })?;
+    writer.splices.apply(text, start)
 }
 
 /// Where a node stands.

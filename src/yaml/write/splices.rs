@@ -32,12 +32,20 @@ impl Splices {
         self.replace(range, "");
     }
 
-    pub fn apply(mut self, text: &str) -> Result<String> {
+    /// `text` from `start` on, with the replacements made.
+    pub fn apply(mut self, text: &str, start: usize) -> Result<String> {
         Limit::OutputSize.check(self.added)?;
         self.edits.sort_by_key(|(range, _)| (range.start, range.end));
-        let newline = lines::newline(text);
-        let mut spliced = String::with_capacity(text.len() + self.added);
-        let mut done = 0;
+        let newline = if self.edits.iter().any(|(_, new)| new.contains('\n')) {
+            lines::newline(&text[start..])
+        } else {
+            "\n"
+        };
+        let mut spliced = String::with_capacity(
+            text.len() - start + self.added
+                - self.edits.iter().map(|(range, _)| range.len()).sum::<usize>().min(self.added),
+        );
+        let mut done = start;
         for (range, replacement) in self.edits {
             // Removals may share the white space between them.
             spliced.push_str(text.get(done..range.start.max(done)).ok_or_else(misplaced)?);

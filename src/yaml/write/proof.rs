@@ -1,0 +1,185 @@
+//! Writes edited documents, and reads each back to prove that it holds what was meant.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits::{Budget, Limit};
+use crate::parallel;
+use crate::yaml::node::Respell;
+use crate::yaml::read::{Cause, Parsed, Reader, Structures};
+use crate::yaml::{Node, Span, Style, Type, lines};
+
+pub struct Proof<'a> {
+    structures: &'a Structures,
+    reader: Reader<'a>,
+}
+
+/// The end of a text, from `start` on, that reads as a document of its own.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    pub text: &'a str,
+    pub start: usize,
+    pub root: &'a Node,
+    /// The document that it is, or is an item of.
+    pub document: &'a Parsed,
+}
+
+impl Proof<'_> {
+    /// Joins what `write` gives for each of `items`, which are `bytes` of text together.
+    pub fn each<'t, T: Copy + Send>(
+        structures: &Structures,
+        items: impl Iterator<Item = T>,
+        bytes: usize,
+        write: impl Fn(&mut Proof<'_>, T) -> Result<Cow<'t, str>> + Sync,
+    ) -> Result<String> {
+        let total = std::sync::atomic::AtomicUsize::new(0);
+        let runs = parallel::runs(&mut items.collect::<Vec<_>>(), bytes, |items| {
+            let lease = Budget::default().lease();
+            let mut proof = Proof { structures, reader: Reader::new(structures, &lease) };
+            let written = items.iter().map(|item| {
+                let text = write(&mut proof, *item)?;
+                Limit::OutputSize.check(
+                    total.fetch_add(text.len(), std::sync::atomic::Ordering::Relaxed) + text.len(),
+                )?;
+                Ok(text)
+            });
+            written.collect::<Result<Vec<_>>>()
+        });
+        Ok(runs.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    /// `text`, which was read as `document`, changed to hold `edited` and perhaps to end with a line break.
+    pub fn document<'t>(
+        &mut self,
+        text: &'t str,
+        document: &Parsed,
+        edited: &Node,
+        terminate: bool,
+    ) -> Result<Cow<'t, str>> {
+        match self.by_items(text, document, edited).filter(|_| !terminate) {
+            Some(written) => Ok(written.into()),
+            None => Ok(self
+                .piece(Piece { text, start: 0, root: &document.root, document }, edited, terminate)?
+                .map_or(text.into(), Cow::from)),
+        }
+    }
+
+    /// A list that was read item by item is written that way too, if nothing but its items changed.
+    fn by_items(&self, text: &str, document: &Parsed, edited: &Node) -> Option<String> {
+        let ranges = &document.rarities.as_ref().filter(|rare| !rare.has_aliases)?.items;
+        let (start, end) = (ranges.first()?.start, ranges.last()?.end);
+        let (old, new) = (document.root.as_map()?, edited.as_map()?);
+        let is_envelope_kept = old.len() == new.len()
+            && old.iter().all(|(key, value)| {
+                key == "items" || new.get(key).is_some_and(|now| value.shares_contents(now))
+            });
+        let (old, new) = (old.get("items")?.as_list()?, new.get("items")?.as_list()?);
+        if !is_envelope_kept || !old.iter().map(Node::span).eq(new.iter().map(Node::span)) {
+            return None;
+        }
+        let starts = ranges.iter().skip(1).map(|next| next.start).chain([end]);
+        let items = ranges.iter().zip(starts).zip(old.iter().zip(new));
+        let written = Proof::each(
+            self.structures,
+            items,
+            text.len(),
+            |proof, ((range, next), (old, new))| {
+                let (old, new) = (
+                    as_document(old, range, text, document.is_json),
+                    as_document(new, range, text, document.is_json),
+                );
+                let piece =
+                    Piece { text: &text[..range.end], start: range.start, root: &old, document };
+                let is_kept =
+                    old.children().zip(new.children()).all(|(old, new)| old.shares_contents(new))
+                        && !document.is_json;
+                let written = if is_kept { None } else { proof.piece(piece, &new, false)? };
+                Ok(written.map_or(text[range.start..next].into(), |item| {
+                    (item + &text[range.end..next]).into()
+                }))
+            },
+        );
+        Some([&text[..start], &written.ok()?, &text[end..]].concat())
+    }
+
+    /// Nothing, if the piece stays as it is.
+    fn piece(
+        &mut self,
+        piece: Piece<'_>,
+        edited: &Node,
+        terminate: bool,
+    ) -> Result<Option<String>> {
+        let Piece { text, start, root, document } = piece;
+        let is_open_ended =
+            !text.is_empty() && !text.ends_with(lines::BREAKS) && (terminate || !document.is_json);
+        if edited.shares_contents(root) && !(terminate && is_open_ended) {
+            return Ok(None);
+        }
+        // Whole lines are simpler to edit.
+        let whole_lines = if is_open_ended {
+            [text, lines::newline(text)].concat().into()
+        } else {
+            Cow::from(text)
+        };
+        let mut intended = edited.clone();
+        // A block scalar takes in what follows it, such as a line break or an indented comment. If
+        // an edit brings the two together, the scalar is spelled again, at worst in quotes.
+        for respell in [Respell::Afresh, Respell::Quoted, Respell::No] {
+            let mut written = super::splice(Piece { text: &whole_lines, ..piece }, &intended)?;
+            if is_open_ended && !terminate {
+                written.truncate(lines::chomp(&written).len());
+            }
+            if written == text[start..] && intended == *root {
+                return Ok(None);
+            }
+            match self.reader.documents(&written).as_deref() {
+                Ok([read]) if read.is_json >= document.is_json && read.root == intended => {
+                    return Ok(Some(written));
+                }
+                Ok([read]) => respell_differences(&mut intended, Some(&read.root), respell),
+                failed => match failed.err().map(|error| &*error.cause) {
+                    Some(&Cause::Past(limit)) => return Err(limit.into()),
+                    _ => respell_differences(&mut intended, None, respell),
+                },
+            }
+        }
+        Err(Diagnostic::error(
+            "an edited document did not read back as intended, so nothing was written",
+        )
+        .help("this is a bug in krm-replace; please report it with the input"))
+    }
+}
+
+/// What an item's text reads as on its own: with its dash, a list of one.
+fn as_document(item: &Node, range: &Range<usize>, text: &str, is_json: bool) -> Node {
+    if is_json {
+        return item.clone();
+    }
+    Node::list([item.clone()])
+        .written(Span::new(lines::skip_spaces(text, range.start)..item.span().end()), Style::Block)
+}
+
+fn respell_differences(intended: &mut Node, read: Option<&Node>, respell: Respell) {
+    if read == Some(intended) {
+        return;
+    }
+    if intended.kind() == Some(Type::String) {
+        if read.is_some()
+            || intended.style().is_block_scalar()
+            || intended.text().is_some_and(|text| text.contains('\n'))
+        {
+            intended.meta_mut().respell = respell;
+        }
+        return;
+    }
+    let counterparts: Vec<_> = match intended.as_map() {
+        Some(map) => map.keys().map(|key| read?.get(key)).collect(),
+        None => read.into_iter().flat_map(Node::children).map(Some).collect(),
+    };
+    for (child, read) in
+        intended.children_mut().zip(counterparts.into_iter().chain(std::iter::repeat(None)))
+    {
+        respell_differences(child, read, respell);
+    }
+}
