@@ -73,20 +73,47 @@ impl Patterns {
         // Parsing takes a hundred bytes and more for each byte of a pattern.
         Limit::RegexSize.check(source.len() * 100)?;
         let config = Regex::config().nfa_size_limit(Some(Limit::RegexSize.most()));
-        let regex = Regex::builder().configure(config).build(&expression).map_err(|error| {
-            let Some(syntax) = error.syntax_error().map(ToString::to_string) else {
-                self.size += Limit::RegexSize.most();
-                return Diagnostic::from(Limit::RegexSize);
-            };
-            let reason = syntax.rsplit("error: ").next().unwrap_or_default();
-            Diagnostic::error(format!(
-                "{} is not a valid regular expression: {reason}",
-                quoted(source)
-            ))
-        })?;
+        let regex = Regex::builder()
+            .configure(config)
+            .build(&with_plain_braces(&expression))
+            .map_err(|error| {
+                let Some(syntax) = error.syntax_error().map(ToString::to_string) else {
+                    self.size += Limit::RegexSize.most();
+                    return Diagnostic::from(Limit::RegexSize);
+                };
+                let reason = syntax.rsplit("error: ").next().unwrap_or_default();
+                Diagnostic::error(format!(
+                    "{} is not a valid regular expression: {reason}",
+                    quoted(source)
+                ))
+            })?;
         self.size += regex.memory_usage();
         let pattern = Pattern(Arc::new(Compiled { source: source.to_owned(), regex }));
         self.compiled.insert(expression, pattern.clone());
         Ok(pattern)
     }
+}
+
+/// Go, and so kustomize, takes a brace that starts no repetition for itself, as in `{{host}}`.
+fn with_plain_braces(pattern: &str) -> String {
+    let mut escaped = String::with_capacity(pattern.len());
+    for (at, c) in pattern.char_indices() {
+        if c == '{' {
+            let (before, after) = (
+                &pattern[..at],
+                pattern[at + 1..].trim_start_matches(|c: char| c.is_ascii_digit() || c == ','),
+            );
+            let repeats = pattern[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+                && after.starts_with('}');
+            let is_escaped = (before.len() - before.trim_end_matches('\\').len()) % 2 == 1;
+            if !repeats
+                && !is_escaped
+                && !["\\p", "\\P", "\\x", "\\u"].iter().any(|escape| before.ends_with(escape))
+            {
+                escaped.push('\\');
+            }
+        }
+        escaped.push(c);
+    }
+    escaped
 }

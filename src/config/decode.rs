@@ -56,6 +56,9 @@ impl<'a> Decoder<'a> {
             let meant = nearest(key, fields.iter().copied());
             let fault = Diagnostic::error(format!("unknown key {}", quoted(key)));
             let fault = match meant {
+                _ if key == "apiVersion" => {
+                    fault.help("give it in two parts: `group: apps`, `version: v1`")
+                }
                 Some(meant) => fault.suggest(Some(format!("`{meant}`"))),
                 None => fault.help(format!("the keys here are {}", fields.join(", "))),
             };
@@ -101,6 +104,12 @@ impl<'a> Deserializer<'a> for Decoder<'a> {
         match self.value() {
             Value::Scalar(Type::Null, _) => visitor.visit_none(),
             Value::Scalar(Type::Bool, "false") if self.0.label().ends_with("options.coerce") => {
+                visitor.visit_none()
+            }
+            Value::Scalar(_, "")
+                if self.0.document.is_compatible
+                    && self.0.label().ends_with("options.encoding") =>
+            {
                 visitor.visit_none()
             }
             _ => visitor.visit_some(self),

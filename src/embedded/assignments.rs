@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Syntax;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::limits::{Budget, Lease};
-use crate::yaml::{Map, Node, Splices, SyntaxError, Value, lines};
+use crate::yaml::{Map, Node, Splices, SyntaxError, Value, lines, locate_change};
 
 pub trait Dialect: Debug + Send + Sync {
     fn comment_markers(&self) -> &'static [char];
@@ -25,6 +25,9 @@ pub trait Dialect: Debug + Send + Sync {
 
     /// `value` as it is written, like `old` if possible; nothing if it cannot be.
     fn spell_value(&self, value: &str, old: &str) -> Option<String>;
+
+    /// `part` as it is written inside the value that is spelled `old`.
+    fn spell_part(&self, part: &str, old: &str) -> Option<String>;
 }
 
 pub enum Line {
@@ -130,7 +133,7 @@ impl Syntax for File {
         })
     }
 
-    fn conform(&self, path: &[&str], value: Node) -> Result<Node> {
+    fn conform(&self, path: &[&str], value: Node, merges: bool) -> Result<Node> {
         let unwritable = |what: &str| Diagnostic::error(format!("{what} cannot be written"));
         let deepest = 1 + usize::from(self.dialect.has_sections());
         if path.iter().any(|key| self.dialect.spell_key(key).is_none()) {
@@ -140,15 +143,18 @@ impl Syntax for File {
             _ if path.len() > deepest => Err(unwritable("a key that deep")
                 .help("put a key with dots in brackets: section.[a.b]")),
             Value::Map(map) if path.len() < deepest => {
-                let conform = |(key, value): (&str, &Node)| match value.is_null() {
+                let conform = |(key, value): (&str, &Node)| match merges && value.is_null() {
                     true => Ok((key.to_owned(), value.clone())),
-                    false => {
-                        Ok((key.to_owned(), self.conform(&[path, &[key]].concat(), value.clone())?))
-                    }
+                    false => Ok((
+                        key.to_owned(),
+                        self.conform(&[path, &[key]].concat(), value.clone(), merges)?,
+                    )),
                 };
                 map.iter().map(conform).collect::<Result<Map>>().map(Node::map)
             }
-            Value::Scalar(_, text) if self.dialect.spell_value(text, "").is_some() => {
+            Value::Scalar(_, text)
+                if !value.is_null() && self.dialect.spell_value(text, "").is_some() =>
+            {
                 Ok(Node::string(text).secret_if(value.is_secret()))
             }
             Value::Scalar(..) => Err(unwritable(&value.describe())
@@ -219,13 +225,19 @@ impl Editor<'_> {
 
     fn assignments(&mut self, section: &Section, was: &Map, now: &Map) -> Result<()> {
         let mut floor = section.header.end;
-        for Assignment { key, key_span, value_span, .. } in &section.assignments {
+        for assignment in &section.assignments {
+            let Assignment { key, key_span, value_span, .. } = assignment;
             let end = next_line(self.text, value_span.end);
             match now.get(key).and_then(Node::text) {
                 None => self.splices.remove(
                     self.with_comments(lines::line_start(self.text, key_span.start), floor)..end,
                 ),
-                Some(value) if Some(value) != was.get(key).and_then(Node::text) => {
+                // A repeated key's earlier values are overridden, or else the rest of a list.
+                Some(value)
+                    if value == assignment.value
+                        || was.get(key).and_then(Node::text) != Some(&assignment.value) => {}
+                Some(value) if self.patch(assignment, value).is_some() => {}
+                Some(value) => {
                     let spelled = self.spell_value(value, &self.text[value_span.clone()])?;
                     // A key may stand alone, and an empty value may touch its comment.
                     let before = if key_span.end == value_span.start { "=" } else { "" };
@@ -238,11 +250,27 @@ impl Editor<'_> {
                     };
                     self.splices.replace(value_span.clone(), [before, &spelled, after].concat());
                 }
-                Some(_) => {}
             }
             floor = end;
         }
         Ok(())
+    }
+
+    /// Changes only the part that differs, which leaves continued lines and `${VARIABLES}` as they are.
+    fn patch(&mut self, old: &Assignment, value: &str) -> Option<()> {
+        let (dialect, start, spelling) =
+            (self.file.dialect, old.value_span.start, &self.text[old.value_span.clone()]);
+        let (range, part) = locate_change(spelling, &old.value, value)?;
+        let (range, part) =
+            (start + range.start..start + range.end, dialect.spell_part(part, spelling)?);
+        let line = [
+            &self.text[old.key_span.start..range.start],
+            &part,
+            &self.text[range.end..next_line(self.text, old.value_span.end)],
+        ]
+        .concat();
+        let reads_back = matches!(dialect.line(&line, 0), Ok(Line::Assignment(read)) if read.value == value && read.key == old.key && read.value_span.len() + range.len() == spelling.len() + part.len());
+        reads_back.then(|| self.splices.replace(range, part))
     }
 
     /// Lines in the style of `neighbour`, or else of any assignment in the file.

@@ -61,7 +61,6 @@ impl Dialect for Env {
     }
 
     fn spell_value(&self, value: &str, old: &str) -> Option<String> {
-        let can_be_bare = value.chars().all(|c| is_name(c) || "/:@%+,=".contains(c));
         // Nothing is special between single quotes, so every reader agrees on them.
         let can_be_single = !value.contains(['\'', '\n', '\r']);
         let needs_escapes = value.contains(['"', '\\', '$', '`']);
@@ -69,11 +68,25 @@ impl Dialect for Env {
             _ if value.contains('\0') => return None,
             Some('\'') if can_be_single => format!("'{value}'"),
             Some('"') if !value.contains(['$', '`']) => double_quoted(value),
-            _ if can_be_bare => value.to_owned(),
+            _ if can_be_bare(value) => value.to_owned(),
             _ if can_be_single && needs_escapes => format!("'{value}'"),
             _ => double_quoted(value),
         })
     }
+
+    fn spell_part(&self, part: &str, old: &str) -> Option<String> {
+        let quoted = double_quoted(part);
+        match old.chars().next()? {
+            _ if part.contains('\0') => None,
+            '"' => Some(quoted[1..quoted.len() - 1].to_owned()),
+            '\'' => (!part.contains(['\'', '\n', '\r'])).then(|| part.to_owned()),
+            _ => can_be_bare(part).then(|| part.to_owned()),
+        }
+    }
+}
+
+fn can_be_bare(value: &str) -> bool {
+    value.chars().all(|c| is_name(c) || "/:@%+,=".contains(c))
 }
 
 fn double_quoted(value: &str) -> String {

@@ -27,8 +27,11 @@ impl Dialect for Ini {
                 without_comment(line)[1..].rsplit_once(']').map(|(name, _)| name.trim().to_owned());
             return name.map(Line::Section).ok_or(SyntaxError::new(at, "this `[` is never closed"));
         }
-        let sign = without_comment(line).find('=').or_else(|| without_comment(line).find(':'));
-        let key = line[..sign.unwrap_or(without_comment(line).len())].trim_end_matches(BLANKS);
+        // A colon in `a:b = c` is part of the key, and the `=` in `url: /?q=1` part of the value.
+        let code = without_comment(line);
+        let sign =
+            code.find('=').into_iter().chain(code.find(": ")).min().or_else(|| code.find(':'));
+        let key = line[..sign.unwrap_or(code.len())].trim_end_matches(BLANKS);
         if key.is_empty() {
             return Err(SyntaxError::new(at, "a value has no key"));
         }
@@ -67,6 +70,7 @@ impl Dialect for Ini {
     fn spell_key(&self, key: &str) -> Option<String> {
         let is_plain = !key.contains(|c: char| c.is_control() || "=;#".contains(c))
             && !key.starts_with('[')
+            && !key.contains(": ")
             && key == key.trim();
         (is_plain && !key.is_empty()).then(|| key.to_owned())
     }
@@ -81,6 +85,10 @@ impl Dialect for Ini {
             (true, _) => Some(value.to_owned()),
             (false, _) => None,
         }
+    }
+
+    fn spell_part(&self, part: &str, _: &str) -> Option<String> {
+        (!part.contains(['\n', '\r', '\0'])).then(|| part.to_owned())
     }
 }
 

@@ -73,7 +73,7 @@ trait Syntax: Debug + Send + Sync {
     fn write(&self, original: &[Node], edited: &[Node]) -> Result<String>;
 
     /// See [`Codec::conform`].
-    fn conform(&self, path: &[&str], value: Node) -> Result<Node>;
+    fn conform(&self, path: &[&str], value: Node, merges: bool) -> Result<Node>;
 }
 
 #[derive(Debug)]
@@ -111,9 +111,9 @@ impl Codec for Embedded {
         Ok(if self.is_base64 { binary::encode(&text.text) } else { text.text.clone() })
     }
 
-    fn conform(&self, path: &[&str], value: Node) -> Result<Node> {
+    fn conform(&self, path: &[&str], value: Node, merges: bool) -> Result<Node> {
         self.syntax
-            .conform(path, value)
+            .conform(path, value, merges)
             .map_err(|fault| fault.context(format_args!("in {}", self.format)))
     }
 

@@ -37,6 +37,10 @@ impl Dialect for Properties {
         // `\u` reads the same as Latin-1 and as UTF-8; a value that was raw stays raw.
         Some(escape(value, old.is_ascii(), |at, c| at == 0 && " =:".contains(c)))
     }
+
+    fn spell_part(&self, part: &str, old: &str) -> Option<String> {
+        Some(escape(part, old.is_ascii(), |_, _| false))
+    }
 }
 
 /// Past blanks, and past the backslashes that continue a line.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Syntax;
 use crate::diagnostic::{Result, Source};
 use crate::limits::Budget;
-use crate::yaml::{self, Cause, Node, Stream, SyntaxError, lines};
+use crate::yaml::{self, Cause, Node, Stream, Style, SyntaxError, lines};
 
 pub fn parse(
     source: &Arc<Source>,
@@ -23,10 +23,29 @@ pub fn parse(
         Err(error) if must_be_json && matches!(*error.cause, Cause::Invalid(_)) => {
             return Err(json_error(&source.text));
         }
+        Ok(stream)
+            if stream.documents().any(|document| {
+                document.root.style() == Style::Flow && has_slash_comment(document.root)
+            }) && !stream.is_json() =>
+        {
+            return Err(json_error(&source.text));
+        }
         parsed => parsed?,
     };
     let documents = stream.documents().map(|document| document.root.clone()).collect();
     Ok((Box::new(stream), documents))
+}
+
+/// As YAML, a comment in would-be JSON becomes part of the key or value beside it.
+fn has_slash_comment(node: &Node) -> bool {
+    let is_commented = |text: &str| text.split(' ').any(|word| word == "//" || word == "/*");
+    let opens_comment =
+        |key: &str| (key.starts_with("//") || key.starts_with("/*")) && key.ends_with('"');
+    (node.style() == Style::Plain && node.text().is_some_and(is_commented))
+        || node
+            .as_map()
+            .is_some_and(|map| map.keys().any(|key| is_commented(key) || opens_comment(key)))
+        || node.children().any(has_slash_comment)
 }
 
 fn json_error(text: &str) -> SyntaxError {
@@ -45,7 +64,7 @@ impl Syntax for Stream {
         Stream::write(self, edited)
     }
 
-    fn conform(&self, _: &[&str], value: Node) -> Result<Node> {
+    fn conform(&self, _: &[&str], value: Node, _: bool) -> Result<Node> {
         if self.is_json() {
             yaml::to_json(&value)?;
         }

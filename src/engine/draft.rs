@@ -248,7 +248,7 @@ impl Draft<'_> {
         self.warnings.extend(unknown_field_in(&node, &self.schema, self.existing));
         let Some((codec, steps)) = self.place.inner() else { return Ok(node) };
         let keys: Vec<_> = steps.iter().map(|step| step.key().unwrap_or_default()).collect();
-        codec.conform(&keys, node)
+        codec.conform(&keys, node, matches!(self.target.edit, Edit::Merge))
     }
 
     fn check_encoding(&mut self, node: &Node, coerce: Option<Coerce>) -> Result<()> {

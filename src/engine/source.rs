@@ -91,11 +91,13 @@ impl<'s> Lookup<'s, '_> {
 
         let blame = |fault: Diagnostic| {
             let steps = places.first().map_or(&[][..], |place| &place.steps);
-            source.origin.blame(resource.blame(
-                fault.context(format_args!("{resource} {path}")),
-                path,
-                steps,
-            ))
+            let fault = fault.context(format_args!("{resource} {path}"));
+            // The line holds a value that is on its way to a Secret.
+            source.origin.blame(if self.is_secret {
+                resource.mention(fault, path)
+            } else {
+                resource.blame(fault, path, steps)
+            })
         };
         let gathers = path.gathers_from(shared);
         let present = places.iter().filter_map(|place| {
@@ -170,7 +172,7 @@ impl Missing<'_> {
                 .help(REMEDY);
                 match (&self.source.from, resource) {
                     (From::Resource(_, path) | From::Itself(path), Some(resource)) => {
-                        resource.blame(fault.context(format_args!("{resource} {path}")), path, &[])
+                        resource.mention(fault.context(format_args!("{resource} {path}")), path)
                     }
                     _ => fault,
                 }

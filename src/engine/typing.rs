@@ -19,6 +19,12 @@ pub fn by_schema(
     let field = schema.field();
     let inner = existing.filter(|_| merges);
     match (value.value(), field) {
+        (Value::Scalar(Type::Null, _), _)
+            if !merges && schema.labels_only().field() == Field::String =>
+        {
+            Err(Diagnostic::error("a label or an annotation must be a string, not null")
+                .help("with `merge: true`, null removes the key"))
+        }
         (Value::Scalar(Type::Null, _), _) => Ok(value.clone()),
         (Value::Scalar(..), Field::List | Field::Map) => {
             Err(wrong_shape(value, &format!("must be {field}"), field == Field::List))

@@ -121,7 +121,7 @@ impl<'a> Resources<'a> {
             Some(_) => (
                 "name",
                 &selector.name,
-                of_kind.clone().map(|resource| resource.current().name).collect(),
+                of_kind.clone().map(|resource| resource.shown().name).collect(),
             ),
             None => ("kind", &selector.kind, self.iter().map(Resource::kind).collect()),
         };

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Result, Site, Source, Subject};
+use crate::diagnostic::{Diagnostic, MASK, Result, Site, Source, Subject};
 use crate::path::Step;
 use crate::yaml::{Map, Node};
 
@@ -69,6 +69,21 @@ impl Resource {
         let metadata = self.root.get("metadata");
         let field = |key| metadata.and_then(|metadata| metadata.text_of(key)).unwrap_or_default();
         Name { kind: self.kind(), name: field("name"), namespace: field("namespace") }
+    }
+
+    /// The current name as a message may show it: a rule may have made it from a secret.
+    pub fn shown(&self) -> Name<'_> {
+        let field = |key| {
+            self.root
+                .get("metadata")?
+                .get(key)
+                .and_then(|node| if node.is_secret() { Some(MASK) } else { node.text() })
+        };
+        Name {
+            kind: self.kind(),
+            name: field("name").unwrap_or_default(),
+            namespace: field("namespace").unwrap_or_default(),
+        }
     }
 
     /// The names that it had before kustomize added prefixes and namespaces.
@@ -151,7 +166,12 @@ impl Resource {
             .path
             .as_ref()
             .and_then(|_| Site::new(&self.source, self.offset + span.start(), self.masked()));
-        diagnostic.about(self.subject(field.to_string())).at(site)
+        self.mention(diagnostic, field).at(site)
+    }
+
+    /// The same, without quoting a line.
+    pub fn mention(&self, diagnostic: Diagnostic, field: impl fmt::Display) -> Diagnostic {
+        diagnostic.about(self.subject(field.to_string()))
     }
 
     /// What a quoted line must not show: secret values, and other resources on the same line.
@@ -178,7 +198,7 @@ impl Resource {
     }
 
     fn subject(&self, field: String) -> Subject {
-        let Name { kind, name, namespace } = self.current();
+        let Name { kind, name, namespace } = self.shown();
         let recorded = |key: &str| {
             ["internal.config.kubernetes.io/", "config.kubernetes.io/"]
                 .into_iter()
@@ -214,7 +234,7 @@ pub(super) fn mark_secret_values(secret: &mut Node) {
 
 impl fmt::Display for Resource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.current() {
+        match self.shown() {
             Name { kind, name: "", .. } => write!(f, "{kind} (no name)"),
             Name { kind, name, namespace: "" } => write!(f, "{kind}/{name}"),
             Name { kind, name, namespace } => write!(f, "{kind}/{name} (namespace {namespace})"),

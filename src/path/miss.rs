@@ -1,6 +1,6 @@
 //! Says why a path led nowhere.
 
-use super::{Kind, Matcher, Path, Step, Test, spell, spell_key};
+use super::{Kind, Matcher, Path, Segment, Step, Test, spell, spell_key};
 use crate::diagnostic::{Diagnostic, listed, nearest};
 use crate::yaml::{Node, Type};
 
@@ -52,9 +52,16 @@ impl Miss {
         let reached = if reached.is_empty() { "the resource" } else { &reached };
         let shape = self.node.as_ref().map_or("missing or null", Node::shape);
         let found = |what: &str| format!("{reached} {what}");
+        let is_plain_key =
+            |segment: &Segment| matches!(&segment.kind, Kind::Key(key) if *key == segment.spelling);
+        let tail = &path.0[self.segment.saturating_sub(1)..];
+        let dotted = tail.iter().all(is_plain_key).then(|| format!("the key [{}]", spell(tail)));
         match (self.obstacle, &self.node) {
+            (Obstacle::Schema("a scalar"), _) => fault
+                .found(found("is missing, and must be a scalar"))
+                .help("end the path there; to go on inside a string, first write its document, such as \"{}\"")
+                .suggest(dotted),
             (Obstacle::Schema(shape), _) => fault.found(found(&format!("is missing, and must be {shape}"))).help(match shape {
-                "a scalar" => "to go on inside a string, write its document first: `sourceValue: \"{}\"`",
                 "a list" => "choose an element with an index or [name=...]",
                 _ => "name a key of that map",
             }),
@@ -64,7 +71,7 @@ impl Miss {
             }
             (Obstacle::Scalar, Some(node)) if node.kind() == Some(Type::String) => fault
                 .found(found(&format!("is {}, which is text and not a document", node.describe())))
-                .help("edit part of it with `delimiter`, `pattern` or `placeholder`; if it is base64, set `encoding: base64`"),
+                .help("edit part of it with `delimiter`, `pattern` or `placeholder`; if it is base64, set `encoding: base64`").suggest(dotted.filter(|key| key.contains('/'))),
             (Obstacle::Scalar, Some(node)) => fault.found(found(&format!("is {}", node.describe()))).help("end the path there"),
             (Obstacle::Shape, Some(node)) if node.as_list().is_some() => {
                 fault.found(found("is a list")).help("choose elements with an index, [name=...] or *")

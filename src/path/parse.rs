@@ -68,6 +68,10 @@ fn segment_len(path: &str, rest: &str) -> Result<usize> {
 
 /// A path in the style of JSONPath or yq, such as `ports[0]` or `env[name=x]`, in ours.
 fn respelled(path: &str) -> String {
+    // There the brackets are part of a key.
+    if let Some((file, key)) = path.split_once(".properties].") {
+        return format!("{file}.properties].[{key}]");
+    }
     let (mut ours, mut rest) = (String::new(), path);
     while let Some((before, (inside, after))) =
         rest.split_once('[').and_then(|(before, open)| Some((before, open.split_once(']')?)))

@@ -22,4 +22,4 @@ pub use nested::{Codec, Nested};
 pub use node::{Encoded, Node, Span, Style, Value};
 pub use read::{Cause, SyntaxError};
 pub use scalar::Type;
-pub use write::{Fate, Members, Splices, double_quoted, to_json, to_yaml};
+pub use write::{Fate, Members, Splices, double_quoted, locate_change, to_json, to_yaml};

@@ -17,8 +17,9 @@ pub trait Codec: Debug + Send + Sync {
     /// The text that holds `edited` instead.
     fn render(&self, edited: &[Node]) -> Result<String>;
 
-    /// `value` as the format can hold it under the keys of `path`.
-    fn conform(&self, path: &[&str], value: Node) -> Result<Node>;
+    /// `value` as the format can hold it under the keys of `path`. If it `merges`, a null in a map
+    /// is not written but removes its key.
+    fn conform(&self, path: &[&str], value: Node, merges: bool) -> Result<Node>;
 
     /// Whether a document is one map, in which dots are part of a key.
     fn is_flat(&self) -> bool;

@@ -52,8 +52,15 @@ impl Syntax for Toml {
         })
     }
 
-    fn conform(&self, _: &[&str], value: Node) -> Result<Node> {
-        value.map_scalars(&mut |scalar, _| spell::value(scalar).map(|_| scalar.clone()))
+    fn conform(&self, _: &[&str], value: Node, merges: bool) -> Result<Node> {
+        match value.as_map().filter(|_| merges) {
+            Some(map) => map
+                .iter()
+                .filter(|(_, child)| !child.is_null())
+                .try_for_each(|(_, child)| self.conform(&[], child.clone(), true).map(drop))?,
+            None => drop(spell::value(&value)?),
+        }
+        Ok(value)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Spells out new TOML.
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::yaml::{Map, Node, Type, Value, double_quoted, scalar};
+use crate::yaml::{Map, Node, Type, Value, double_quoted, locate_change, scalar};
 
 pub fn keys(path: &[&str]) -> String {
     let is_bare = |key: &str| {
@@ -61,6 +61,21 @@ pub fn value_like(node: &Node, old: &toml_edit::Value, spelling: &str) -> Result
         }
         _ => value(node),
     }
+}
+
+/// The part of an old string's `spelling` to replace, so that the rest keeps its lines and escapes.
+pub fn patch(
+    node: &Node,
+    old: &toml_edit::Value,
+    spelling: &str,
+) -> Option<(std::ops::Range<usize>, String)> {
+    let text = node.text().filter(|_| node.kind() == Some(Type::String))?;
+    let (range, part) = locate_change(spelling, old.as_str()?, text)?;
+    let escaped = double_quoted(part);
+    let part = if spelling.starts_with('"') { &escaped[1..escaped.len() - 1] } else { part };
+    let read: toml_edit::Value =
+        [&spelling[..range.start], part, &spelling[range.end..]].concat().parse().ok()?;
+    (read.as_str() == Some(text) && !part.contains('\n')).then(|| (range, part.to_owned()))
 }
 
 /// A section with its header, and after it one for each map in it. Each starts with an empty line.

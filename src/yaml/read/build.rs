@@ -193,7 +193,13 @@ impl Builder<'_> {
             .spend_aliased(node.size())
             .and_then(|()| Limit::Depth.check(self.depth + node.depth()));
         within_limits.map_err(|limit| SyntaxError::past(limit, span.start()))?;
-        self.rarities().has_aliases = true;
+        let rarities = self.rarities();
+        rarities.has_aliases = true;
+        if let Some(tag) = rarities.properties.get(&node.span()).and_then(|anchored| anchored.tag) {
+            rarities
+                .properties
+                .insert(span, Properties { anchor: None, tag: Some(tag), content: span.start() });
+        }
         Ok(node.written(span, Style::Alias))
     }
 

@@ -113,14 +113,11 @@ impl<'a> Writer<'a> {
             .entries()
             .filter(|entry| entry.span.is_none() && inherited.get(&entry.key) != Some(&entry.value))
         {
-            let mut emitter = Emitter::new(self.habits(), layout.dialect);
+            let mut emitter =
+                Emitter::new(self.habits(), layout.dialect).beside(self.text, self.rarities);
             match layout.column {
-                Some(column) => emitter.entry(&entry.key, &entry.value, column)?,
-                None => emitter.flow_entry(
-                    &entry.key,
-                    &entry.value,
-                    last.and_then(|at| self.indent(at)),
-                )?,
+                Some(column) => emitter.entry(entry, column)?,
+                None => emitter.flow_entry(entry, last.and_then(|at| self.indent(at)))?,
             }
             fates.push(Fate::Insert(emitter.out));
         }

@@ -5,7 +5,8 @@ use super::quote;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limit;
 use crate::yaml::node::Respell;
-use crate::yaml::{Node, Style, Type, Value, scalar};
+use crate::yaml::read::Rarities;
+use crate::yaml::{Entry, Node, Style, Type, Value, scalar};
 
 /// Readers look no further than 1,024 characters for the colon of a key that has no `?`.
 const LONGEST_SIMPLE_KEY: usize = 1000;
@@ -32,10 +33,29 @@ pub enum Dialect {
     Json,
 }
 
+/// What a value in a block collection follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lead {
+    Colon,
+    Dash,
+    /// A collection cannot start on this line, where the anchor or tag would go to its first member.
+    DashAndProperties,
+}
+
+impl Lead {
+    pub fn with_properties(self) -> Self {
+        if self == Self::Colon { self } else { Self::DashAndProperties }
+    }
+}
+
 pub struct Emitter<'a> {
     pub out: String,
     habits: Habits<'a>,
     dialect: Dialect,
+    /// The document that nodes with a span were read from. Those are an alias being spelled out,
+    /// and must mean to every reader what they meant before: `yes` stays bare, and a tag stays.
+    text: &'a str,
+    rarities: Option<&'a Rarities>,
 }
 
 fn has_members(node: &Node) -> bool {
@@ -44,7 +64,37 @@ fn has_members(node: &Node) -> bool {
 
 impl<'a> Emitter<'a> {
     pub fn new(habits: Habits<'a>, dialect: Dialect) -> Self {
-        Self { out: String::new(), habits, dialect }
+        Self { out: String::new(), habits, dialect, text: "", rarities: None }
+    }
+
+    pub fn beside(self, text: &'a str, rarities: Option<&'a Rarities>) -> Self {
+        Self { text, rarities, ..self }
+    }
+
+    fn tag(&self, node: &Node) -> Option<&'a str> {
+        let tag = self.text.get(self.rarities?.properties.get(&node.span())?.tag?.range())?;
+        Some(tag).filter(|tag| {
+            !tag.starts_with("!!")
+                && !tag.starts_with("!<")
+                && node.kind().is_none_or(|kind| kind == Type::String)
+        })
+    }
+
+    /// What follows the colon or dash of a member inside the node that is being written.
+    fn member_value(&mut self, node: &Node, column: usize, lead: Lead) -> Result<()> {
+        let tag = self.tag(node);
+        self.out.extend(tag.into_iter().flat_map(|tag| [" ", tag]));
+        self.value(
+            node,
+            Style::New,
+            column,
+            if tag.is_some() { lead.with_properties() } else { lead },
+        )
+    }
+
+    fn flow_member(&mut self, node: &Node, indent: Option<&str>) -> Result<()> {
+        self.out.extend(self.tag(node).into_iter().flat_map(|tag| [tag, " "]));
+        self.flow(node, Style::New, indent)
     }
 
     fn line(&mut self, column: usize) -> Result<()> {
@@ -59,29 +109,38 @@ impl<'a> Emitter<'a> {
     }
 
     /// `key: value`, with the key in `column`.
-    pub fn entry(&mut self, key: &str, value: &Node, column: usize) -> Result<()> {
-        if self.key(key, false) {
+    pub fn entry(&mut self, entry: &Entry, column: usize) -> Result<()> {
+        if self.key(entry, false) {
             self.line(column)?;
         }
         self.out.push(':');
-        self.value(value, Style::New, column, false)
+        self.member_value(&entry.value, column, Lead::Colon)
     }
 
     /// `- value`, with the dash in `column`.
     pub fn item(&mut self, value: &Node, style: Style, column: usize) -> Result<()> {
         self.out.push('-');
-        self.value(value, style, column, true)
+        if style == Style::New {
+            self.member_value(value, column, Lead::Dash)
+        } else {
+            self.value(value, style, column, Lead::Dash)
+        }
     }
 
     /// What follows the colon or the dash of a member that starts in `column`.
-    pub fn value(&mut self, node: &Node, style: Style, column: usize, is_item: bool) -> Result<()> {
+    pub fn value(&mut self, node: &Node, style: Style, column: usize, lead: Lead) -> Result<()> {
         if has_members(node) && style != Style::Flow {
-            if is_item {
+            if lead == Lead::Dash {
                 self.out.push(' ');
                 return self.members(node, column + 2);
             }
-            let step =
-                if node.as_map().is_some() { self.habits.map_step } else { self.habits.list_step };
+            let step = if node.as_map().is_some() {
+                self.step(lead)
+            } else if lead == Lead::Colon {
+                self.habits.list_step
+            } else {
+                2
+            };
             self.line(column + step)?;
             return self.members(node, column + step);
         }
@@ -93,11 +152,15 @@ impl<'a> Emitter<'a> {
                     && node.meta().respell != Respell::Quoted =>
             {
                 self.out.extend(["|", quote::chomping(text)]);
-                let indent = column + if is_item { 2 } else { self.habits.map_step };
+                let indent = column + self.step(lead);
                 self.block_lines(quote::block_lines(text, false), indent, std::iter::empty())
             }
             _ => self.inline(node, style, false),
         }
+    }
+
+    fn step(&self, lead: Lead) -> usize {
+        if lead == Lead::Colon { self.habits.map_step } else { 2 }
     }
 
     /// The lines of a block scalar. `blanks` spell the empty ones for as long as they last.
@@ -119,13 +182,13 @@ impl<'a> Emitter<'a> {
     }
 
     fn members(&mut self, node: &Node, column: usize) -> Result<()> {
-        let mut keys = node.as_map().into_iter().flat_map(|map| map.keys());
+        let mut entries = node.as_map().into_iter().flat_map(|map| map.entries());
         for (position, value) in node.children().enumerate() {
             if position > 0 {
                 self.line(column)?;
             }
-            match keys.next() {
-                Some(key) => self.entry(key, value, column)?,
+            match entries.next() {
+                Some(entry) => self.entry(entry, column)?,
                 None => self.item(value, Style::New, column)?,
             }
         }
@@ -133,19 +196,26 @@ impl<'a> Emitter<'a> {
     }
 
     /// Returns whether the key is explicit.
-    fn key(&mut self, key: &str, in_flow: bool) -> bool {
+    fn key(&mut self, Entry { key, span, .. }: &Entry, in_flow: bool) -> bool {
         let style = if self.dialect == Dialect::Yaml { Style::Plain } else { Style::DoubleQuoted };
-        let spelled = quote::inline(key, style, in_flow);
+        let was_bare = key != "<<"
+            && scalar::is_retyped(key)
+            && !key.is_empty()
+            && self.text.get(span.range()) == Some(key);
+        let spelled = if was_bare { key.to_string() } else { quote::inline(key, style, in_flow) };
         let is_explicit = spelled.len() > LONGEST_SIMPLE_KEY && self.dialect != Dialect::Json;
         self.out.extend([if is_explicit { "? " } else { "" }, &spelled]);
         is_explicit
     }
 
     /// `key: value` between braces.
-    pub fn flow_entry(&mut self, key: &str, value: &Node, indent: Option<&str>) -> Result<()> {
-        self.key(key, true);
-        self.out.extend([":", if self.dialect == Dialect::Yaml { " " } else { self.habits.gap }]);
-        self.flow(value, Style::New, indent)
+    pub fn flow_entry(&mut self, entry: &Entry, indent: Option<&str>) -> Result<()> {
+        let is_bare = !self.key(entry, true) && !self.out.ends_with('"');
+        self.out.extend([
+            ":",
+            if is_bare || self.dialect == Dialect::Yaml { " " } else { self.habits.gap },
+        ]);
+        self.flow_member(&entry.value, indent)
     }
 
     /// A node between brackets. JSON is spread over lines if `indent`, that of this line, is given.
@@ -156,7 +226,7 @@ impl<'a> Emitter<'a> {
         let indent = indent.filter(|_| self.dialect == Dialect::Json && has_members(node));
         let inner = indent.map(|indent| [indent, self.habits.json_step].concat());
         let (open, close) = if node.as_map().is_some() { ('{', '}') } else { ('[', ']') };
-        let mut keys = node.as_map().into_iter().flat_map(|map| map.keys());
+        let mut entries = node.as_map().into_iter().flat_map(|map| map.entries());
         self.out.push(open);
         for (position, value) in node.children().enumerate() {
             Limit::OutputSize.check(self.out.len())?;
@@ -165,9 +235,9 @@ impl<'a> Emitter<'a> {
                 Some(inner) => self.out.extend(["\n", inner]),
                 None => self.out.extend((position > 0).then_some(self.habits.gap)),
             }
-            match keys.next() {
-                Some(key) => self.flow_entry(key, value, inner.as_deref())?,
-                None => self.flow(value, Style::New, inner.as_deref())?,
+            match entries.next() {
+                Some(entry) => self.flow_entry(entry, inner.as_deref())?,
+                None => self.flow_member(value, inner.as_deref())?,
             }
         }
         self.out.extend(indent.into_iter().flat_map(|indent| ["\n", indent]));
@@ -179,6 +249,15 @@ impl<'a> Emitter<'a> {
         match node.value() {
             Value::List(_) | Value::Map(_) => return self.flow(node, style, None),
             Value::Scalar(Type::Null, _) => self.out.push_str("null"),
+            Value::Scalar(_, text)
+                if node.is_ambiguous()
+                    && self
+                        .text
+                        .get(node.span().range())
+                        .is_some_and(|was| was.ends_with(text)) =>
+            {
+                self.out.push_str(text)
+            }
             Value::Scalar(Type::String, text) => {
                 let is_forced =
                     self.dialect != Dialect::Yaml || node.meta().respell == Respell::Quoted;

@@ -130,7 +130,12 @@ impl Members<'_> {
                 }
             }
         }
-        let (comma, has_trailing_comma) = (self.comma(kept), self.comma(last).is_some());
+        // A lone dash is text only while something touches it.
+        let leans_on_comma = appended.is_empty()
+            && self.text[kept.clone()].ends_with(['-', ':'])
+            && self.text[kept.end..].starts_with(',');
+        let (comma, has_trailing_comma) =
+            (self.comma(kept), self.comma(last).is_some() || leans_on_comma);
         let indent = self.indent(kept).filter(|_| !appended.is_empty());
         match (comma, has_trailing_comma || indent.is_some()) {
             (None, true) => splices.insert(kept.end, ","),

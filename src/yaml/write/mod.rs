@@ -6,6 +6,7 @@ mod collection;
 mod emit;
 mod habits;
 mod members;
+mod patch;
 mod proof;
 mod quote;
 mod replace;
@@ -15,6 +16,7 @@ use std::collections::HashMap;
 
 pub use emit::{to_json, to_yaml};
 pub use members::{Fate, Members};
+pub use patch::locate_change;
 pub use proof::Proof;
 pub use quote::double_quoted;
 pub use splices::Splices;
@@ -128,6 +130,7 @@ impl<'a> Writer<'a> {
     /// An emitter for `node`. Habits take time to find, and a single word needs none.
     fn emitter(&mut self, node: &Node, dialect: Dialect) -> Emitter<'a> {
         let is_word = matches!(node.value(), Value::Scalar(_, text) if !text.contains('\n'));
-        Emitter::new(if is_word { Habits::default() } else { self.habits() }, dialect)
+        let habits = if is_word { Habits::default() } else { self.habits() };
+        Emitter::new(habits, dialect).beside(self.text, self.rarities)
     }
 }

@@ -1,8 +1,8 @@
 //! Writes a new value over an old one, keeping its anchor, its comment and if possible its style.
 
-use super::emit::Dialect;
+use super::emit::{Dialect, Lead};
 use super::members::foot;
-use super::{Members, Position, Slot, Writer, quote};
+use super::{Members, Position, Slot, Writer, locate_change, quote};
 use crate::diagnostic::Result;
 use crate::yaml::node::Respell;
 use crate::yaml::read::Header;
@@ -10,6 +10,9 @@ use crate::yaml::{Node, Style, Type, Value, lines};
 
 impl<'a> Writer<'a> {
     pub(super) fn replace(&mut self, old: &Node, new: &Node, slot: Slot<'a>) -> Result<()> {
+        if self.patch(old, new) {
+            return Ok(());
+        }
         let properties = self.kept_properties(old, new);
         let mut emitter = self.emitter(new, slot.dialect);
         let style =
@@ -19,9 +22,13 @@ impl<'a> Writer<'a> {
                 if self.rewrite_block_scalar(old, new, column, &properties)? {
                     return Ok(());
                 }
-                // Behind a dash, an anchor would go to the first key instead of the map.
-                let is_compact = is_item && (properties.is_empty() || new.kind().is_some());
-                emitter.value(new, style, column, is_compact)?;
+                let after = if is_item { Lead::Dash } else { Lead::Colon };
+                emitter.value(
+                    new,
+                    style,
+                    column,
+                    if properties.is_empty() { after } else { after.with_properties() },
+                )?;
                 self.replace_in_block(old, lead, properties + &emitter.out);
                 return Ok(());
             }
@@ -42,6 +49,42 @@ impl<'a> Writer<'a> {
         }
         self.replace_inline(range, text);
         Ok(())
+    }
+
+    /// Changes only what differs, in the two styles that can spell one text in many ways.
+    fn patch(&mut self, old: &Node, new: &Node) -> bool {
+        let (Value::Scalar(Type::String, was), Value::Scalar(Type::String, text)) =
+            (old.value(), new.value())
+        else {
+            return false;
+        };
+        let content = self.properties(old).content;
+        let (start, end) = match old.style() {
+            _ if new.meta().respell != Respell::No || content != old.span().start() => {
+                return false;
+            }
+            Style::DoubleQuoted => (content + 1, old.span().end() - 1),
+            Style::Folded => {
+                (lines::line_end(self.text, content).min(old.span().end()), old.span().end())
+            }
+            _ => return false,
+        };
+        let Some((range, part)) = locate_change(&self.text[start..end], was, text) else {
+            return false;
+        };
+        let escaped = quote::double_quoted(part);
+        let part = match old.style() {
+            Style::DoubleQuoted => &escaped[1..escaped.len() - 1],
+            _ if part.contains('\n')
+                || self.text[start..end][range.clone()].contains('\n')
+                || !quote::can_be_block(text, true) =>
+            {
+                return false;
+            }
+            _ => part,
+        };
+        self.splices.replace(start + range.start..start + range.end, part);
+        true
     }
 
     /// Each with a space before it. A tag stays for as long as it is true.

@@ -1,0 +1,298 @@
+//! Properties that hold for any text, judged by independent parsers. The fuzz targets share this file.
+
+use krm_replace::{Error, Rules};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// Strings that a careless writer would retype, truncate or turn into structure.
+pub const AWKWARD: &[&str] = &[
+    "word",
+    "two words",
+    "",
+    " lead",
+    "trail ",
+    "yes",
+    "1.10",
+    "012",
+    "null",
+    "a: b",
+    "a #b",
+    "- x",
+    "*a",
+    "&a",
+    "!t",
+    "{x}",
+    "[x]",
+    "x,y",
+    "it's",
+    "\"q\"",
+    "back\\slash",
+    "tab\there",
+    "l1\nl2",
+    "l1\nl2\n",
+    "l1\n\n",
+    "\nlate",
+    "  indented\nx\n",
+    "a\n# not a comment\n",
+    "x\r\ny",
+    "---",
+    "...\n",
+    "é😀",
+    "\u{85}",
+    "a\u{2028}b",
+    "\u{1}",
+    "<<",
+    "?",
+    "%x",
+    "a=b",
+    "$HOME",
+    "k: v\nkind: Evil",
+    "x ; y",
+    "url:8080",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operation {
+    Set,
+    Delete,
+    /// A new key in a map, or a new element in a list.
+    Add,
+}
+
+#[derive(Debug)]
+pub struct Edit {
+    pub operation: Operation,
+    /// Keys and indexes.
+    pub path: Vec<Value>,
+    pub value: Value,
+}
+
+pub fn any_value(random: &mut fastrand::Rng, depth: u32) -> Value {
+    let children = |random: &mut fastrand::Rng| {
+        (0..random.usize(..3)).map(|_| any_value(random, depth - 1)).collect::<Vec<_>>()
+    };
+    match random.u8(..if depth == 0 { 8 } else { 11 }) {
+        0 => json!(random.i32(70_000..80_000)),
+        1 => json!(random.bool()),
+        2..8 => json!(random.choice(AWKWARD)),
+        8 => children(random).into(),
+        _ => children(random)
+            .into_iter()
+            .map(|child| (random.choice(AWKWARD).unwrap().replace("<<", "<"), child))
+            .collect(),
+    }
+}
+
+impl Edit {
+    /// An edit to some field of `root`.
+    pub fn any(root: &Value, random: &mut fastrand::Rng) -> Option<Self> {
+        let (mut node, mut path) = (root, Vec::new());
+        while path.is_empty() || random.u8(..4) > 0 {
+            let is_spellable = |key: &String| {
+                !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "_. ".contains(c))
+            };
+            let children: Vec<_> = match node {
+                Value::Array(items) => {
+                    items.iter().enumerate().map(|(index, item)| (json!(index), item)).collect()
+                }
+                Value::Object(map) => map
+                    .iter()
+                    .filter(|(key, _)| is_spellable(key))
+                    .map(|(key, child)| (json!(key), child))
+                    .collect(),
+                _ => Vec::new(),
+            };
+            let Some((step, child)) = random.choice(children) else { break };
+            path.push(step);
+            node = child;
+        }
+        let operation = random.choice([Operation::Set, Operation::Delete, Operation::Add])?;
+        match (operation, node) {
+            (Operation::Add, Value::Array(items)) => path.push(json!(items.len())),
+            (Operation::Add, Value::Object(map)) if !map.contains_key("added") => {
+                path.push(json!("added"))
+            }
+            (Operation::Add, _) => return None,
+            _ => {}
+        }
+        // A list that is a reshuffle of the old one has elements to keep, drop and insert.
+        let value = match (operation, node) {
+            (Operation::Set, Value::Array(items))
+                if random.bool()
+                    && items
+                        .iter()
+                        .all(|item| item.as_str().is_some_and(|text| text.starts_with('v'))) =>
+            {
+                let kept = items
+                    .iter()
+                    .flat_map(|item| [json!("new"), item.clone()])
+                    .filter(|_| random.bool());
+                kept.collect()
+            }
+            _ => any_value(random, 2),
+        };
+        (!path.is_empty()).then_some(Self { operation, path, value })
+    }
+
+    /// The rule that makes the edit, below `prefix`.
+    pub fn rule(&self, prefix: &str) -> Value {
+        let segments = self.path.iter().map(|step| {
+            step.as_str().map_or_else(|| format!(".{step}"), |key| format!(".[{key}]"))
+        });
+        let (value, options) = match self.operation {
+            Operation::Delete => (&Value::Null, json!({})),
+            _ => (&self.value, json!({"create": true, "coerce": "keep"})),
+        };
+        json!({"sourceValue": value, "targets": [{"select": {}, "fieldPaths": [prefix.to_owned() + &segments.collect::<String>()], "options": options}]})
+    }
+
+    pub fn apply(&self, root: &mut Value) {
+        let (last, parents) = self.path.split_last().unwrap();
+        let parent = parents.iter().fold(root, |node, step| match step.as_str() {
+            Some(key) => &mut node[key],
+            None => &mut node[step.as_u64().unwrap() as usize],
+        });
+        let index = last.as_u64().unwrap_or_default() as usize;
+        match (parent, self.operation) {
+            (Value::Array(items), Operation::Delete) => drop(items.remove(index)),
+            (Value::Array(items), Operation::Add) => items.push(self.value.clone()),
+            (Value::Array(items), Operation::Set) => items[index] = self.value.clone(),
+            (Value::Object(map), Operation::Delete) => drop(map.remove(last.as_str().unwrap())),
+            (parent, _) => parent[last.as_str().unwrap()] = self.value.clone(),
+        }
+    }
+}
+
+pub fn apply(rules: &[Value], text: &str) -> Result<String, Error> {
+    let config =
+        json!({"apiVersion": "krm-replace.dev/v1", "kind": "Replacements", "replacements": rules});
+    Ok(Rules::parse(&config.to_string())?.apply(text)?.text)
+}
+
+/// One YAML document as libyaml reads it, with merge keys applied and tags dropped.
+pub fn read_yaml(text: &str) -> Option<Value> {
+    fn plain(value: serde_yaml::Value) -> Option<Value> {
+        Some(match value {
+            serde_yaml::Value::Tagged(tagged) => plain(tagged.value)?,
+            serde_yaml::Value::Sequence(items) => {
+                items.into_iter().map(plain).collect::<Option<_>>()?
+            }
+            serde_yaml::Value::Mapping(map) => {
+                let entries = map.into_iter().map(|(key, value)| {
+                    Some((
+                        if let serde_yaml::Value::String(key) = key { key } else { None? },
+                        plain(value)?,
+                    ))
+                });
+                let mut map: serde_json::Map<_, _> = entries.collect::<Option<_>>()?;
+                let merged = match map.get("<<") {
+                    Some(Value::Array(maps)) if maps.iter().all(Value::is_object) => maps.clone(),
+                    Some(one @ Value::Object(_)) => vec![one.clone()],
+                    _ => return Some(map.into()),
+                };
+                map.remove("<<");
+                for (key, value) in merged.iter().filter_map(Value::as_object).flatten() {
+                    map.entry(key).or_insert_with(|| value.clone());
+                }
+                map.into()
+            }
+            scalar => serde_json::to_value(scalar).ok()?,
+        })
+    }
+    let mut documents = serde_yaml::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
+    let value = serde_yaml::Value::deserialize(documents.next()?).ok()?;
+    documents.next().is_none().then(|| plain(value))?
+}
+
+/// The text of a file as the one field of a resource.
+pub struct Embedded<'a> {
+    pub key: &'a str,
+    pub text: &'a str,
+}
+
+impl Embedded<'_> {
+    fn run(&self, rules: &[Value]) -> Result<Value, Error> {
+        let resource = json!({"kind": "Holder", self.key: self.text});
+        Ok(serde_json::from_str(&apply(rules, &resource.to_string())?).expect("JSON stays JSON"))
+    }
+
+    fn read(&self, text: &str) -> Option<Value> {
+        match self.key.rsplit('.').next()? {
+            "yaml" => read_yaml(text),
+            "json" => serde_json::from_str(text).ok(),
+            "toml" => serde_json::to_value(text.parse::<toml::Table>().ok()?)
+                .ok()
+                .filter(|value| !value.to_string().contains("$__toml")),
+            "properties" => serde_json::to_value(
+                java_properties::read(text.as_bytes()).ok().filter(|_| text.is_ascii())?,
+            )
+            .ok(),
+            // Env and INI files have no standard reader, so ours reads them.
+            _ => Embedded { text, ..*self }.own_reading(),
+        }
+    }
+
+    /// Every top-level value, with the keys that the text seems to have.
+    fn own_reading(&self) -> Option<Value> {
+        let mut keys: Vec<_> = self
+            .text
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .filter(|word| !word.is_empty())
+            .chain(["added"])
+            .collect();
+        keys.sort_unstable();
+        keys.dedup();
+        let copy = |key: &&str| {
+            let source = json!({"fieldPath": format!("[{}].{key}", self.key), "options": {"optional": true}});
+            json!({"source": source, "targets": [{"select": {}, "fieldPaths": [format!("read.{key}")], "options": {"create": true}}]})
+        };
+        Some(
+            self.run(&keys.iter().map(copy).collect::<Vec<_>>())
+                .ok()?
+                .get("read")
+                .cloned()
+                .unwrap_or(json!({})),
+        )
+    }
+
+    /// What the independent parser accepts, we accept; an edit reads back as intended; and nothing
+    /// else changes. Returns whether an edit was made.
+    pub fn check(&self, random: &mut fastrand::Rng) -> bool {
+        let prefix = format!("[{}]", self.key);
+        let holds_only_text =
+            !["yaml", "json", "toml"].iter().any(|ending| self.key.ends_with(ending));
+        let Some((mut expected, mut edit)) =
+            self.read(self.text).and_then(|root| Some((root.clone(), Edit::any(&root, random)?)))
+        else {
+            let probe =
+                Edit { operation: Operation::Add, path: vec![json!("added")], value: json!("x") };
+            let refusal = self
+                .run(&[probe.rule(&prefix)])
+                .err()
+                .map(|error| error.to_string())
+                .unwrap_or_default();
+            assert!(!refusal.contains("bug in"), "{refusal}\n{:?}", self.text);
+            return false;
+        };
+        if holds_only_text {
+            edit.value = json!(random.choice(AWKWARD));
+        }
+        let edited = match self.run(&[edit.rule(&prefix)]) {
+            Ok(resource) => resource[self.key].as_str().unwrap().to_owned(),
+            Err(error) => {
+                let is_stated = ["duplicate key", "the limit on", "no escape for"]
+                    .iter()
+                    .any(|reason| error.to_string().contains(reason));
+                assert!(is_stated, "{error}\n{edit:?}\n{:?}", self.text);
+                return false;
+            }
+        };
+        edit.apply(&mut expected);
+        // The crate that reads properties knows neither UTF-8 nor surrogate pairs.
+        if self.key.ends_with(".properties") && (!edited.is_ascii() || edited.contains("\\ud")) {
+            return true;
+        }
+        assert_eq!(self.read(&edited), Some(expected), "\n{edit:?}\n{:?}\n{edited:?}", self.text);
+        true
+    }
+}
