@@ -36,21 +36,17 @@ impl Dialect for Ini {
             return Err(SyntaxError::new(at, "a value has no key"));
         }
         let key_span = at..at + key.len();
-        let Some(sign) = sign else {
-            let value_span = key_span.end..key_span.end;
-            return Ok(Line::Assignment(Assignment {
-                key: key.to_owned(),
-                key_span,
-                value: String::new(),
-                value_span,
-            }));
-        };
-        let (rest, mut start) = (&line[sign + 1..], lines::skip_blanks(text, at + sign + 1));
+        // A key may stand alone.
+        let (rest, mut start) = sign.map_or(("", key_span.end), |sign| {
+            (&line[sign + 1..], lines::skip_blanks(text, at + sign + 1))
+        });
         let (mut value, mut end) = match unquote(rest.trim_start_matches(BLANKS)) {
             Some(inside) => (inside.to_owned(), start + inside.len() + 2),
             None => {
                 let value = without_comment(rest).trim_start_matches(BLANKS);
-                start -= usize::from(value.is_empty() && text[start..].starts_with(MARKERS));
+                start -= usize::from(
+                    value.is_empty() && sign.is_some() && text[start..].starts_with(MARKERS),
+                );
                 (value.to_owned(), start + value.len())
             }
         };

@@ -29,7 +29,7 @@ impl<'a> Writer<'a> {
                     column,
                     if properties.is_empty() { after } else { after.with_properties() },
                 )?;
-                self.replace_in_block(old, lead, properties + &emitter.out);
+                self.replace_in_block(old, column, lead, properties + &emitter.out);
                 return Ok(());
             }
             Position::Flow { indent } => emitter.flow(new, style, indent)?,
@@ -109,7 +109,7 @@ impl<'a> Writer<'a> {
 
     /// `text` is all that follows the colon or dash. Its first line goes before any comment that
     /// shared a line with the old value, and the rest after that comment.
-    fn replace_in_block(&mut self, old: &Node, lead: usize, text: String) {
+    fn replace_in_block(&mut self, old: &Node, column: usize, lead: usize, text: String) {
         let (head, body) = text.split_at(text.find('\n').unwrap_or(text.len()));
         let (span, content) = (old.span(), self.properties(old).content);
         let is_own_line = lines::own_line(self.text, content).is_some();
@@ -144,8 +144,11 @@ impl<'a> Writer<'a> {
         let is_adjacent = self.text[lead..inline.start].trim_ascii().is_empty();
         // The lines of a collection were laid out for a first line that directly follows the indicator.
         let starts_collection = !body.is_empty() && !head.starts_with(" |");
+        // Only a block scalar may start in the column of its key.
+        let is_outdented = lines::own_line(self.text, inline.start)
+            .is_some_and(|line| inline.start - line <= column);
         match head.strip_prefix(' ') {
-            Some(head) if !inline.is_empty() && !starts_collection => {
+            Some(head) if !inline.is_empty() && !starts_collection && !is_outdented => {
                 self.replace_inline(inline, head.to_owned())
             }
             _ if is_adjacent => self.replace_inline(lead..inline.end, head.to_owned()),

@@ -1,0 +1,156 @@
+# Documents inside strings.
+
+- name: JSON keeps its layout, and gains members in it
+  input: &files |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      app.json: |
+        {
+            "url": "h\u00e9\/old",
+            "drop": 1
+        }
+      multi.yaml: |
+        a: {inner: '{"deep":1}'}
+        ---
+        b: 1
+      app.toml: |
+        top = 1
+        [db]
+        # Who connects
+        user = 'me'
+        motd = """
+        hello old
+        bye"""
+      app.properties: |
+        hosts = one,\
+                old,\
+                three
+      app.env: |
+        export URL="pg://${HOST}:old/app"
+      app.ini: |
+        [php]
+        extension=gd
+        extension=old
+        url: http://h/?q=1
+      run.sh: "echo: a: b"
+  rules: |
+    - {sourceValue: null, targets: [{select: {name: app}, fieldPaths: ["data.[app.json].drop"]}]}
+    - {sourceValue: [1, "a\"b"], targets: [{select: {name: app}, fieldPaths: ["data.[app.json].add.list"], options: {create: true}}]}
+  changes:
+  - - '"drop": 1'
+    - "\"add\": {\n            \"list\": [\n                1,\n                \"a\\\"b\"\n            ]\n        }"
+
+- name: a partial edit leaves the spelling of the rest, in every format
+  input: *files
+  rules: |
+    - sourceValue: new
+      targets:
+      - select: {name: app}
+        fieldPaths:
+        - data.[app.json].url
+        - data.[app.toml].db.motd
+        - data.[app.properties].hosts
+        - data.[app.env].URL
+        - data.[app.ini].php.extension
+        options: {placeholder: old}
+  changes: [[/old, /new], [hello old, hello new], ["old,\\", "new,\\"], [":old/", ":new/"], ["=old", "=new"]]
+
+- name: each format escapes what it must
+  input: *files
+  rules: |
+    - sourceValue: "a b\nx=\"$é\""
+      targets:
+      - select: {name: app}
+        fieldPaths: ["data.[app.toml].db.user", "data.[app.properties].a.b", "data.[app.env].NEW"]
+        options: {create: true}
+  changes:
+  - ["'me'", '"a b\nx=\"$é\""']
+  - ["three\n", "three\n    a.b = a b\\nx=\"$\\u00e9\"\n"]
+  - ["/app\"\n", "/app\"\n    export NEW=\"a b\\nx=\\\"\\$é\\\"\"\n"]
+
+- name: INI cannot hold a line break
+  input: *files
+  rules: |
+    - {sourceValue: "a\n[evil]", targets: [{select: {name: app}, fieldPaths: ["data.[app.ini].php.url"]}]}
+  error: ["replacements[0].targets[0]", INI]
+
+- name: TOML has no null
+  input: *files
+  rules: |
+    - {sourceValue: [1, null], targets: [{select: {name: app}, fieldPaths: ["data.[app.toml].list"], options: {create: true}}]}
+  error: ["replacements[0].targets[0]", null cannot be written as TOML]
+
+- name: keys and sections come and go
+  input: *files
+  rules: |
+    - {sourceValue: null, targets: [{select: {name: app}, fieldPaths: ["data.[app.toml].db.user", "data.[app.ini].php.url"]}]}
+    - {sourceValue: 5, targets: [{select: {name: app}, fieldPaths: ["data.[app.toml].pool.max", "data.[app.ini].pool.max"], options: {create: true}}]}
+  changes:
+  - ["    # Who connects\n    user = 'me'\n", ""]
+  - ["bye\"\"\"\n", "bye\"\"\"\n\n    [pool]\n    max = 5\n"]
+  - ["    url: http://h/?q=1\n", "\n    [pool]\n    max=5\n"]
+
+- name: a path goes to the documents that have it, nests, and creates in the first
+  input: *files
+  rules: |
+    - source: {name: app, fieldPath: "data.[app.toml].db.user"}
+      targets:
+      - {select: {name: app}, fieldPaths: ["data.[multi.yaml].b", "data.[multi.yaml].a.inner.deep", "data.[multi.yaml].c"], options: {create: true}}
+  changes: [["1}'}\n", "\"me\"}'}\n    c: me\n"], ["b: 1", "b: me"]]
+
+- name: a wildcard passes over a script, and says so
+  input: *files
+  rules: |
+    - {sourceValue: 2, targets: [{select: {name: app}, fieldPaths: ["data.*.top"]}]}
+  changes: [["top = 1", "top = 2"]]
+  warns: ["data.[run.sh] was skipped"]
+
+- name: merge acts on the document in a string, and a missing file is created
+  input: *files
+  rules: |
+    - sourceValue: {drop: 2}
+      targets: [{select: {name: app}, fieldPaths: ["data.[app.json]"], options: {merge: true}}]
+    - sourceValue: 2
+      targets: [{select: {name: app}, fieldPaths: ["data.[new.yaml].a.b"], options: {create: true}}]
+  changes: [['"drop": 1', '"drop": 2'], ["a: b\"\n", "a: b\"\n  new.yaml: |\n    a:\n      b: 2\n"]]
+
+- name: a document that does not parse is named, with the position
+  input: &broken |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      app.json: "{\n  \"a\": 1,\n}"
+      commented: "{\"a\": 1,\n // why\n \"b\": 2}"
+      text: hello
+  rules: |
+    - {sourceValue: 2, targets: [{select: {name: app}, fieldPaths: ["data.[app.json].a"]}]}
+  error: ["ConfigMap/app data.[app.json]", "JSON: line 3, column 1"]
+
+- name: JSON with comments is not taken for YAML
+  input: *broken
+  rules: |
+    - {sourceValue: null, targets: [{select: {name: app}, fieldPaths: [data.commented.b]}]}
+  error: [data.commented, line 2]
+
+- name: plain text is not a document
+  input: *broken
+  rules: |
+    - {sourceValue: 2, targets: [{select: {name: app}, fieldPaths: [data.text.a], options: {create: true}}]}
+  error: [text and not a document]
+
+- name: the lines under a bare INI key are its value
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      app.ini: |
+        bare
+          more
+        other=1
+  rules: |
+    - {sourceValue: x, targets: [{select: {name: app}, fieldPaths: ["data.[app.ini].bare"]}]}
+  changes: [["bare\n      more", "bare=x"]]

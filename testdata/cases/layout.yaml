@@ -1,0 +1,99 @@
+# What an edit keeps of the text around it.
+
+- name: a comment stays on its line when the value grows or shrinks
+  hosts: false
+  input: |
+    kind: Widget
+    a: old # one
+    b: # two
+        - x
+    c: | # three
+        text
+    d: # four
+  rules: |
+    - {sourceValue: "l1\nl2\n", targets: [{select: {}, fieldPaths: [a]}]}
+    - {sourceValue: 1, targets: [{select: {}, fieldPaths: [b, c], options: {coerce: keep}}]}
+    - {sourceValue: {k: [v]}, targets: [{select: {}, fieldPaths: [d]}]}
+  changes:
+  - ["old # one\n", "| # one\n  l1\n  l2\n"]
+  - ["# two\n    - x\n", "1 # two\n"]
+  - ["| # three\n    text\n", "1 # three\n"]
+  - ["# four\n", "# four\n  k:\n      - v\n"]
+
+- name: a replaced list keeps the elements that stay, with their comments
+  hosts: false
+  input: |
+    kind: Widget
+    hosts:
+    - a # first
+    # The important one
+    - 'b'
+    args: ["x","z"]
+  rules: |
+    - {sourceValue: [b, c], targets: [{select: {}, fieldPaths: [hosts]}]}
+    - {sourceValue: w, targets: [{select: {}, fieldPaths: [args.-]}]}
+  changes: [["- a # first\n", ""], ["'b'\n", "'b'\n- 'c'\n"], ['"z"', '"z","w"']]
+
+- name: writing the value that is there changes nothing
+  hosts: false
+  input: |
+    kind: Widget
+    mode: 0x1F
+    text: >-
+      one
+      two
+    map: {b: 2,   a: 1}
+  rules: |
+    - {sourceValue: 31, targets: [{select: {}, fieldPaths: [mode]}]}
+    - {sourceValue: one two, targets: [{select: {}, fieldPaths: [text]}]}
+    - {sourceValue: {a: 1, b: 2}, targets: [{select: {}, fieldPaths: [map]}]}
+  changes: []
+
+- name: a block scalar does not take in the comment below it
+  hosts: false
+  input: |
+    kind: Widget
+    a: old
+      # deep comment
+    b: 1
+  rules: |
+    - {sourceValue: "l1\nl2\n", targets: [{select: {}, fieldPaths: [a]}]}
+  changes: [[old, '"l1\nl2\n"']]
+
+- name: an alias stays if it is still true, and is spelled out as it was written if not
+  hosts: false
+  input: |
+    kind: Widget
+    both: &both {v: 1}
+    same: *both
+    base: &base {v: 1, on: yes, ref: !Ref x}
+    copy: *base
+    merged:
+      <<: *base
+  rules: |
+    - {sourceValue: 2, targets: [{select: {}, fieldPaths: [both.v, same.v, base.v]}]}
+  changes:
+  - ["&both {v: 1", "&both {v: 2"]
+  - ["&base {v: 1", "&base {v: 2"]
+  - ["copy: *base", "copy:\n  v: 1\n  on: yes\n  ref: !Ref x"]
+  - ["<<: *base\n", "<<: *base\n  v: 1\n"]
+
+- name: an anchored element can become a list
+  hosts: false
+  input: |
+    kind: Widget
+    list:
+    - &a ~
+    dashes: [cat, -,
+      x]
+  rules: |
+    - {sourceValue: [1], targets: [{select: {}, fieldPaths: [list.0]}]}
+    - {sourceValue: null, targets: [{select: {}, fieldPaths: ["dashes.[=x]"]}]}
+  changes: [["&a ~", "&a\n  - 1"], ["  x]", "  ]"]]
+
+- name: a block scalar that starts under its key is replaced beside it
+  hosts: false
+  input: "kind: Widget\na:\n|\n  text\nb: 1\n"
+  rules: |
+    - {sourceValue: 2, targets: [{select: {}, fieldPaths: [a], options: {coerce: keep}}]}
+  changes: [["\n|\n  text", " 2"]]
