@@ -161,7 +161,10 @@ pub fn by_text(
         } else {
             coerce::to_string(value)
         }),
-        (Some(text), Some((old, kind))) if !takes(kind, scalar::resolve(text)) => {
+        // A field that an earlier rule created has only a guess for a type.
+        (Some(text), Some((old, kind)))
+            if !takes(kind, scalar::resolve(text)) && !old.span().is_none() =>
+        {
             let wanted = if kind == Type::Bool {
                 Field::Boolean
             } else if kind == Type::Int {

@@ -151,6 +151,7 @@
         bare
           more
         other=1
+      last: key
   rules: |
     - {sourceValue: x, targets: [{select: {name: app}, fieldPaths: ["data.[app.ini].bare"]}]}
   changes: [["bare\n      more", "bare=x"]]

@@ -2,6 +2,14 @@
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
 mod cases;
+mod cli;
 mod cluster;
+mod dialect;
+mod docs;
+mod examples;
+mod function;
+mod hosts;
+mod install;
+mod limits;
 mod properties;
 mod support;

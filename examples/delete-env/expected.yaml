@@ -1,0 +1,21 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - name: app
+        image: example.com/web:1.20
+        env:
+        - name: WORKERS
+          value: "1" # enough for a laptop
+        - name: DEBUG_PORT
+          value: "9229"

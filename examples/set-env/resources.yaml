@@ -1,0 +1,24 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - name: app
+        image: example.com/web:1.20
+        env:
+        - name: WORKERS
+          value: "1" # enough for a laptop
+        # Never in production.
+        - name: DEBUG
+          value: "true"
+        - name: DEBUG_PORT
+          value: "9229"

@@ -1,0 +1,61 @@
+//! `examples/`, as files. `hosts` and `cluster` run them with the real tools.
+
+use std::path::PathBuf;
+
+use crate::support::{self, Sandbox, values};
+
+pub fn all() -> impl Iterator<Item = PathBuf> {
+    support::entries("examples").into_iter().filter(|path| path.is_dir())
+}
+
+#[test]
+fn each_gives_its_expected_output_and_then_changes_nothing() {
+    let index = std::fs::read_to_string(support::project().join("examples/README.md")).unwrap();
+    for example in all() {
+        let files = Sandbox::copy_of(&example);
+        assert_ne!(files.read("expected.yaml"), files.read("resources.yaml"));
+        assert_eq!(
+            files.run("krm-replace -c rules.yaml --strict resources.yaml", "").succeeded().out,
+            files.read("expected.yaml")
+        );
+        files.run("krm-replace -c rules.yaml --strict --check expected.yaml", "").succeeded();
+        assert!(
+            index.contains(&format!("({})", example.file_name().unwrap().display())),
+            "{example:?} is not in the index"
+        );
+    }
+}
+
+#[test]
+fn the_json_schema_accepts_each_and_rejects_mistakes() {
+    let schema: serde_json::Value =
+        serde_json::from_str(&Sandbox::new().run("krm-replace schema", "").succeeded().out)
+            .unwrap();
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    let is_valid =
+        |config: &str| validator.is_valid(&serde_json::to_value(&values(config)[0]).unwrap());
+    for example in all() {
+        let config = Sandbox::copy_of(&example).read("rules.yaml");
+        assert!(is_valid(&config), "{example:?}");
+        assert!(!is_valid(&config.replace("fieldPaths", "fieldPath")), "{example:?}");
+    }
+    for case in crate::cases::all()
+        .iter()
+        .filter(|case| case.output().is_some() && case.config().contains("kind: Replacements"))
+    {
+        assert!(is_valid(&case.config()), "{}", case.name);
+    }
+    for options in ["coerce: text", "index: first", "create: 1"] {
+        assert!(
+            !is_valid(&support::config(&format!(
+                "- {{sourceValue: 1, targets: [{{select: {{}}, options: {{{options}}}}}]}}"
+            ))),
+            "{options}"
+        );
+    }
+    for definition in schema["definitions"].as_object().unwrap().values().chain([&schema]) {
+        for (key, property) in definition["properties"].as_object().into_iter().flatten() {
+            assert!(property["description"].is_string(), "{key} has no description");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Under the real kustomize, kpt and kubectl.
+
+mod container;
+mod differential;
+
+use crate::support::{BINARY, Sandbox, values};
+use crate::{cases, dialect, examples};
+
+const BUILD: &str = "kustomize build --enable-alpha-plugins --enable-exec .";
+const RENDER: &str = "kpt fn render --allow-exec --truncate-output=false";
+const AS_EXEC: &str = "  name: rules\n  annotations:\n    config.kubernetes.io/function: 'exec: {path: krm-replace}'\n";
+
+/// A kustomization that is also a kpt package.
+fn package(config: &str, resources: &str) -> Sandbox {
+    let files = Sandbox::copy_of(&crate::support::project().join("examples/set-env"));
+    files.write("rules.yaml", config.replacen("  name: rules\n", AS_EXEC, 1));
+    files.write("resources.yaml", resources);
+    files
+}
+
+#[test]
+#[ignore = "needs kustomize and kpt"]
+fn the_examples_run_as_exec_functions() {
+    for example in examples::all() {
+        let files = Sandbox::copy_of(&example);
+        let expected = files.read("expected.yaml");
+        assert_eq!(values(&files.run(BUILD, "").succeeded().out), values(&expected), "{example:?}");
+        for _ in 0..2 {
+            files.run(RENDER, "").succeeded();
+            assert_eq!(files.read("resources.yaml"), expected, "{example:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs kustomize and kpt"]
+fn the_cases_hold() {
+    for case in cases::all().iter().filter(|case| case.hosts != Some(false)) {
+        let files = package(&case.config(), &case.input);
+        let built = files.run(BUILD, "");
+        case.check_messages(&built);
+        assert_eq!(values(&built.out), values(&case.output().unwrap_or_default()), "{}", case.name);
+        assert_eq!(files.run(RENDER, "").code, built.code, "{}", case.name);
+        assert_eq!(
+            values(&files.read("resources.yaml")),
+            values(&case.output().unwrap_or(case.input.clone())),
+            "{}",
+            case.name
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn kustomize_reads_the_dialect_as_we_say_it_does() {
+    // kustomize refuses an alias as a key only after it has parsed it.
+    for (fields, value) in
+        dialect::samples().into_iter().filter(|(fields, _)| !fields.contains("*k:"))
+    {
+        let files = Sandbox::with(&[
+            ("kustomization.yaml", "resources: [a.yaml]"),
+            ("a.yaml", &format!("{}{fields}", dialect::HEAD)),
+        ]);
+        assert_eq!(
+            serde_json::to_value(
+                &values(&files.run("kustomize build", "").succeeded().out)[0]["a"]
+            )
+            .unwrap(),
+            value,
+            "{fields:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn prefixes_hashes_and_references_survive() {
+    let rules = "- {sourceValue: {a: b}, targets: [{select: {name: settings}, fieldPaths: [metadata.annotations]}]}\n\
+                 - {sourceValue: new, targets: [{select: {name: settings}, fieldPaths: [data.k]}]}";
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec: {volumes: [{name: v, configMap: {name: settings}}]}\n";
+    let files = package(&crate::support::config(rules), pod);
+    files.write(
+        "kustomization.yaml",
+        files.read("kustomization.yaml")
+            + "namePrefix: x-\nconfigMapGenerator: [{name: settings, literals: [k=old]}]\n",
+    );
+    let built = values(&files.run(BUILD, "").succeeded().out);
+    let name = &built[1]["metadata"]["name"];
+    assert!(name.as_str().unwrap().starts_with("x-settings-"), "{name:?}");
+    assert_eq!(&built[0]["spec"]["volumes"][0]["configMap"]["name"], name);
+    assert_eq!(
+        (&built[1]["metadata"]["annotations"], &built[1]["data"]),
+        (&values("a: b")[0], &values("k: new")[0])
+    );
+}
+
+#[test]
+#[ignore = "needs kustomize and kubectl"]
+fn it_runs_as_a_legacy_plugin() {
+    for example in examples::all() {
+        let files = Sandbox::copy_of(&example);
+        let function =
+            "    config.kubernetes.io/function: |\n      exec:\n        path: krm-replace\n";
+        files.write(
+            "rules.yaml",
+            files.read("rules.yaml").replace(function, "") + "argsOneLiner: --strict\n",
+        );
+        files.shell(&format!("mkdir -p .plugins/krm-replace.dev/v1/replacements && ln -s {BINARY:?} $_/Replacements")).succeeded();
+        for build in ["kubectl kustomize", "kustomize build"] {
+            let built = files
+                .shell(&format!(
+                    "KUSTOMIZE_PLUGIN_HOME=$PWD/.plugins {build} --enable-alpha-plugins ."
+                ))
+                .succeeded();
+            assert_eq!(
+                values(&built.out),
+                values(&files.read("expected.yaml")),
+                "{build} {example:?}"
+            );
+        }
+    }
+}

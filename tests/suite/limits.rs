@@ -1,0 +1,102 @@
+//! Input that is meant to exhaust memory, time or the stack is refused, with the limit's name.
+
+use serde_json::json;
+
+use crate::support::{Ran, Sandbox, config};
+
+/// Under a cap of 2 GiB, where there is a way to set one.
+fn capped(rules: &str, input: &str) -> Ran {
+    let files = Sandbox::with(&[("rules.yaml", &config(rules)), ("input.yaml", input)]);
+    files.shell("ulimit -v 2097152 2> /dev/null || true; krm-replace -c rules.yaml input.yaml")
+}
+
+fn rule(source: &str, path: &str) -> String {
+    format!(
+        "- {{{source}, targets: [{{select: {{}}, fieldPaths: ['{path}'], options: {{create: true, coerce: keep}}}}]}}\n"
+    )
+}
+
+#[test]
+fn input_size() {
+    capped("  []", &"#".repeat((64 << 20) + 1)).refused(&["limit on input size (64 MiB)"]);
+    capped("  []", &format!("[{}]", "a,".repeat(5_000_001)))
+        .refused(&["limit on input size (5000000 nodes)"]);
+}
+
+#[test]
+fn nesting_depth() {
+    let nested = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
+    let deepest = format!("kind: A\na: {}\n", nested(199));
+    assert!(
+        capped(&rule("sourceValue: 1", &format!("a{}", ".0".repeat(199))), &deepest)
+            .succeeded()
+            .out
+            .contains("[1]")
+    );
+    let aliases: String =
+        (1..300).map(|level| format!("a{level}: &a{level} [*a{}]\n", level - 1)).collect();
+    for input in [
+        nested(100_000),
+        "- ".repeat(100_000),
+        "[a: ".repeat(150) + &"]".repeat(150),
+        format!("a0: &a0 []\n{aliases}"),
+    ] {
+        capped("  []", &input).refused(&["limit on nesting depth"]);
+    }
+    for (key, text) in [
+        ("a.json", nested(100_000)),
+        ("a.yaml", "? ".repeat(100_000)),
+        ("a.toml", format!("a = {}", nested(100_000))),
+    ] {
+        capped(
+            &rule("sourceValue: 1", &format!("[{key}].x")),
+            &json!({"kind": "A", key: text}).to_string(),
+        )
+        .refused(&["limit on nesting depth"]);
+    }
+    capped(&rule("sourceValue: 1", &"a.".repeat(100_000)), "kind: A")
+        .refused(&["limit on nesting depth"]);
+    capped(&rule("source: {fieldPath: a}", "a.0").repeat(300), "kind: A\na: [1]")
+        .refused(&["limit on nesting depth"]);
+}
+
+#[test]
+fn alias_expansion() {
+    let levels: String = (1..12)
+        .map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9)))
+        .collect();
+    capped("  []", &format!("a0: &a0 lol\n{levels}")).refused(&["limit on alias expansion"]);
+}
+
+#[test]
+fn a_value_that_doubles() {
+    capped(
+        &rule("source: {fieldPath: a}, format: '${value}${value}'", "a").repeat(64),
+        "kind: A\na: x",
+    )
+    .refused(&["limit on the size of a value"]);
+    let into_itself: String =
+        (0..64).map(|key| rule("source: {fieldPath: a}", &format!("a.k{key}"))).collect();
+    capped(&into_itself, "kind: A\na: {}").refused(&["limit on the size of a value"]);
+}
+
+#[test]
+fn output_size() {
+    let input = format!("kind: A\nbig: {}\nlist: [{}]\n", "x".repeat(1 << 20), "a,".repeat(5000));
+    capped(&rule("source: {fieldPath: big}", "list.*"), &input).refused(&["limit on output size"]);
+}
+
+#[test]
+fn matches_of_one_path() {
+    capped(
+        &rule("sourceValue: null", "a.*").replace("create: true, ", ""),
+        &format!("kind: A\na: [{}]", "a,".repeat(1_000_001)),
+    )
+    .refused(&["limit on matches"]);
+}
+
+#[test]
+fn regex_size() {
+    capped(&rule("sourceValue: 1", "a.[~=((a{999}){999}){999}]"), "kind: A")
+        .refused(&["limit on regex size"]);
+}
