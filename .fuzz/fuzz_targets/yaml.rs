@@ -9,12 +9,18 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(unedited, text);
     }
     // Where go-yaml, which the hosts use, and libyaml differ, we follow go-yaml.
-    let differ = text.contains(['%', '!', '\u{feff}']) || text.contains("<<\"") || text.contains("<<'");
+    let differ =
+        text.contains(['%', '!', '\u{feff}']) || text.contains("<<\"") || text.contains("<<'");
     if differ || read_yaml(text).is_none() {
         return;
     }
     if let Err(error) = unedited {
-        assert!(["duplicate key", "the limit on"].iter().any(|reason| error.to_string().contains(reason)), "{error}\n{text:?}");
+        assert!(
+            ["duplicate key", "the limit on"]
+                .iter()
+                .any(|reason| error.to_string().contains(reason)),
+            "{error}\n{text:?}"
+        );
         return;
     }
     let mut random = krm_replace_fuzz::random_for(text);

@@ -10,8 +10,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     match krm_replace::run_function(text) {
         Ok(output) => {
             let Some(before) = before else { return };
-            let after: serde_yaml::Value = serde_yaml::from_str(&output.text).unwrap_or_else(|error| panic!("{error}\n{text:?}"));
-            assert_eq!(after["items"].as_sequence().map_or(0, Vec::len), items(&before).len(), "{text:?}");
+            let after: serde_yaml::Value = serde_yaml::from_str(&output.text)
+                .unwrap_or_else(|error| panic!("{error}\n{text:?}"));
+            assert_eq!(
+                after["items"].as_sequence().map_or(0, Vec::len),
+                items(&before).len(),
+                "{text:?}"
+            );
         }
         Err(error) => {
             assert!(!error.to_string().contains("bug in"), "{error}\n{text:?}");

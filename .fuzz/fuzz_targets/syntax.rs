@@ -16,9 +16,7 @@ fn run(rule: Value, resource: &Value) -> Option<Value> {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let resource = json!({"kind": "A", "metadata": {"name": "a", "labels": {"a": "1"}}, "a": [{"a": "b", "b": {"a": 1}}, "a"], "b": "{\"a\": [1]}"});
-    let write = |value: Value, select: Value, path: &str| {
-        json!({"sourceValue": value, "targets": [{"select": select, "fieldPaths": [path], "options": {"create": !value.is_null()}}]})
-    };
+    let write = |value: Value, select: Value, path: &str| json!({"sourceValue": value, "targets": [{"select": select, "fieldPaths": [path], "options": {"create": !value.is_null()}}]});
 
     // As a path: a write that succeeds leaves the value somewhere, and a delete adds nothing.
     if let Some(edited) = run(write(json!("WRITTEN"), json!({}), text), &resource) {
@@ -30,15 +28,22 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     // As a key: once escaped, any text names itself.
     if !text.is_empty() && !text.contains('\\') {
-        let path = format!("c.[{}]", text.replace('[', "\\[").replace(']', "\\]").replace('=', "\\="));
-        assert_eq!(run(write(json!(1), json!({}), &path), &resource).expect(&path)["c"], json!({text: 1}));
+        let path =
+            format!("c.[{}]", text.replace('[', "\\[").replace(']', "\\]").replace('=', "\\="));
+        assert_eq!(
+            run(write(json!(1), json!({}), &path), &resource).expect(&path)["c"],
+            json!({text: 1})
+        );
     }
 
     // As a selector: what it selects, it rejects.
     for key in ["labelSelector", "annotationSelector", "name"] {
         let mut rule = write(json!(1), json!({key: text}), "c");
         rule["targets"][0]["reject"] = json!([{key: text}]);
-        assert!(run(rule, &resource).is_none_or(|edited| edited == resource || text.trim().is_empty()), "{text:?}");
+        assert!(
+            run(rule, &resource).is_none_or(|edited| edited == resource || text.trim().is_empty()),
+            "{text:?}"
+        );
     }
 
     // As a format: it is an error or gives text, and once escaped it gives itself.
