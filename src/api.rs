@@ -77,7 +77,7 @@ fn inputs(text: &str) -> Result<Inputs, Failure> {
 fn output(inputs: &Inputs, plan: &Plan) -> Result<Output, Failure> {
     let success = inputs.apply(plan, true)?;
     Ok(Output {
-        text: success.edited.into_iter().map(|(_, text)| text).collect(),
+        text: success.edited.iter().map(|edited| edited.text.joined()).collect(),
         diagnostics: success.diagnostics,
     })
 }

@@ -1,12 +1,16 @@
 //! Work on several cores.
 
 use std::num::NonZero;
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 use std::thread;
 
 /// Less text than this is dealt with before a thread would have started.
 pub const LEAST_BYTES: usize = 64 << 10;
 const MOST_THREADS: usize = 4;
+
+/// Asking means reading several files.
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
 
 /// Does `work` on consecutive runs of `items`, which take about as long as `bytes` of text take to
 /// parse. The results are in order, and do not depend on the number of cores.
@@ -23,8 +27,7 @@ pub fn runs<T: Send, R: Send>(
     let next = || waiting.lock().ok()?.next();
     let worker =
         || std::iter::from_fn(next).map(|(order, run)| (order, work(run))).collect::<Vec<_>>();
-    let threads =
-        thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS).min(count);
+    let threads = CORES.min(MOST_THREADS).min(count);
     let mut done = thread::scope(|scope| {
         // If a container is not allowed another thread, this one does it all.
         let helpers: Vec<_> = (1..threads)

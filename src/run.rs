@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Source};
 use crate::engine;
 use crate::krm::{Manifest, Resource, ResourceList, Secrets, parse_stream};
 use crate::limits::{Budget, Limit};
-use crate::yaml::Node;
+use crate::yaml::{Node, Rope};
 
 /// Why a run failed.
 pub struct Failure {
@@ -37,9 +37,21 @@ pub struct Inputs {
     budget: Budget,
 }
 
-pub struct Success {
-    /// For each manifest, its documents and its text as they are now.
-    pub edited: Vec<(Vec<Node>, String)>,
+/// A manifest as the rules left it.
+pub struct Edited<'a> {
+    pub manifest: &'a Manifest,
+    pub documents: Vec<Node>,
+    pub text: Rope<'a>,
+}
+
+impl Edited<'_> {
+    pub fn is_changed(&self) -> bool {
+        self.text != *self.manifest.0.source().text
+    }
+}
+
+pub struct Success<'a> {
+    pub edited: Vec<Edited<'a>>,
     pub diagnostics: Vec<Diagnostic>,
     pub secrets: Secrets,
 }
@@ -81,7 +93,7 @@ impl Inputs {
     }
 
     /// If `reports`, a ResourceList gets results.
-    pub fn apply(&self, plan: &Plan, reports: bool) -> Result<Success, Failure> {
+    pub fn apply<'a>(&'a self, plan: &Plan, reports: bool) -> Result<Success<'a>, Failure> {
         let envelope = self.envelope()?.filter(|_| reports);
         let read_only =
             self.sources.iter().flat_map(Manifest::resources).map(Resource::into_read_only);
@@ -92,7 +104,7 @@ impl Inputs {
             return Err(self.refuse(outcome.diagnostics));
         }
         let (mut roots, mut size) = (resources.into_iter().map(|resource| resource.root), 0);
-        let write = |manifest: &Manifest| {
+        let write = |manifest: &'a Manifest| {
             let documents = manifest.documents_with(&mut roots);
             let text = match &envelope {
                 Some(envelope) => envelope.reply(documents.clone(), &outcome.diagnostics),
@@ -103,7 +115,7 @@ impl Inputs {
             })?;
             size += text.len();
             Limit::OutputSize.check(size)?;
-            Ok((documents, text))
+            Ok(Edited { manifest, documents, text })
         };
         let edited = self
             .manifests

@@ -6,26 +6,25 @@ use std::time::Duration;
 use similar::{Algorithm, TextDiff};
 
 use crate::diagnostic::Result;
-use crate::krm::{Manifest, Mask};
-use crate::yaml::Node;
+use crate::krm::Mask;
+use crate::run::Edited;
 
 /// After this long, a diff settles for hunks that are larger than they need be.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// The unified diff between a manifest and its `edited` documents, with secrets masked on both sides.
+/// The unified diff of a manifest, with secrets masked on both sides.
 pub fn unified(
     name: &str,
-    manifest: &Manifest,
-    edited: &[Node],
+    Edited { manifest, documents, .. }: &Edited<'_>,
     mask: &Mask<'_>,
 ) -> Result<String> {
     let pairs = manifest
         .0
         .documents()
-        .zip(edited)
+        .zip(documents)
         .map(|(before, after)| mask.apply_to_both(before.root, after));
     let (before, after): (Vec<_>, Vec<_>) = pairs.unzip();
-    let (before, after) = (manifest.0.write(&before)?, manifest.0.write(&after)?);
+    let (before, after) = (manifest.0.write(&before)?.joined(), manifest.0.write(&after)?.joined());
     let diff = TextDiff::configure()
         .algorithm(Algorithm::Patience)
         .timeout(PATIENCE)

@@ -9,10 +9,16 @@ use crate::krm::parse_stream;
 use crate::limits::Budget;
 use crate::yaml::lines;
 
-/// A reader that has had enough, such as `head`, is no failure.
 pub fn print(bytes: &[u8]) -> anyhow::Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+    print_all([bytes])
+}
+
+/// A reader that has had enough, such as `head`, is no failure.
+pub fn print_all(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> anyhow::Result<()> {
+    const PIPE_SIZE: usize = 64 << 10;
+    let mut stdout = BufWriter::with_capacity(PIPE_SIZE, io::stdout().lock());
+    let written = parts.into_iter().try_for_each(|part| stdout.write_all(part.as_ref()));
+    match written.and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
@@ -40,7 +46,7 @@ pub fn report(diagnostics: &[Diagnostic]) {
 
 /// Several files as one stream that kubectl reads: JSON values follow each other, and all else
 /// has `---` between.
-pub fn concatenate(texts: &[&str], is_json: bool) -> Result<String> {
+pub fn concatenate(texts: &[String], is_json: bool) -> Result<String> {
     let mut stream = String::new();
     for (position, text) in texts.iter().enumerate() {
         let text = text.trim_start_matches(lines::BOM);
@@ -62,13 +68,9 @@ pub fn concatenate(texts: &[&str], is_json: bool) -> Result<String> {
         if text.is_empty() || text.ends_with(lines::BREAKS) || position + 1 == texts.len() {
             stream.push_str(text);
         } else {
-            stream.push_str(
-                &parse_stream(
-                    Source::new(None, text.to_owned()),
-                    "the output",
-                    &Budget::default(),
-                )?
-                .terminated()?,
+            let source = Source::new(None, text.to_owned());
+            stream.extend(
+                parse_stream(source, "the output", &Budget::default())?.terminated()?.parts(),
             );
         }
     }

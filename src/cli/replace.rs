@@ -9,8 +9,7 @@ use super::input::{self, Reader};
 use super::{Exit, diff, output};
 use crate::config::{Compiler, Plan};
 use crate::diagnostic::{Diagnostic, Severity, Source};
-use crate::krm::Manifest;
-use crate::run::{Failure, Inputs, Success};
+use crate::run::{Edited, Failure, Inputs, Success};
 use crate::yaml::lines;
 
 /// Where a manifest came from.
@@ -27,9 +26,10 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     plan.explain |= args.explain;
     let success = inputs.apply(&plan, args.prints_resources())?;
     output::report(&success.diagnostics);
-    let exit = deliver(args, &inputs, &origins, &success);
+    let exit = deliver(args, &origins, &success);
     // The process is about to end, and freeing the trees node by node would take a tenth of its time.
-    std::mem::forget((inputs, success));
+    std::mem::forget(success);
+    std::mem::forget(inputs);
     exit
 }
 
@@ -93,39 +93,32 @@ fn compile(args: &Args, inputs: &Inputs, reader: &Reader) -> Result<Plan, Failur
     compiler.finish().map_err(|faults| inputs.refuse(faults))
 }
 
-fn deliver(
-    args: &Args,
-    inputs: &Inputs,
-    origins: &[Origin],
-    success: &Success,
-) -> Result<Exit, Failure> {
-    if args.prints_resources() {
-        let texts: Vec<_> = success.edited.iter().map(|(_, text)| text.as_str()).collect();
-        match (texts.as_slice(), origins) {
-            ([text], [origin]) => output::print(&origin.encoding.encode(text))?,
-            _ => output::print(
-                output::concatenate(
-                    &texts,
-                    inputs.manifests.iter().all(|Manifest(stream)| stream.is_json()),
-                )?
-                .as_bytes(),
-            )?,
-        }
-        return Ok(Exit::Success);
+/// One manifest is printed in its own encoding, and several as one stream.
+fn print(origins: &[Origin], edited: &[Edited<'_>]) -> Result<(), Failure> {
+    if let ([origin], [only]) = (origins, edited) {
+        return Ok(output::print_all(only.text.parts().map(|part| origin.encoding.encode(part)))?);
     }
-    let all = origins.iter().zip(&inputs.manifests).zip(&success.edited);
+    let texts: Vec<_> = edited.iter().map(|it| it.text.joined()).collect();
+    let is_json = edited.iter().all(|it| it.manifest.0.is_json());
+    Ok(output::print(output::concatenate(&texts, is_json)?.as_bytes())?)
+}
+
+fn deliver(args: &Args, origins: &[Origin], success: &Success<'_>) -> Result<Exit, Failure> {
+    if args.prints_resources() {
+        return print(origins, &success.edited).map(|()| Exit::Success);
+    }
     let changed: Vec<_> =
-        all.filter(|((_, manifest), (_, text))| manifest.0.source().text != *text).collect();
+        origins.iter().zip(&success.edited).filter(|(_, edited)| edited.is_changed()).collect();
     let mut diffs = String::new();
     if args.diff {
         let mask = success.secrets.mask();
-        for ((origin, manifest), (documents, _)) in &changed {
-            diffs += &diff::unified(&input::name(&origin.path), manifest, documents, &mask)?;
+        for (origin, edited) in &changed {
+            diffs += &diff::unified(&input::name(&origin.path), edited, &mask)?;
         }
     }
     if args.in_place {
-        let staged = changed.iter().map(|((origin, _), (_, text))| {
-            Staged::new(&origin.path, &origin.encoding.encode(text))
+        let staged = changed.iter().map(|(origin, edited)| {
+            Staged::new(&origin.path, &origin.encoding.encode(&edited.text.joined()))
         });
         in_place::commit(staged.collect::<Result<_, _>>()?)?;
     }
@@ -133,7 +126,7 @@ fn deliver(
     if !args.check || changed.is_empty() {
         return Ok(Exit::Success);
     }
-    let notes = changed.iter().map(|((origin, _), _)| {
+    let notes = changed.iter().map(|(origin, _)| {
         Diagnostic::new(Severity::Info, format!("{} would change", input::name(&origin.path)))
     });
     output::report(&notes.collect::<Vec<_>>());

@@ -61,7 +61,7 @@ fn json_error(text: &str) -> SyntaxError {
 
 impl Syntax for Stream {
     fn write(&self, _: &[Node], edited: &[Node]) -> Result<String> {
-        Stream::write(self, edited)
+        Ok(Stream::write(self, edited)?.joined())
     }
 
     fn conform(&self, _: &[&str], value: Node, _: bool) -> Result<Node> {

@@ -1,59 +1,15 @@
 //! One path in one resource: finds its fields, and pairs each with its value.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicIsize, Ordering};
-
 use super::part;
 use super::queue::Task;
-use super::report::Report;
-use super::source::{Lookup, Reading};
+use super::source::{Lookup, Reading, Searched};
 use super::terrain::Ground;
 use super::value::{self, Value};
+use super::workbench::Workbench;
 use crate::config::plan::{Edit, Part};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::embedded::Opener;
-use crate::krm::{Resource, Resources, Schema, bookkeeping};
-use crate::limits::{Budget, Limit};
+use crate::krm::{Resource, Schema, bookkeeping};
 use crate::path::{Miss, Mode, Place, Step};
-
-/// What editors share. Each thread has its own.
-pub struct Workbench {
-    pub opener: Opener,
-    pub report: Report,
-    pub has_open_strings: bool,
-    budget: Budget,
-    /// How much larger the edits of all threads have made the resources.
-    growth: Arc<AtomicIsize>,
-}
-
-impl Workbench {
-    pub fn new(budget: &Budget, explains: bool) -> Self {
-        let (opener, report) = (Opener::new(budget.clone()), Report::new(explains));
-        Self {
-            opener,
-            report,
-            has_open_strings: false,
-            budget: budget.clone(),
-            growth: Arc::default(),
-        }
-    }
-
-    pub fn fork(&self) -> Self {
-        Self { growth: Arc::clone(&self.growth), ..Self::new(&self.budget, false) }
-    }
-
-    pub fn absorb(&mut self, fork: Self) {
-        self.has_open_strings |= fork.has_open_strings;
-        self.report.absorb(fork.report);
-    }
-
-    pub fn grow(&self, added: usize, freed: usize) -> Result<(), Limit> {
-        let change = added as isize - freed as isize;
-        Limit::OutputSize.check(
-            (self.growth.fetch_add(change, Ordering::Relaxed) + change).try_into().unwrap_or(0),
-        )
-    }
-}
 
 pub struct Editor<'a, 'p> {
     pub resource: &'a mut Resource,
@@ -133,11 +89,7 @@ impl<'a, 'p> Editor<'a, 'p> {
                 self.unreached(&miss, value.node.is_null())?
             }
             (_, Some(missing), _) | (Some(Reading::Missing(missing)), ..) => {
-                missing.report(
-                    Some(self.resource),
-                    &Resources::new(&mut []),
-                    &mut self.bench.report,
-                )?;
+                missing.report(Searched::One(self.resource), &mut self.bench.report)?;
             }
             _ => {}
         }

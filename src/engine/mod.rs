@@ -17,15 +17,16 @@ mod source;
 mod terrain;
 mod typing;
 mod value;
+mod workbench;
 
 use std::sync::Arc;
 
 pub use report::Outcome;
 
-use self::editor::Workbench;
 use self::queue::{Queue, Task};
-use self::source::{Lookup, Reading};
+use self::source::{Lookup, Reading, Searched};
 use self::value::Supply;
+use self::workbench::Workbench;
 use crate::config::Plan;
 use crate::config::plan::{From, Rule, Source};
 use crate::diagnostic::Result;
@@ -59,8 +60,10 @@ impl<'a> Engine<'a> {
             let (position, reading) = self.read(source, is_secret)?;
             match reading {
                 Some(Reading::Missing(missing)) => {
-                    let resource = position.map(|position| &self.resources[position]);
-                    missing.report(resource, &self.resources, &mut self.bench.report)?;
+                    let all = &self.resources;
+                    let searched =
+                        position.map_or(Searched::All(all), |at| Searched::One(&all[at]));
+                    missing.report(searched, &mut self.bench.report)?;
                     is_skipped = true;
                 }
                 Some(Reading::Found(value)) => values.push(Some(value)),
@@ -77,7 +80,7 @@ impl<'a> Engine<'a> {
                 for (origin, path) in &target.paths {
                     let task = Task { target, origin, path, supply: Arc::clone(&supply) };
                     if home != Some(position) {
-                        self.submit(task, position)?;
+                        self.submit(&task, position)?;
                     } else if let Some(value) = self.run_now(&task, position)? {
                         Arc::make_mut(&mut supply).fixed = Some(value);
                     }

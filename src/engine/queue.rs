@@ -5,22 +5,27 @@
 //! until its resource is read as a source, or a job comes that may change what selectors or schemas
 //! see. The result, and the error that is reported, are those of doing every job in order.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::Engine;
-use super::editor::{Editor, Workbench};
+use super::editor::Editor;
 use super::value::{Supply, Value};
+use super::workbench::Workbench;
 use crate::config::plan::{Origin, Target};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::{Resource, Schema, Schemas};
 use crate::parallel;
 use crate::path::Path;
 
 /// A job takes about as long as parsing this much text.
-const BYTES_PER_JOB: usize = 64;
+const BYTES_PER_JOB: usize = 128;
+/// Rules times resources can be more jobs than memory holds.
+const MOST_JOBS: usize = 1 << 20;
 
 /// One path of one target, and its value.
+#[derive(Clone)]
 pub struct Task<'a> {
     pub target: &'a Target,
     pub origin: &'a Origin,
@@ -28,40 +33,70 @@ pub struct Task<'a> {
     pub supply: Arc<Supply<'a>>,
 }
 
+/// A task in one resource.
+#[derive(Clone, Copy)]
+struct Job {
+    position: usize,
+    task: usize,
+}
+
 #[derive(Default)]
 pub struct Queue<'a> {
     tasks: Vec<Task<'a>>,
-    /// For the position of each resource, the positions of its tasks, in order.
-    jobs: BTreeMap<usize, Vec<u32>>,
-    len: usize,
+    jobs: Vec<Job>,
+    positions: HashSet<usize>,
 }
 
-impl Queue<'_> {
+impl<'a> Queue<'a> {
     pub fn holds(&self, position: usize) -> bool {
-        self.jobs.contains_key(&position)
+        self.positions.contains(&position)
+    }
+
+    fn push(&mut self, task: &Task<'a>, position: usize) {
+        let is_same = |known: &Task<'_>| {
+            std::ptr::eq(known.path, task.path) && Arc::ptr_eq(&known.supply, &task.supply)
+        };
+        let mut latest = self.tasks.iter().enumerate().rev().take(task.target.paths.len());
+        let task =
+            latest.find(|(_, known)| is_same(known)).map(|(index, _)| index).unwrap_or_else(|| {
+                self.tasks.push(task.clone());
+                self.tasks.len() - 1
+            });
+        self.jobs.push(Job { position, task });
+        self.positions.insert(position);
+    }
+}
+
+/// The jobs of one resource, in order.
+struct Batch<'a> {
+    resource: &'a mut Resource,
+    schema: Schema,
+    jobs: &'a [Job],
+}
+
+/// The error of the earliest task that failed.
+type Failure = Option<(usize, Diagnostic)>;
+
+fn earliest(failures: impl Iterator<Item = Failure>) -> Failure {
+    failures.flatten().min_by_key(|&(task, _)| task)
+}
+
+impl Batch<'_> {
+    fn run(&mut self, tasks: &[Task<'_>], bench: &mut Workbench) -> Failure {
+        self.jobs.iter().find_map(|job| {
+            let editor = Editor::new(self.resource, &self.schema, &tasks[job.task], bench);
+            Some((job.task, editor.run().err()?))
+        })
     }
 }
 
 impl<'a> Engine<'a> {
-    pub(super) fn submit(&mut self, task: Task<'a>, position: usize) -> Result<()> {
-        if self.is_visible(&task, position) || self.bench.report.explains() {
-            return self.run_now(&task, position).map(drop);
+    pub(super) fn submit(&mut self, task: &Task<'a>, position: usize) -> Result<()> {
+        if self.is_visible(task, position) || self.bench.report.explains() {
+            return self.run_now(task, position).map(drop);
         }
-        let Queue { tasks, jobs, len } = &mut self.queue;
-        let is_same = |known: &Task<'_>| {
-            std::ptr::eq(known.path, task.path) && Arc::ptr_eq(&known.supply, &task.supply)
-        };
-        let known = tasks
-            .iter()
-            .enumerate()
-            .rev()
-            .take(task.target.paths.len())
-            .find(|(_, known)| is_same(known));
-        let index = known.map_or(tasks.len(), |(index, _)| index);
-        tasks.extend((index == tasks.len()).then_some(task));
-        jobs.entry(position).or_default().push(index as u32);
-        *len += 1;
-        Ok(())
+        self.queue.push(task, position);
+        if self.queue.jobs.len() < MOST_JOBS { Ok(()) } else { self.flush() }
     }
 
     /// Whether selectors or schemas may see what the job does.
@@ -87,39 +122,33 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {
-        let Queue { tasks, jobs, len } = std::mem::take(&mut self.queue);
-        let schemas: Vec<_> =
-            jobs.keys().map(|&position| self.schemas.of(&mut self.resources, position)).collect();
-        let mut work: Vec<_> = self
-            .resources
-            .several_mut(jobs.keys().copied())
-            .zip(schemas)
-            .zip(jobs.values())
+        let Queue { tasks, mut jobs, .. } = std::mem::take(&mut self.queue);
+        jobs.sort_by_key(|job| job.position);
+        let groups = jobs.chunk_by(|a, b| a.position == b.position);
+        let positions = groups.clone().map(|jobs| jobs[0].position);
+        let schemas: Vec<_> = positions
+            .clone()
+            .map(|position| self.schemas.of(&mut self.resources, position))
             .collect();
-        let edit_all = |work: &mut [((&mut Resource, Schema), &Vec<u32>)],
-                        bench: &mut Workbench| {
-            let failures = work.iter_mut().filter_map(|((resource, schema), jobs)| {
-                jobs.iter().find_map(|&index| {
-                    Some((
-                        index,
-                        Editor::new(resource, schema, &tasks[index as usize], bench).run().err()?,
-                    ))
-                })
-            });
-            failures.min_by_key(|&(index, _)| index)
+        let parts = self.resources.several_mut(positions).zip(schemas).zip(groups);
+        let mut batches: Vec<_> =
+            parts.map(|((resource, schema), jobs)| Batch { resource, schema, jobs }).collect();
+
+        let run_all = |batches: &mut [Batch<'_>], bench: &mut Workbench| {
+            earliest(batches.iter_mut().map(|batch| batch.run(&tasks, bench)))
         };
-        let failure = if len * BYTES_PER_JOB < 2 * parallel::LEAST_BYTES || work.len() == 1 {
-            edit_all(&mut work, &mut self.bench)
+        let bytes = jobs.len() * BYTES_PER_JOB;
+        let failure = if bytes < 2 * parallel::LEAST_BYTES || batches.len() == 1 {
+            run_all(&mut batches, &mut self.bench)
         } else {
-            let runs = parallel::runs(&mut work, len * BYTES_PER_JOB, |work| {
+            let runs = parallel::runs(&mut batches, bytes, |batches| {
                 let mut bench = self.bench.fork();
-                (edit_all(work, &mut bench), bench)
+                (run_all(batches, &mut bench), bench)
             });
-            let failures = runs.into_iter().filter_map(|(failure, bench)| {
+            earliest(runs.into_iter().map(|(failure, bench)| {
                 self.bench.absorb(bench);
                 failure
-            });
-            failures.min_by_key(|&(index, _)| index)
+            }))
         };
         failure.map_or(Ok(()), |(_, fault)| Err(fault))
     }

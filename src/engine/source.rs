@@ -1,13 +1,14 @@
 //! Reads one source.
 
-use super::editor::Workbench;
 use super::report::Report;
 use super::terrain::Ground;
 use super::value::{self, Value};
+use super::workbench::Workbench;
 use crate::config::plan::{From, IfMissing, Source};
 use crate::diagnostic::{Diagnostic, Result, quoted};
 use crate::krm::{Field, Resource, Resources, Schema, bookkeeping};
 use crate::path::{Miss, Mode, Path, Step, Walk};
+use crate::pattern::Pattern;
 use crate::yaml::{Encoded, Node};
 
 pub struct Lookup<'s, 'a> {
@@ -28,13 +29,21 @@ pub enum Reading<'a> {
 /// It becomes a message only if it comes to matter.
 pub struct Missing<'a> {
     source: &'a Source,
-    why: Why,
+    lacking: Lacking,
 }
 
-enum Why {
-    NoResource,
-    NoField(Option<Miss>),
-    NoMatch(Node),
+/// Where a missing value was looked for.
+#[derive(Clone, Copy)]
+pub enum Searched<'a> {
+    One(&'a Resource),
+    /// No resource was the source's.
+    All(&'a Resources<'a>),
+}
+
+enum Lacking {
+    Resource,
+    Field(Option<Miss>),
+    Match(Node),
 }
 
 impl<'s> Lookup<'s, '_> {
@@ -47,19 +56,19 @@ impl<'s> Lookup<'s, '_> {
                 let refined =
                     value::refine(source, node.clone(), source.is_base64, &mut bench.report);
                 let refined = refined.map_err(|fault| source.origin.blame(fault))?;
-                refined.map(|value| Value { is_inline: true, ..value }).ok_or(Why::NoMatch(node))
+                refined.map(|value| Value { is_inline: true, ..value }).ok_or(Lacking::Match(node))
             }
             (From::Resource(_, path) | From::Itself(path), Some(resource)) => {
                 self.field(resource, path, bench)?
             }
-            (_, None) => Err(Why::NoResource),
+            (_, None) => Err(Lacking::Resource),
         };
         let (value, is_default) = match (found, &source.if_missing) {
             (Ok(value), _) => (value, false),
             (Err(_), IfMissing::Use(default)) => {
                 (Value::default_of(source, default.clone().secret_if(self.is_secret)), true)
             }
-            (Err(why), _) => return Ok(Reading::Missing(Missing { source, why })),
+            (Err(lacking), _) => return Ok(Reading::Missing(Missing { source, lacking })),
         };
         let provenance = || match (&source.from, self.resource) {
             _ if is_default => "the source is missing, so the value is its default".to_owned(),
@@ -78,7 +87,7 @@ impl<'s> Lookup<'s, '_> {
         resource: &Resource,
         path: &Path,
         bench: &mut Workbench,
-    ) -> Result<Result<Value, Why>> {
+    ) -> Result<Result<Value, Lacking>> {
         let (source, shared) =
             (self.source, self.beside.map_or(0, |(target, _)| path.shared_with(target)));
         let mode = Mode::Read { beside: self.beside.map_or(&[], |(_, steps)| steps), shared };
@@ -116,13 +125,13 @@ impl<'s> Lookup<'s, '_> {
         let Some(node) =
             (if gathers && !nodes.is_empty() { Some(Node::list(nodes)) } else { nodes.pop() })
         else {
-            return Ok(Err(Why::NoField(miss.filter(|_| places.is_empty()))));
+            return Ok(Err(Lacking::Field(miss.filter(|_| places.is_empty()))));
         };
         let decodes = source.is_base64 && places.iter().all(|place| place.inner().is_none());
         let value =
             value::refine(source, node.clone(), decodes, &mut bench.report).map_err(blame)?;
         let home = places.into_iter().next().filter(|_| !gathers);
-        Ok(value.map(|value| Value { home, ..value }).ok_or(Why::NoMatch(node)))
+        Ok(value.map(|value| Value { home, ..value }).ok_or(Lacking::Match(node)))
     }
 }
 
@@ -131,72 +140,50 @@ impl Missing<'_> {
         matches!(self.source.if_missing, IfMissing::Skip)
     }
 
-    /// An error, unless the source is optional. `resource` is the one that was read, out of `all`.
-    pub fn report(
-        &self,
-        resource: Option<&Resource>,
-        all: &Resources<'_>,
-        report: &mut Report,
-    ) -> Result<()> {
+    /// An error, unless the source is optional.
+    pub fn report(&self, searched: Searched<'_>, report: &mut Report) -> Result<()> {
         let origin = &self.source.origin;
         if !self.is_optional() {
-            return Err(origin.blame(self.fault(resource, all)));
+            return Err(origin.blame(self.fault(searched)));
         }
-        report.explain(
-            origin,
-            || {
-                format!(
-                    "skipped, because the source is optional: {}",
-                    self.fault(resource, all).message()
-                )
-            },
-            &[],
-        );
+        let reason = || {
+            format!("skipped, because the source is optional: {}", self.fault(searched).message())
+        };
+        report.explain(origin, reason, &[]);
         Ok(())
     }
 
-    fn fault(&self, resource: Option<&Resource>, all: &Resources<'_>) -> Diagnostic {
+    fn fault(&self, searched: Searched<'_>) -> Diagnostic {
         const REMEDY: &str = "set `optional: true` to skip the rule, or give a `default`";
-        match (&self.why, &self.source.from, resource) {
-            (Why::NoMatch(node), ..) => {
-                let pattern = self
-                    .source
-                    .pattern
-                    .as_ref()
-                    .map(|pattern| quoted(pattern.source()))
-                    .unwrap_or_default();
-                let fault = Diagnostic::error(format!(
-                    "the pattern {pattern} does not match {}",
-                    node.describe()
-                ))
-                .help(REMEDY);
-                match (&self.source.from, resource) {
-                    (From::Resource(_, path) | From::Itself(path), Some(resource)) => {
-                        resource.mention(fault.context(format_args!("{resource} {path}")), path)
-                    }
-                    _ => fault,
-                }
+        let no_match = |node: &Node| {
+            let pattern = quoted(self.source.pattern.as_ref().map_or("", Pattern::source));
+            Diagnostic::error(format!("the pattern {pattern} does not match {}", node.describe()))
+                .help(REMEDY)
+        };
+        let (resource, path) = match (&self.source.from, searched, &self.lacking) {
+            (From::Resource(_, path) | From::Itself(path), Searched::One(resource), _) => {
+                (resource, path)
             }
-            (Why::NoField(miss), From::Resource(_, path) | From::Itself(path), Some(resource)) => {
-                let fault = Diagnostic::error(format!("{resource} has no {path}"));
-                match miss {
-                    Some(miss) => resource.blame(
-                        miss.explain(fault, path, REMEDY, bookkeeping::hides),
-                        path,
-                        miss.steps(),
-                    ),
-                    None => resource.blame(
-                        fault.found("null, which counts as missing".to_owned()).help(REMEDY),
-                        path,
-                        &[],
-                    ),
-                }
+            (From::Resource(selector, _), Searched::All(all), _) => {
+                let fault = Diagnostic::error(format!("no resource matches {selector}"));
+                return all.with_near_misses(fault.help(REMEDY), selector);
             }
-            (_, From::Resource(selector, _), _) => all.with_near_misses(
-                Diagnostic::error(format!("no resource matches {selector}")).help(REMEDY),
-                selector,
-            ),
-            _ => Diagnostic::error("the source is missing").help(REMEDY),
+            (.., Lacking::Match(node)) => return no_match(node),
+            _ => return Diagnostic::error("the source is missing").help(REMEDY),
+        };
+        let no_field = Diagnostic::error(format!("{resource} has no {path}"));
+        match &self.lacking {
+            Lacking::Match(node) => {
+                resource.mention(no_match(node).context(format_args!("{resource} {path}")), path)
+            }
+            Lacking::Field(Some(miss)) => {
+                let fault = miss.explain(no_field, path, REMEDY, bookkeeping::hides);
+                resource.blame(fault, path, miss.steps())
+            }
+            _ => {
+                let fault = no_field.found("null, which counts as missing".to_owned());
+                resource.blame(fault.help(REMEDY), path, &[])
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::editor::Workbench;
+use super::workbench::Workbench;
 use crate::config::plan::Origin;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::embedded::Format;

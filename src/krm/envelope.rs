@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Manifest, parse_stream};
 use crate::diagnostic::{Diagnostic, Result, Source, quoted};
 use crate::limits::Budget;
-use crate::yaml::Node;
+use crate::yaml::{Node, Rope};
 
 const API_VERSIONS: [&str; 3] =
     ["config.kubernetes.io/v1", "config.kubernetes.io/v1beta1", "config.kubernetes.io/v1alpha1"];
@@ -58,7 +58,7 @@ impl<'a> ResourceList<'a> {
     }
 
     /// The text to send back: `documents`, and `diagnostics` added to the results.
-    pub fn reply(&self, mut documents: Vec<Node>, diagnostics: &[Diagnostic]) -> Result<String> {
+    pub fn reply(&self, mut documents: Vec<Node>, diagnostics: &[Diagnostic]) -> Result<Rope<'a>> {
         if let Some(root) = documents
             .get_mut(self.position)
             .and_then(Node::map_mut)
@@ -83,10 +83,8 @@ impl<'a> ResourceList<'a> {
 
     /// The items as they came, with the reasons for a failure.
     pub fn refusal(&self, diagnostics: &[Diagnostic]) -> Result<String> {
-        self.reply(
-            self.manifest.0.documents().map(|document| document.root.clone()).collect(),
-            diagnostics,
-        )
+        let documents = self.manifest.0.documents().map(|document| document.root.clone());
+        Ok(self.reply(documents.collect(), diagnostics)?.joined())
     }
 }
 

@@ -1,9 +1,9 @@
 //! The resources of a run, indexed so that a selector need not try them all.
 
-use std::collections::HashMap;
 use std::ops::{Index, IndexMut};
 
 use ecow::EcoString;
+use foldhash::HashMap;
 
 use super::{Id, Resource, Selector, labels};
 use crate::diagnostic::{Diagnostic, listed, nearest};
@@ -34,7 +34,9 @@ impl Column {
         let names = || std::iter::once(resource.current()).chain(resource.previous());
         let mut add = |value: &str| {
             let row = rows.entry(value.into()).or_default();
-            if let Err(at) = row.binary_search(&position) {
+            if row.last() < Some(&position) {
+                row.push(position);
+            } else if let Err(at) = row.binary_search(&position) {
                 row.insert(at, position);
             }
         };
@@ -54,7 +56,7 @@ impl Column {
 
 impl<'a> Resources<'a> {
     pub fn new(all: &'a mut [Resource]) -> Self {
-        Self { all, columns: HashMap::new() }
+        Self { all, columns: HashMap::default() }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Resource> + Clone {
@@ -80,7 +82,7 @@ impl<'a> Resources<'a> {
         }
         for (column, _) in &terms {
             self.columns.entry(column.clone()).or_insert_with(|| {
-                let mut rows = HashMap::new();
+                let mut rows = HashMap::default();
                 self.all
                     .iter()
                     .enumerate()

@@ -53,7 +53,11 @@ impl Selector {
         let is_named = |it: Name<'_>| {
             id(&self.kind, it.kind) && id(&self.name, it.name) && id(&self.namespace, it.namespace)
         };
-        (is_named(resource.current()) || resource.previous().any(is_named))
+        let is_current = || match (&self.name, &self.namespace) {
+            (None, None) => id(&self.kind, resource.kind()),
+            _ => is_named(resource.current()),
+        };
+        (is_current() || resource.previous().any(is_named))
             && self.group.as_ref().is_none_or(|id| id.matches(resource.group_and_version().0))
             && self.version.as_ref().is_none_or(|id| id.matches(resource.group_and_version().1))
             && map(&self.labels, "labels")

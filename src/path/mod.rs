@@ -18,7 +18,7 @@ pub use place::{Place, Step, remove_all};
 pub use walk::{Holds, Mode, Terrain, Walk};
 
 use crate::pattern::Pattern;
-use crate::yaml::Node;
+use crate::yaml::{Node, same_text};
 
 #[derive(Clone, Debug)]
 pub struct Path(Vec<Segment>);
@@ -122,21 +122,27 @@ impl Segment {
 
 impl Matcher {
     /// The scalar of `element` that is compared.
+    #[inline]
     fn subject<'a>(&self, element: &'a Node) -> Option<&'a Node> {
         if self.key.is_empty() {
             return Some(element);
         }
+        element.get(&self.key).or_else(|| self.dotted_subject(element))
+    }
+
+    #[cold]
+    fn dotted_subject<'a>(&self, element: &'a Node) -> Option<&'a Node> {
         let child = |node: &'a Node, key: &str| {
             node.get(key).or_else(|| node.as_list()?.get(key.parse::<usize>().ok()?))
         };
-        let dotted =
-            || parse::split_keys(&self.key).iter().try_fold(element, |node, key| child(node, key));
-        element.get(&self.key).or_else(|| self.key.contains('.').then(dotted)?)
+        let keys = self.key.contains('.').then(|| parse::split_keys(&self.key))?;
+        keys.iter().try_fold(element, |node, key| child(node, key))
     }
 
+    #[inline]
     fn accepts(&self, text: &str) -> bool {
         match &self.test {
-            Test::Exact => text == self.value,
+            Test::Exact => same_text(text, &self.value),
             Test::Pattern(pattern) | Test::Loose(Some(pattern)) => pattern.is_match(text),
             Test::Loose(None) => text.contains(&self.value),
         }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Node;
 use super::read::{self, Parsed, Reader, Structures, SyntaxError};
 use super::write::Proof;
+use super::{Node, Rope};
 use crate::diagnostic::{Result, Source};
 use crate::limits::{Budget, Lease};
 use crate::parallel;
@@ -37,9 +37,7 @@ impl Stream {
                 (Reader::new(&structures, &lease), Vec::with_capacity(parts.len()));
             for part in parts {
                 let (parsed, mut offset) = (reader.documents(&text[part.clone()]), part.start);
-                for document in parsed
-                    .map_err(|error| SyntaxError { offset: offset + error.offset, ..error })?
-                {
+                for document in parsed.map_err(|error| error.after(offset))? {
                     offset += document.len;
                     documents.push((offset - document.len, document));
                 }
@@ -65,29 +63,25 @@ impl Stream {
     }
 
     /// The text with `edited`, one tree for each document, in place of what was read.
-    pub fn write(&self, edited: &[Node]) -> Result<String> {
-        let text = &self.source.text;
-        Proof::each(
-            &self.structures,
-            self.documents.iter().zip(edited),
-            text.len(),
-            |proof, ((offset, parsed), root)| {
-                proof.document(&text[*offset..offset + parsed.len], parsed, root, false)
-            },
-        )
+    pub fn write(&self, edited: &[Node]) -> Result<Rope<'_>> {
+        self.rewrite(edited.iter(), false)
     }
 
     /// The text with a final line break, so that more can follow. Its values stay the same, which
     /// for a final block scalar takes a change of spelling.
-    pub fn terminated(&self) -> Result<String> {
-        let text = &self.source.text;
-        Proof::each(&self.structures, self.documents.iter(), 0, |proof, (offset, parsed)| {
-            proof.document(
-                &text[*offset..offset + parsed.len],
-                parsed,
-                &parsed.root,
-                offset + parsed.len == text.len(),
-            )
+    pub fn terminated(&self) -> Result<Rope<'_>> {
+        self.rewrite(self.documents().map(|document| document.root), true)
+    }
+
+    fn rewrite<'n>(
+        &self,
+        roots: impl Iterator<Item = &'n Node>,
+        terminate: bool,
+    ) -> Result<Rope<'_>> {
+        let (text, documents) = (&self.source.text, self.documents.iter().zip(roots));
+        Proof::each(&self.structures, documents, text.len(), |proof, ((start, parsed), root)| {
+            let end = start + parsed.len;
+            proof.document(&text[*start..end], parsed, root, terminate && end == text.len())
         })
     }
 }

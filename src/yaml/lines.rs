@@ -51,7 +51,7 @@ pub fn skip_blanks(text: &str, at: usize) -> usize {
 }
 
 pub fn skip_blanks_back(text: &str, at: usize) -> usize {
-    text[..at].trim_end_matches([' ', '\t']).len()
+    at - text.as_bytes()[..at].iter().rev().take_while(|&&b| b == b' ' || b == b'\t').count()
 }
 
 /// The next position that is neither white space nor in a comment.
@@ -74,7 +74,11 @@ pub fn next_line(text: &str, at: usize) -> usize {
 }
 
 pub fn line_start(text: &str, at: usize) -> usize {
-    let start = text[..at].trim_end_matches(|c| !BREAKS.contains(&c)).len();
+    let before = &text[..skip_blanks_back(text, at)];
+    if before.ends_with('\n') {
+        return before.len();
+    }
+    let start = before.trim_end_matches(|c| !BREAKS.contains(&c)).len();
     at - text[start..at].trim_start_matches(BOM).len()
 }
 

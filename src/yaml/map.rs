@@ -1,9 +1,9 @@
 //! A map that keeps its order.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use ecow::{EcoString, EcoVec};
+use ecow::EcoString;
+use foldhash::HashMap;
 
 use super::{Node, Span};
 
@@ -23,7 +23,7 @@ pub struct Map(Repr);
 
 #[derive(Clone, Debug)]
 enum Repr {
-    Few(EcoVec<Entry>),
+    Few(Arc<[Entry]>),
     Many(Arc<Indexed>),
 }
 
@@ -35,15 +35,33 @@ struct Indexed {
 }
 
 impl Entry {
-    /// Keys of one length mostly differ in their last byte, which saves a call to compare the rest.
     #[inline]
     fn has_key(&self, key: &str) -> bool {
-        let own = self.key.as_bytes();
-        own.len() == key.len() && own.last() == key.as_bytes().last() && own == key.as_bytes()
+        same_text(&self.key, key)
     }
 }
 
+/// `a == b`. Most keys and names are short enough to compare as two words, which saves a call.
+#[inline]
+pub fn same_text(a: &str, b: &str) -> bool {
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    a.len() == b.len()
+        && match a.len() {
+            4..=8 => same_ends::<4>(a.as_bytes(), b.as_bytes()),
+            9..=16 => same_ends::<8>(a.as_bytes(), b.as_bytes()),
+            _ => a == b,
+        }
+}
+
 impl Indexed {
+    /// Out of line, so that a lookup in a small map stays small.
+    #[inline(never)]
+    fn position(&self, key: &str) -> Option<usize> {
+        self.positions.get(key).copied()
+    }
+
     fn push(&mut self, entry: Entry) {
         self.positions.insert(entry.key.clone(), self.slots.len());
         self.slots.push(Some(entry));
@@ -53,14 +71,10 @@ impl Indexed {
 impl Map {
     /// Fails with the first entry whose key is taken.
     pub fn from_entries(mut entries: std::vec::Drain<'_, Entry>) -> Result<Self, Entry> {
-        let all = entries.as_slice();
-        if all.len() <= FEW
-            && (1..all.len())
-                .all(|at| all[..at].iter().all(|earlier| !earlier.has_key(&all[at].key)))
-        {
+        if are_few_and_distinct(entries.as_slice()) {
             return Ok(Self(Repr::Few(entries.collect())));
         }
-        let mut map = Self::default();
+        let mut map = Self(Repr::Many(Arc::default()));
         entries.try_for_each(|entry| map.push(entry))?;
         Ok(map)
     }
@@ -94,7 +108,7 @@ impl Map {
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Node)> {
         let (few, many): (&mut [Entry], &mut [Option<Entry>]) = match &mut self.0 {
-            Repr::Few(entries) => (unshared(entries), &mut []),
+            Repr::Few(entries) => (Arc::make_mut(entries), &mut []),
             Repr::Many(indexed) => (&mut [], &mut Arc::make_mut(indexed).slots),
         };
         few.iter_mut()
@@ -105,25 +119,27 @@ impl Map {
     fn position(&self, key: &str) -> Option<usize> {
         match &self.0 {
             Repr::Few(entries) => entries.iter().position(|entry| entry.has_key(key)),
-            Repr::Many(indexed) => indexed.positions.get(key).copied(),
+            Repr::Many(indexed) => indexed.position(key),
         }
     }
 
     fn value_at(&mut self, position: usize) -> Option<&mut Node> {
         let entry = match &mut self.0 {
-            Repr::Few(entries) => unshared(entries).get_mut(position),
+            Repr::Few(entries) => Arc::make_mut(entries).get_mut(position),
             Repr::Many(indexed) => Arc::make_mut(indexed).slots.get_mut(position)?.as_mut(),
         };
         entry.map(|entry| &mut entry.value)
     }
 
+    #[inline]
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         match &self.0 {
             Repr::Few(entries) => entries.iter().find(|entry| entry.has_key(key)),
-            Repr::Many(indexed) => indexed.slots[*indexed.positions.get(key)?].as_ref(),
+            Repr::Many(indexed) => indexed.slots[indexed.position(key)?].as_ref(),
         }
     }
 
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|entry| &entry.value)
     }
@@ -147,13 +163,12 @@ impl Map {
             return Err(entry);
         }
         match &mut self.0 {
-            Repr::Few(entries) if entries.len() < FEW => entries.push(entry),
+            Repr::Few(entries) if entries.len() < FEW => {
+                *entries = entries.iter().cloned().chain([entry]).collect()
+            }
             Repr::Few(entries) => {
                 let mut indexed = Indexed::default();
-                std::mem::take(entries)
-                    .into_iter()
-                    .chain([entry])
-                    .for_each(|entry| indexed.push(entry));
+                entries.iter().cloned().chain([entry]).for_each(|entry| indexed.push(entry));
                 self.0 = Repr::Many(Arc::new(indexed));
             }
             Repr::Many(indexed) => Arc::make_mut(indexed).push(entry),
@@ -173,7 +188,9 @@ impl Map {
 
     pub fn remove(&mut self, key: &str) {
         match &mut self.0 {
-            Repr::Few(entries) => entries.retain(|entry| entry.key != key),
+            Repr::Few(entries) => {
+                *entries = entries.iter().filter(|entry| !entry.has_key(key)).cloned().collect()
+            }
             Repr::Many(indexed) => {
                 let indexed = Arc::make_mut(indexed);
                 if let Some(position) = indexed.positions.remove(key) {
@@ -212,7 +229,7 @@ impl Map {
 
     pub(super) fn shares_contents(&self, other: &Self) -> bool {
         match (&self.0, &other.0) {
-            (Repr::Few(a), Repr::Few(b)) => std::ptr::eq(a.as_slice(), b.as_slice()),
+            (Repr::Few(a), Repr::Few(b)) => Arc::ptr_eq(a, b),
             (Repr::Many(a), Repr::Many(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
@@ -221,7 +238,7 @@ impl Map {
 
 impl Default for Map {
     fn default() -> Self {
-        Self(Repr::Few(EcoVec::new()))
+        Self(Repr::Few(Arc::default()))
     }
 }
 
@@ -229,9 +246,9 @@ impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
         if let (Repr::Few(a), Repr::Few(b)) = (&self.0, &other.0)
             && a.len() == b.len()
-            && a.iter().zip(b).all(|(a, b)| a.has_key(&b.key))
+            && a.iter().zip(b.iter()).all(|(a, b)| a.has_key(&b.key))
         {
-            return a.iter().zip(b).all(|(a, b)| a.value == b.value);
+            return a.iter().zip(b.iter()).all(|(a, b)| a.value == b.value);
         }
         self.len() == other.len() && self.iter().all(|(key, value)| other.get(key) == Some(value))
     }
@@ -239,16 +256,18 @@ impl PartialEq for Map {
 
 impl<K: Into<EcoString>> FromIterator<(K, Node)> for Map {
     fn from_iter<I: IntoIterator<Item = (K, Node)>>(entries: I) -> Self {
-        let mut map = Self::default();
-        entries.into_iter().for_each(|(key, value)| map.set(key, value));
+        let entry = |(key, value): (K, Node)| Entry { key: key.into(), span: Span::NONE, value };
+        let entries: Vec<_> = entries.into_iter().map(entry).collect();
+        if are_few_and_distinct(&entries) {
+            return Self(Repr::Few(entries.into()));
+        }
+        let mut map = Self(Repr::Many(Arc::default()));
+        entries.into_iter().for_each(|entry| map.set(entry.key, entry.value));
         map
     }
 }
 
-/// `make_mut`, but a copy gets no room to spare: most are made to change one value.
-fn unshared(entries: &mut EcoVec<Entry>) -> &mut [Entry] {
-    if !entries.is_unique() {
-        *entries = entries.iter().cloned().collect();
-    }
-    entries.make_mut()
+fn are_few_and_distinct(entries: &[Entry]) -> bool {
+    let is_new = |at: usize| !entries[..at].iter().any(|earlier| earlier.has_key(&entries[at].key));
+    entries.len() <= FEW && (1..entries.len()).all(is_new)
 }

@@ -13,13 +13,15 @@ mod map;
 mod nested;
 mod node;
 mod read;
+mod rope;
 pub mod scalar;
 mod write;
 
 pub use document::Stream;
-pub use map::{Entry, Map};
+pub use map::{Entry, Map, same_text};
 pub use nested::{Codec, Nested};
 pub use node::{Encoded, Node, Span, Style, Value};
 pub use read::{Cause, SyntaxError};
+pub use rope::Rope;
 pub use scalar::Type;
 pub use write::{Fate, Members, Splices, double_quoted, locate_change, to_json, to_yaml};

@@ -14,13 +14,13 @@ pub enum Type {
 }
 
 /// The type that `text` has when it is written without quotes.
+#[inline]
 pub fn resolve(text: &str) -> Type {
-    match text {
-        "" | "~" | "null" | "Null" | "NULL" => Type::Null,
-        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Type::Bool,
-        _ if !matches!(text.as_bytes(), [b'0'..=b'9' | b'+' | b'-' | b'.', ..]) => Type::String,
-        _ if integer(text).is_some() => Type::Int,
-        _ if float(text).is_some() => Type::Float,
+    match text.as_bytes() {
+        b"" | b"~" | b"null" | b"Null" | b"NULL" => Type::Null,
+        b"true" | b"True" | b"TRUE" | b"false" | b"False" | b"FALSE" => Type::Bool,
+        [b'0'..=b'9' | b'+' | b'-' | b'.', ..] if integer(text).is_some() => Type::Int,
+        [b'0'..=b'9' | b'+' | b'-' | b'.', ..] if float(text).is_some() => Type::Float,
         _ => Type::String,
     }
 }
@@ -115,7 +115,9 @@ pub fn is_retyped(text: &str) -> bool {
         "y", "Y", "yes", "Yes", "YES", "n", "N", "no", "No", "NO", "on", "On", "ON", "off", "Off",
         "OFF", "=", "<<",
     ];
-    resolve(text) != Type::String || WORDS.contains(&text) || is_numeric_elsewhere(text)
+    resolve(text) != Type::String
+        || (text.len() <= 3 && WORDS.contains(&text))
+        || is_numeric_elsewhere(text)
 }
 
 /// Dates, base 60, and the numbers that are too large for Go.

@@ -10,9 +10,12 @@
 //! A type is a scalar's name, `[]TYPE`, `{}TYPE` or the name of a line. A line is parsed when a
 //! path first goes through it, so the table costs nothing at start-up.
 
-use std::sync::{LazyLock, OnceLock};
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, Mutex, OnceLock};
 
 use super::Field;
+use crate::yaml::same_text;
 
 pub enum Type {
     Scalar(Field),
@@ -24,22 +27,31 @@ pub enum Type {
 pub static STRING: Type = Type::Scalar(Field::String);
 
 pub struct Line {
-    name: &'static str,
     rest: &'static str,
     /// A kind's line has one field, without a name.
     fields: OnceLock<Vec<(&'static str, Type)>>,
 }
 
-static LINES: LazyLock<Vec<Line>> = LazyLock::new(|| {
-    let lines = include_str!("builtin.txt")
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(|line| line.split_once(' '));
-    lines.map(|(name, rest)| Line { name, rest, fields: OnceLock::new() }).collect()
-});
-
+/// Each line is set up once, and stays for as long as the process does.
 fn line(name: &str) -> Option<&'static Line> {
-    LINES.binary_search_by_key(&name, |line| line.name).ok().map(|at| &LINES[at])
+    static KNOWN: Mutex<BTreeMap<&str, &Line>> = Mutex::new(BTreeMap::new());
+    let (name, rest) = search(include_str!("builtin.txt"), name)?;
+    let new = || &*Box::leak(Box::new(Line { rest, fields: OnceLock::new() }));
+    Some(KNOWN.lock().ok()?.entry(name).or_insert_with(new))
+}
+
+/// The name and the rest of a line, found by halving.
+fn search<'a>(mut lines: &'a str, wanted: &str) -> Option<(&'a str, &'a str)> {
+    loop {
+        let start = lines.get(..lines.len() / 2)?.rfind('\n').map_or(0, |at| at + 1);
+        let (line, after) = lines[start..].split_once('\n')?;
+        let (name, rest) = line.trim_end().split_once(' ')?;
+        lines = match wanted.cmp(name) {
+            Ordering::Less => &lines[..start],
+            Ordering::Equal => return Some((name, rest)),
+            Ordering::Greater => after,
+        };
+    }
 }
 
 pub fn kind(api_version: &str, kind: &str) -> Option<&'static Type> {
@@ -97,7 +109,7 @@ impl Type {
         match self {
             Self::Map(value) => Some(value),
             Self::Object(line) => {
-                line.fields().iter().find(|(name, _)| *name == key).map(|(_, field)| field)
+                line.fields().iter().find(|(name, _)| same_text(name, key)).map(|(_, field)| field)
             }
             _ => None,
         }

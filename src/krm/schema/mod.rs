@@ -3,10 +3,10 @@
 mod builtin;
 mod custom;
 
-use std::collections::HashMap;
 use std::fmt;
 
 use ecow::EcoString;
+use foldhash::HashMap;
 
 use super::{Id, Resources, Selector};
 use crate::path::Step;
@@ -70,6 +70,7 @@ impl Schema {
         }
     }
 
+    #[inline]
     pub fn key(&self, key: &str) -> Self {
         let definition = match &self.definition {
             Definition::Unknown => None,
@@ -107,6 +108,7 @@ impl Schema {
         }
     }
 
+    #[inline]
     pub fn step(&self, step: &Step) -> Self {
         match step {
             Step::Key(key) => self.key(key),

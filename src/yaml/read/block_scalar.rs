@@ -1,7 +1,7 @@
 //! Literal (`|`) and folded (`>`) scalars: where they end and what they hold.
 
 use super::flow_scalar::{break_value, is_document_marker};
-use super::lexer::Kind;
+use super::outline::Kind;
 use super::{Result, SyntaxError};
 use crate::yaml::lines;
 

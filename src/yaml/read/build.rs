@@ -4,11 +4,9 @@ use std::collections::HashMap;
 
 use ecow::EcoString;
 
-use super::lexer::{Kind, Outline, Token};
+use super::outline::{Kind, Outline, Token};
 use super::structure::{Event, MISPLACED};
-use super::{
-    Cause, Header, Parsed, Properties, Rarities, Result, SyntaxError, block_scalar, flow_scalar,
-};
+use super::{Cause, Parsed, Properties, Rarities, Result, SyntaxError};
 use crate::limits::{Lease, Limit};
 use crate::yaml::{Entry, Map, Node, Span, Style, Type, binary, scalar};
 
@@ -64,7 +62,7 @@ struct Builder<'a> {
     lease: &'a Lease,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     fn event(&mut self) -> Event {
         self.events.next().copied().unwrap_or(Event::End)
     }
@@ -85,16 +83,29 @@ impl Builder<'_> {
     }
 
     fn take_indicator(&mut self, indicator: u8) -> Option<Token> {
-        self.take(|kind| kind == Kind::Indicator(indicator))
+        self.take(|kind| matches!(kind, Kind::Indicator(found) if found == indicator))
+    }
+
+    /// The next token, if it is a plain scalar on one line, as most are.
+    #[inline]
+    fn word(&mut self) -> Option<(&'a str, Span)> {
+        let Token { span, .. } = self.take(|kind| matches!(kind, Kind::Verbatim(Style::Plain)))?;
+        Some((&self.text[span.range()], span))
     }
 
     fn rarities(&mut self) -> &mut Rarities {
         self.rarities.get_or_insert_default()
     }
 
+    #[inline]
     fn node(&mut self, event: Event, in_flow: bool) -> Result<Node> {
         match event {
-            Event::Scalar => self.scalar(None),
+            Event::Scalar => match self.word() {
+                Some((text, span)) => {
+                    Ok(Node::scalar(scalar::resolve(text), text).written(span, Style::Plain))
+                }
+                None => self.scalar(None),
+            },
             Event::Properties(count) => self.with_properties(count, in_flow),
             _ => self.content(event, in_flow, None),
         }
@@ -132,52 +143,32 @@ impl Builder<'_> {
 
     fn content(&mut self, event: Event, in_flow: bool, tag: Option<&str>) -> Result<Node> {
         self.depth += 1;
-        let node = match event {
-            Event::Absent => Ok(typed("".into(), Style::Plain, tag)
-                .written(Span::new(self.end..self.end), Style::Plain)),
-            Event::Scalar => self.scalar(tag),
-            _ if Limit::Depth.check(self.depth).is_err() => {
-                Err(SyntaxError::past(Limit::Depth, self.end))
-            }
-            Event::List => self.list(),
-            Event::Map { has_braces: true } => self.map(Style::Flow),
-            Event::Map { has_braces: false } => {
-                self.map(if in_flow { Style::Pair } else { Style::Block })
-            }
-            Event::Properties(_) | Event::End => Err(self.error(MISPLACED)),
-        };
+        let node =
+            match event {
+                Event::Absent => Ok(typed("", Style::Plain, tag)
+                    .written(Span::new(self.end..self.end), Style::Plain)),
+                Event::Scalar => self.scalar(tag),
+                _ if Limit::Depth.check(self.depth).is_err() => {
+                    Err(SyntaxError::past(Limit::Depth, self.end))
+                }
+                Event::List => self.list(),
+                Event::Map { has_braces: true } => self.map(Style::Flow),
+                Event::Map { has_braces: false } => {
+                    self.map(if in_flow { Style::Pair } else { Style::Block })
+                }
+                Event::Properties(_) | Event::End => Err(self.error(MISPLACED)),
+            };
         self.depth -= 1;
         node
     }
 
     fn scalar(&mut self, tag: Option<&str>) -> Result<Node> {
-        let Token { kind, span, .. } = self.take(|_| true).ok_or_else(|| self.error(MISPLACED))?;
-        let unquoted = |style: Style| {
-            let quote = usize::from(style.is_quoted());
-            &self.text[span.start() + quote..span.end() - quote]
-        };
-        let (text, style) = match kind {
-            Kind::Verbatim(style) => (unquoted(style).into(), style),
-            Kind::Escaped(style) => {
-                match flow_scalar::decode(unquoted(style), style, self.is_json) {
-                    Ok(text) => (text.into(), style),
-                    Err(error) => {
-                        return Err(SyntaxError {
-                            offset: span.start() + 1 + error.offset,
-                            ..error
-                        });
-                    }
-                }
-            }
-            Kind::Block { indent } => {
-                let header = Header::read(self.text, span.start());
-                let style = if header.is_folded { Style::Folded } else { Style::Literal };
-                (block_scalar::decode(self.text, header, indent as usize).into(), style)
-            }
-            Kind::Alias => return self.alias(span),
-            _ => return Err(SyntaxError::new(span.start(), MISPLACED)),
-        };
-        Ok(typed(text, style, tag).written(span, style))
+        let token = self.take(|_| true).ok_or_else(|| self.error(MISPLACED))?;
+        match token.scalar(self.text, self.is_json)? {
+            Some((text, style)) => Ok(typed(&text, style, tag).written(token.span, style)),
+            None if token.kind == Kind::Alias => self.alias(token.span),
+            None => Err(SyntaxError::new(token.span.start(), MISPLACED)),
+        }
     }
 
     fn alias(&mut self, span: Span) -> Result<Node> {
@@ -256,9 +247,9 @@ impl Builder<'_> {
     /// The text of a key, its span, and whether it is written without quotes.
     fn key(&mut self, event: Event, in_flow: bool) -> Result<(EcoString, Span, bool)> {
         if event == Event::Scalar
-            && let Some(Token { span, .. }) = self.take(|kind| kind == Kind::Verbatim(Style::Plain))
+            && let Some((text, span)) = self.word()
         {
-            return Ok((self.text[span.range()].into(), span, true));
+            return Ok((text.into(), span, true));
         }
         let start = self.start();
         if self.take_indicator(b'?').is_none() && event == Event::Absent {
@@ -281,18 +272,18 @@ fn duplicate(entry: Entry) -> SyntaxError {
     }
 }
 
-fn typed(text: EcoString, style: Style, tag: Option<&str>) -> Node {
+fn typed(text: &str, style: Style, tag: Option<&str>) -> Node {
     let Some(tag) = tag else {
         return Node::scalar(
-            if style == Style::Plain { scalar::resolve(&text) } else { Type::String },
+            if style == Style::Plain { scalar::resolve(text) } else { Type::String },
             text,
         );
     };
     let name = tag
         .strip_prefix("!!")
         .or_else(|| tag.strip_prefix("!<tag:yaml.org,2002:")?.strip_suffix('>'));
-    match (name, scalar::resolve(&text)) {
-        (Some("binary"), _) => match binary::decode(&text).map(String::from_utf8) {
+    match (name, scalar::resolve(text)) {
+        (Some("binary"), _) => match binary::decode(text).map(String::from_utf8) {
             Some(Ok(decoded)) => Node::string(decoded),
             _ => Node::string(text),
         },

@@ -1,13 +1,13 @@
 //! Plain and quoted scalars: where they end and what they hold.
 
-use super::lexer::Kind;
+use super::outline::Kind;
 use super::{Result, SyntaxError};
 use crate::yaml::{Style, lines};
 
 /// Whether `at` is at a blank, a line break or the end.
 #[inline]
 pub fn is_separator(text: &str, at: usize) -> bool {
-    matches!(text.as_bytes().get(at), Some(b' ' | b'\t')) || lines::is_line_end(text, at)
+    matches!(text.as_bytes().get(at), Some(b' ' | b'\n' | b'\t')) || lines::is_line_end(text, at)
 }
 
 pub fn is_document_marker(text: &str, at: usize) -> bool {
@@ -64,11 +64,15 @@ pub fn scan_plain(text: &str, start: usize, in_flow: bool, least_indent: usize) 
     }
 }
 
-fn word_end(text: &str, mut at: usize, in_flow: bool) -> usize {
+#[inline(always)]
+pub fn word_end(text: &str, mut at: usize, in_flow: bool) -> usize {
     let bytes = text.as_bytes();
     loop {
-        at += bytes[at..].iter().take_while(|&&b| !STOPS[usize::from(b)]).count();
+        while bytes.get(at).is_some_and(|&b| !STOPS[usize::from(b)]) {
+            at += 1;
+        }
         let ends = match bytes.get(at) {
+            Some(b'\n' | b' ') => true,
             Some(b':') => is_separator(text, at + 1),
             Some(b',' | b'[' | b']' | b'{' | b'}') => in_flow,
             _ => is_separator(text, at),

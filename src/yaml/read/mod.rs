@@ -8,9 +8,11 @@
 
 mod block_scalar;
 mod build;
+mod compare;
 mod flow_scalar;
 mod items;
 mod lexer;
+mod outline;
 mod structure;
 
 use std::collections::HashMap;
@@ -20,6 +22,7 @@ pub use block_scalar::Header;
 pub use structure::Structures;
 
 use self::lexer::Scope;
+use self::outline::Outline;
 use super::{Entry, Node, Span, lines};
 use crate::diagnostic::{Source, quoted};
 use crate::limits::{Lease, Limit};
@@ -46,6 +49,11 @@ impl SyntaxError {
 
     pub fn past(limit: Limit, offset: usize) -> Self {
         Self { offset, cause: Box::new(Cause::Past(limit)) }
+    }
+
+    /// The error of a part, as an error of the text in which that part starts at `offset`.
+    pub fn after(self, offset: usize) -> Self {
+        Self { offset: offset + self.offset, ..self }
     }
 
     /// The position in `source`, and the cause. The keys of a secret text are secret too.
@@ -106,31 +114,26 @@ impl Rarities {
 pub struct Reader<'a> {
     structures: &'a Structures,
     lease: &'a Lease,
-    outline: lexer::Outline,
+    outline: Outline,
     scratch: build::Scratch,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(structures: &'a Structures, lease: &'a Lease) -> Self {
-        Self {
-            structures,
-            lease,
-            outline: lexer::Outline::default(),
-            scratch: build::Scratch::default(),
-        }
+        Self { structures, lease, outline: Outline::default(), scratch: build::Scratch::default() }
     }
 
     /// The documents of a text that has no `---` line but its first. That is one document, unless
     /// they are JSON or end with `...`. A document of only comments is null.
     pub fn documents(&mut self, text: &str) -> Result<Vec<Parsed>> {
         Limit::OutputSize.check(text.len()).map_err(|limit| SyntaxError::past(limit, 0))?;
-        let is_long = text.len() > 2 * parallel::LEAST_BYTES;
-        let mut documents = Vec::from_iter(is_long.then(|| self.by_items(text)).flatten());
+
+        let mut documents = Vec::from_iter(is_long(text).then(|| self.by_items(text)).flatten());
         let mut offset = documents.first().map_or(0, |first| first.len);
         while offset < text.len() || documents.is_empty() {
-            let parsed = self.part(&text[offset..], Scope::default());
-            let parsed =
-                parsed.map_err(|error| SyntaxError { offset: offset + error.offset, ..error })?;
+            let parsed = self
+                .part(&text[offset..], Scope::default())
+                .map_err(|error| error.after(offset))?;
             offset += parsed.len;
             documents.reserve_exact(usize::from(documents.is_empty()));
             documents.push(parsed);
@@ -138,9 +141,22 @@ impl<'a> Reader<'a> {
         Ok(documents)
     }
 
+    /// Whether `text` is one document that holds `expected`. A no may be wrong, but comes quickly.
+    pub fn plainly_holds(&mut self, text: &str, expected: &Node, must_be_json: bool) -> bool {
+        let outline = &mut self.outline;
+        !is_long(text)
+            && lexer::scan(text, Scope::default(), outline).is_ok()
+            && outline.len == text.len()
+            && outline.is_json >= must_be_json
+            && self
+                .structures
+                .of(outline)
+                .is_ok_and(|events| compare::plainly_holds(text, outline, &events, expected))
+    }
+
     fn part(&mut self, text: &str, scope: Scope) -> Result<Parsed> {
         let start = scope.start;
-        self.outline.scan(text, scope)?;
+        lexer::scan(text, scope, &mut self.outline)?;
         self.lease
             .spend_nodes(self.outline.nodes)
             .map_err(|limit| SyntaxError::past(limit, start))?;
@@ -152,6 +168,11 @@ impl<'a> Reader<'a> {
             self.lease,
         )
     }
+}
+
+/// Whether it pays to read a list in `text` item by item.
+fn is_long(text: &str) -> bool {
+    text.len() > 2 * parallel::LEAST_BYTES
 }
 
 /// Cuts `text` before each `---` line that has content before it. Nothing can span such a line.

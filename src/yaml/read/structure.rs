@@ -1,12 +1,12 @@
 //! Asks yaml-rust2 for the structure of an outline.
 
-use std::collections::HashMap;
 use std::sync::{Arc, RwLock};
 
+use foldhash::HashMap;
 use yaml_rust2::parser::{self, Parser};
 use yaml_rust2::scanner::{ScanError, TScalarStyle};
 
-use super::lexer::Outline;
+use super::outline::Outline;
 use super::{Result, SyntaxError};
 
 pub const MISPLACED: &str = "this does not belong here: check the indentation and the quotes";

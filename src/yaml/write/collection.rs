@@ -207,7 +207,9 @@ impl<'a> Writer<'a> {
             for added in new.by_ref().take_while(|node| node.span().is_none()) {
                 fates.push(self.new_item(added, neighbour, layout)?);
             }
-            self.node(item, kept, self.slot(start, start + 1, true, layout))?;
+            if !self.is_untouched(item, kept) {
+                self.node(item, kept, self.slot(start, start + 1, true, layout))?;
+            }
             fates.push(Fate::Keep(start..end));
         }
         for added in new {

@@ -202,7 +202,8 @@ impl<'a> Emitter<'a> {
             && scalar::is_retyped(key)
             && !key.is_empty()
             && self.text.get(span.range()) == Some(key);
-        let spelled = if was_bare { key.to_string() } else { quote::inline(key, style, in_flow) };
+        let spelled =
+            if was_bare { key.as_str().into() } else { quote::inline(key, style, in_flow) };
         let is_explicit = spelled.len() > LONGEST_SIMPLE_KEY && self.dialect != Dialect::Json;
         self.out.extend([if is_explicit { "? " } else { "" }, &spelled]);
         is_explicit
@@ -245,7 +246,7 @@ impl<'a> Emitter<'a> {
         Ok(())
     }
 
-    fn inline(&mut self, node: &Node, style: Style, in_flow: bool) -> Result<()> {
+    pub fn inline(&mut self, node: &Node, style: Style, in_flow: bool) -> Result<()> {
         match node.value() {
             Value::List(_) | Value::Map(_) => return self.flow(node, style, None),
             Value::Scalar(Type::Null, _) => self.out.push_str("null"),
@@ -263,7 +264,7 @@ impl<'a> Emitter<'a> {
                     self.dialect != Dialect::Yaml || node.meta().respell == Respell::Quoted;
                 let style =
                     if is_forced && !style.is_quoted() { Style::DoubleQuoted } else { style };
-                self.out.push_str(&quote::inline(text, style, in_flow));
+                self.out += &quote::inline(text, style, in_flow);
             }
             Value::Scalar(kind, text) if self.dialect == Dialect::Json => {
                 let unwritable =

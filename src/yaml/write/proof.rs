@@ -2,17 +2,21 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{Budget, Limit};
 use crate::parallel;
 use crate::yaml::node::Respell;
 use crate::yaml::read::{Cause, Parsed, Reader, Structures};
-use crate::yaml::{Node, Span, Style, Type, lines};
+use crate::yaml::{Node, Rope, Span, Style, Type, lines};
 
-pub struct Proof<'a> {
+pub struct Proof<'a, 't> {
     structures: &'a Structures,
     reader: Reader<'a>,
+    output: Rope<'t>,
+    /// That of the output of all threads.
+    size: &'a AtomicUsize,
 }
 
 /// The end of a text, from `start` on, that reads as a document of its own.
@@ -25,48 +29,60 @@ pub(super) struct Piece<'a> {
     pub document: &'a Parsed,
 }
 
-impl Proof<'_> {
-    /// Joins what `write` gives for each of `items`, which are `bytes` of text together.
-    pub fn each<'t, T: Copy + Send>(
+impl<'t> Proof<'_, 't> {
+    /// Gathers what `write` adds to the output for each of `items`, which are `bytes` of text together.
+    pub fn each<T: Copy + Send>(
         structures: &Structures,
         items: impl Iterator<Item = T>,
         bytes: usize,
-        write: impl Fn(&mut Proof<'_>, T) -> Result<Cow<'t, str>> + Sync,
-    ) -> Result<String> {
-        let total = std::sync::atomic::AtomicUsize::new(0);
+        write: impl Fn(&mut Proof<'_, 't>, T) -> Result<()> + Sync,
+    ) -> Result<Rope<'t>> {
+        let size = AtomicUsize::new(0);
         let runs = parallel::runs(&mut items.collect::<Vec<_>>(), bytes, |items| {
             let lease = Budget::default().lease();
-            let mut proof = Proof { structures, reader: Reader::new(structures, &lease) };
-            let written = items.iter().map(|item| {
-                let text = write(&mut proof, *item)?;
-                Limit::OutputSize.check(
-                    total.fetch_add(text.len(), std::sync::atomic::Ordering::Relaxed) + text.len(),
-                )?;
-                Ok(text)
-            });
-            written.collect::<Result<Vec<_>>>()
+            let reader = Reader::new(structures, &lease);
+            let mut proof = Proof { structures, reader, output: Rope::default(), size: &size };
+            items.iter().try_for_each(|item| write(&mut proof, *item)).map(|()| proof.output)
         });
-        Ok(runs.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let mut output = Rope::default();
+        runs.into_iter().try_for_each(|run| run.map(|run| output.append(run)))?;
+        Ok(output)
     }
 
-    /// `text`, which was read as `document`, changed to hold `edited` and perhaps to end with a line break.
-    pub fn document<'t>(
+    /// Adds `text`, which was read as `document`, changed to hold `edited` and perhaps to end with a
+    /// line break.
+    pub fn document(
         &mut self,
         text: &'t str,
         document: &Parsed,
         edited: &Node,
         terminate: bool,
-    ) -> Result<Cow<'t, str>> {
-        match self.by_items(text, document, edited).filter(|_| !terminate) {
-            Some(written) => Ok(written.into()),
-            None => Ok(self
-                .piece(Piece { text, start: 0, root: &document.root, document }, edited, terminate)?
-                .map_or(text.into(), Cow::from)),
+    ) -> Result<()> {
+        if !terminate && let Some(written) = self.by_items(text, document, edited) {
+            self.count(written.len())?;
+            self.output.append(written);
+            return Ok(());
         }
+        let written = self.piece(
+            Piece { text, start: 0, root: &document.root, document },
+            edited,
+            terminate,
+        )?;
+        self.add(written.map_or(text.into(), Cow::from))
+    }
+
+    fn add(&mut self, part: Cow<'t, str>) -> Result<()> {
+        self.count(part.len())?;
+        self.output.push(part);
+        Ok(())
+    }
+
+    fn count(&self, len: usize) -> Result<()> {
+        Ok(Limit::OutputSize.check(self.size.fetch_add(len, Ordering::Relaxed) + len)?)
     }
 
     /// A list that was read item by item is written that way too, if nothing but its items changed.
-    fn by_items(&self, text: &str, document: &Parsed, edited: &Node) -> Option<String> {
+    fn by_items(&self, text: &'t str, document: &Parsed, edited: &Node) -> Option<Rope<'t>> {
         let ranges = &document.rarities.as_ref().filter(|rare| !rare.has_aliases)?.items;
         let (start, end) = (ranges.first()?.start, ranges.last()?.end);
         let (old, new) = (document.root.as_map()?, edited.as_map()?);
@@ -85,22 +101,46 @@ impl Proof<'_> {
             items,
             text.len(),
             |proof, ((range, next), (old, new))| {
-                let (old, new) = (
-                    as_document(old, range, text, document.is_json),
-                    as_document(new, range, text, document.is_json),
-                );
-                let piece =
-                    Piece { text: &text[..range.end], start: range.start, root: &old, document };
-                let is_kept =
-                    old.children().zip(new.children()).all(|(old, new)| old.shares_contents(new))
-                        && !document.is_json;
-                let written = if is_kept { None } else { proof.piece(piece, &new, false)? };
-                Ok(written.map_or(text[range.start..next].into(), |item| {
-                    (item + &text[range.end..next]).into()
-                }))
+                let written = proof.item(text, range, document, old, new)?;
+                proof.add(written.map_or(text[range.clone()].into(), Cow::from))?;
+                proof.add(text[range.end..next].into())
             },
         );
-        Some([&text[..start], &written.ok()?, &text[end..]].concat())
+        let mut whole = Rope::default();
+        whole.push(&text[..start]);
+        whole.append(written.ok()?);
+        whole.push(&text[end..]);
+        Some(whole)
+    }
+
+    /// Nothing, if the item at `range` stays as it is.
+    fn item(
+        &mut self,
+        text: &str,
+        range: &Range<usize>,
+        document: &Parsed,
+        old: &Node,
+        new: &Node,
+    ) -> Result<Option<String>> {
+        if old.shares_contents(new) {
+            return Ok(None);
+        }
+        // With its dash, an item reads as a list of one.
+        let as_document = |item: &Node| {
+            let span = Span::new(lines::skip_spaces(text, range.start)..item.span().end());
+            if document.is_json {
+                item.clone()
+            } else {
+                Node::list([item.clone()]).written(span, Style::Block)
+            }
+        };
+        let piece = Piece {
+            text: &text[..range.end],
+            start: range.start,
+            root: &as_document(old),
+            document,
+        };
+        self.piece(piece, &as_document(new), false)
     }
 
     /// Nothing, if the piece stays as it is.
@@ -132,6 +172,8 @@ impl Proof<'_> {
             }
             if written == text[start..] && intended == *root {
                 return Ok(None);
+            } else if self.reader.plainly_holds(&written, &intended, document.is_json) {
+                return Ok(Some(written));
             }
             match self.reader.documents(&written).as_deref() {
                 Ok([read]) if read.is_json >= document.is_json && read.root == intended => {
@@ -149,15 +191,6 @@ impl Proof<'_> {
         )
         .help("this is a bug in krm-replace; please report it with the input"))
     }
-}
-
-/// What an item's text reads as on its own: with its dash, a list of one.
-fn as_document(item: &Node, range: &Range<usize>, text: &str, is_json: bool) -> Node {
-    if is_json {
-        return item.clone();
-    }
-    Node::list([item.clone()])
-        .written(Span::new(lines::skip_spaces(text, range.start)..item.span().end()), Style::Block)
 }
 
 fn respell_differences(intended: &mut Node, read: Option<&Node>, respell: Respell) {

@@ -1,5 +1,6 @@
 //! The ways to spell a string, and when each is safe.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::yaml::{Style, scalar};
@@ -11,13 +12,13 @@ fn needs_escape(c: char) -> bool {
 }
 
 /// `text` on one line: in the `preferred` style if that can hold it, or else in double quotes.
-pub fn inline(text: &str, preferred: Style, in_flow: bool) -> String {
+pub fn inline(text: &str, preferred: Style, in_flow: bool) -> Cow<'_, str> {
     match preferred {
         Style::SingleQuoted if !text.contains(needs_escape) => {
-            format!("'{}'", text.replace('\'', "''"))
+            format!("'{}'", text.replace('\'', "''")).into()
         }
-        _ if !preferred.is_quoted() && can_be_plain(text, in_flow) => text.to_owned(),
-        _ => double_quoted(text),
+        _ if !preferred.is_quoted() && can_be_plain(text, in_flow) => text.into(),
+        _ => double_quoted(text).into(),
     }
 }
 
@@ -26,13 +27,16 @@ pub fn can_be_plain(text: &str, in_flow: bool) -> bool {
         [] | [b'-'] | [b'-', b' ', ..] | [b'-', b'-', b'-', ..] | [b'.', b'.', b'.', ..] => true,
         [first, ..] => b" ?:,[]{}#&*!|>'\"%@`".contains(first),
     };
-    !(starts_badly
-        || text.ends_with([' ', ':'])
-        || text.contains(|c| c == '\t' || needs_escape(c))
-        || text.contains(": ")
-        || text.contains(" #")
-        || (in_flow && text.contains([',', '[', ']', '{', '}', '?']))
-        || scalar::is_retyped(text))
+    let is_name =
+        text.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'-' | b'.' | b'/' | b'_'));
+    let has_syntax = || {
+        text.ends_with([' ', ':'])
+            || text.contains(|c| c == '\t' || needs_escape(c))
+            || text.contains(": ")
+            || text.contains(" #")
+            || (in_flow && text.contains([',', '[', ']', '{', '}', '?']))
+    };
+    !starts_badly && (is_name || !has_syntax()) && !scalar::is_retyped(text)
 }
 
 /// Uses only the escapes that JSON, YAML and TOML share.

@@ -10,7 +10,7 @@ use crate::yaml::{Node, Style, Type, Value, lines};
 
 impl<'a> Writer<'a> {
     pub(super) fn replace(&mut self, old: &Node, new: &Node, slot: Slot<'a>) -> Result<()> {
-        if self.patch(old, new) {
+        if self.patch(old, new) || self.replace_word(old, new, slot)? {
             return Ok(());
         }
         let properties = self.kept_properties(old, new);
@@ -49,6 +49,19 @@ impl<'a> Writer<'a> {
         }
         self.replace_inline(range, text);
         Ok(())
+    }
+
+    /// The usual edit, from one scalar within a line to another, moves nothing around it.
+    fn replace_word(&mut self, old: &Node, new: &Node, slot: Slot<'a>) -> Result<bool> {
+        let is_inline = (old.style() == Style::Plain || old.style().is_quoted()) && !old.is_null();
+        let is_word = new.text().is_some_and(|text| !text.contains('\n'));
+        if !is_inline || !is_word || self.properties(old).content != old.span().start() {
+            return Ok(false);
+        }
+        let mut emitter = self.emitter(new, slot.dialect);
+        emitter.inline(new, old.style(), matches!(slot.position, Position::Flow { .. }))?;
+        self.replace_inline(old.span().range(), emitter.out);
+        Ok(true)
     }
 
     /// Changes only what differs, in the two styles that can spell one text in many ways.

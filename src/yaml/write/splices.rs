@@ -19,7 +19,7 @@ impl Splices {
         let text = text.into();
         self.added += text.len();
         // Past the limit `apply` refuses, and until then nothing more needs to be kept.
-        if Limit::OutputSize.check(self.added).is_ok() {
+        if Limit::OutputSize.check(self.added).is_ok() && !(range.is_empty() && text.is_empty()) {
             self.edits.push((range, text));
         }
     }

@@ -1,60 +1,16 @@
-//! Finds the tokens of one document, and writes its outline.
-//!
-//! In the outline every scalar and alias is `""`, every anchor `&a` and every tag `!`; there are no
-//! comments or tabs, and each flow collection is on one line. Block indentation is as it was:
-//!
-//! ```text
-//! args: [cat, -,   # lenient       "": ["","",""]
-//! 'x']                             "":
-//! env:                             - "": ""
-//! - name: *n
-//! ```
+//! Finds the tokens of one document as go-yaml does, and writes its outline.
+
+mod everyday;
 
 use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
+use super::outline::{Kind, Outline, SCALAR, Token};
 use super::{Result, SyntaxError, block_scalar, flow_scalar};
 use crate::limits::Limit;
+use crate::yaml::Span;
 use crate::yaml::lines::{self, BOM};
-use crate::yaml::{Span, Style};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// A scalar whose text is its value, quotes aside.
-    Verbatim(Style),
-    /// A scalar with escapes or folded lines.
-    Escaped(Style),
-    Block {
-        indent: u32,
-    },
-    Alias,
-    Anchor,
-    Tag,
-    /// One of `-?:[]{}`.
-    Indicator(u8),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Token {
-    pub kind: Kind,
-    pub span: Span,
-    /// Where the token is in the outline.
-    pub at: u32,
-}
-
-#[derive(Default)]
-pub struct Outline {
-    pub text: String,
-    pub tokens: Vec<Token>,
-    /// The bytes that the document takes, with the comments and markers around it.
-    pub len: usize,
-    /// Where a document without tokens would take some.
-    pub content_end: usize,
-    pub is_json: bool,
-    pub nodes: usize,
-    indents: Vec<usize>,
-}
 
 /// Which part of a text to read as a document.
 #[derive(Default)]
@@ -65,40 +21,26 @@ pub struct Scope {
     pub is_known_json: bool,
 }
 
-impl Outline {
-    /// Replaces this with the outline of another document.
-    pub fn scan(&mut self, text: &str, Scope { start, hole, is_known_json }: Scope) -> Result<()> {
-        self.text.clear();
-        self.tokens.clear();
-        self.indents.clear();
-        (self.is_json, self.nodes) = (false, 0);
-        let mut lexer = Lexer {
-            text,
-            at: start,
-            line: start,
-            fresh_line: true,
-            flow: 0,
-            key: Key::Allowed,
-            hole,
-            out: self,
-        };
-        lexer.document(is_known_json)?;
-        self.len = lexer.at;
-        reject_controls(&text[start..self.len])
-            .map_err(|error| SyntaxError { offset: start + error.offset, ..error })
-    }
-
-    fn pad(&mut self, width: usize) {
-        const SPACES: &str = "                                ";
-        (0..width / SPACES.len()).for_each(|_| self.text.push_str(SPACES));
-        self.text.push_str(&SPACES[..width % SPACES.len()]);
-    }
-
-    /// The offset in the document that corresponds to one in the outline.
-    pub fn offset(&self, at: usize) -> usize {
-        let token = self.tokens.iter().find(|token| token.at as usize >= at).or(self.tokens.last());
-        token.map_or(0, |token| token.span.start())
-    }
+/// Replaces `out` with the outline of the document that `scope` gives.
+pub fn scan(
+    text: &str,
+    Scope { start, hole, is_known_json }: Scope,
+    out: &mut Outline,
+) -> Result<()> {
+    out.clear();
+    let mut lexer = Lexer {
+        text,
+        at: start,
+        line: start,
+        fresh_line: true,
+        flow: 0,
+        key: Key::Allowed,
+        hole,
+        out,
+    };
+    lexer.document(is_known_json)?;
+    out.len = lexer.at;
+    reject_controls(&text[start..out.len]).map_err(|error| error.after(start))
 }
 
 fn reject_controls(text: &str) -> Result<()> {
@@ -176,7 +118,9 @@ impl Lexer<'_> {
                         (self.out.is_json, self.key) = (true, Key::Impossible);
                         self.fresh_line = false;
                     }
-                    self.token(*first)?;
+                    if !self.everyday_lines()? {
+                        self.token(*first)?;
+                    }
                 }
             }
         }
@@ -290,12 +234,11 @@ impl Lexer<'_> {
     fn lay_out(&mut self, column: usize, first: u8) {
         let out = &mut *self.out;
         if self.fresh_line {
-            while out.indents.pop_if(|indent| *indent > column).is_some() {}
+            out.start_line(column);
             // go-yaml lets a block scalar start in the column of its key.
-            let nudge =
-                usize::from(matches!(first, b'|' | b'>') && out.indents.last() == Some(&column));
-            out.text.push('\n');
-            out.pad(column + nudge);
+            if matches!(first, b'|' | b'>') && out.indents.last() == Some(&column) {
+                out.pad(1);
+            }
         } else if self.key == Key::Allowed {
             let gap = out.tokens.last().map_or(1, |token| self.at - token.span.end());
             out.pad(gap);
@@ -318,13 +261,7 @@ impl Lexer<'_> {
             }
             _ => return Err(self.error("a `- ` or `? ` entry must start its own line")),
         };
-        if self.out.indents.last().is_none_or(|&indent| indent < column) {
-            self.out.indents.push(column);
-            self.out.nodes += 1;
-            Limit::Depth
-                .check(self.out.indents.len())
-                .map_err(|limit| SyntaxError::past(limit, self.at))?;
-        }
+        self.open_block(column)?;
         let spelling = match indicator {
             b'-' => "-",
             b'?' => "?",
@@ -332,6 +269,19 @@ impl Lexer<'_> {
         };
         self.push(Kind::Indicator(indicator), self.at + 1, spelling);
         self.count_node(0)
+    }
+
+    /// Opens a collection in `column`, unless one is open there.
+    #[inline]
+    fn open_block(&mut self, column: usize) -> Result<()> {
+        if self.out.indents.last() >= Some(&column) {
+            return Ok(());
+        }
+        self.out.indents.push(column);
+        self.out.nodes += 1;
+        Limit::Depth
+            .check(self.out.indents.len())
+            .map_err(|limit| SyntaxError::past(limit, self.at))
     }
 
     fn node(&mut self, first: u8) -> Result<()> {
@@ -359,7 +309,7 @@ impl Lexer<'_> {
             }
             _ => flow_scalar::scan_plain(text, start, self.flow > 0, least_indent),
         };
-        self.push(kind, end, "\"\"");
+        self.push(kind, end, SCALAR);
         if !matches!(kind, Kind::Verbatim(_))
             && let Some(last_break) = text[start..end].rfind(['\n', '\r'])
         {
