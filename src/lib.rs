@@ -17,9 +17,8 @@
 //! # Ok::<(), krm_replace::Error>(())
 //! ```
 //!
-//! Every byte outside the edited fields is kept, with two exceptions: an alias is spelled out when
-//! its anchor no longer has its value, and an item of a ResourceList whose shape changed loses the
-//! two id annotations by which its host would reject that.
+//! Every byte outside the edited fields is kept, unless that would change a value or have a host
+//! reject the result. An alias is spelled out when its anchor no longer has its value, for example.
 
 // Each module uses only those above it.
 mod diagnostic;

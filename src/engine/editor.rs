@@ -69,18 +69,23 @@ impl<'a, 'p> Editor<'a, 'p> {
             self.unreached(&blocked, deletes)?;
         }
 
-        let (mut writes, mut missing) = (Vec::with_capacity(walk.places.len()), None);
-        for place in std::mem::take(&mut walk.places) {
-            match supply.fixed.is_none().then(|| self.value_at(&place.steps)).transpose()? {
-                None => writes.push((place, None)),
-                Some(Reading::Found(value)) => writes.push((place, Some(Box::new(value)))),
-                Some(Reading::Missing(lacking)) => missing = missing.or(Some(lacking)),
+        let (mut places, mut values, mut missing) =
+            (std::mem::take(&mut walk.places), Vec::new(), None);
+        if supply.fixed.is_none() {
+            for place in std::mem::take(&mut places) {
+                match self.value_at(&place.steps)? {
+                    Reading::Found(value) => {
+                        places.push(place);
+                        values.push(value);
+                    }
+                    Reading::Missing(lacking) => missing = missing.or(Some(lacking)),
+                }
             }
         }
-        if !writes.is_empty() {
+        if !places.is_empty() {
             // What the walk kept of the tree would have to be copied by the edits.
             drop((walk, missing));
-            return self.write_all(writes);
+            return self.write_all(places, &values);
         }
         // Nothing to write: either the source or the target is not there.
         let reading = walk.miss.as_ref().map(|miss| self.value_at(miss.steps())).transpose()?;
@@ -151,12 +156,13 @@ impl<'a, 'p> Editor<'a, 'p> {
         Err(origin.blame(resource.blame(fault, path, miss.steps())))
     }
 
-    /// A place without a value of its own takes the rule's.
-    fn write_all(&mut self, writes: Vec<(Place, Option<Box<Value>>)>) -> Result<Option<Value>> {
+    /// There is a value for each place, unless all take the rule's.
+    fn write_all(&mut self, places: Vec<Place>, values: &[Value]) -> Result<Option<Value>> {
         let Task { target, origin, path, supply } = self.task;
         let (mut doomed, mut is_satisfied, mut rewritten) = (Vec::new(), false, None);
-        for (place, own) in writes {
-            let Some(value) = own.as_deref().or(supply.fixed.as_ref()) else { continue };
+        for (place, value) in
+            places.into_iter().zip(values.iter().chain(supply.fixed.iter().cycle()))
+        {
             is_satisfied |= value.node.is_null();
             if value.node.is_null() && matches!(target.edit, Edit::Replace | Edit::Merge) {
                 // To append nothing is to do nothing.
@@ -172,7 +178,9 @@ impl<'a, 'p> Editor<'a, 'p> {
                     .map(|now| Value { node: now.detached(), ..value.clone() });
             }
         }
-        self.remove(doomed)?;
+        if !doomed.is_empty() {
+            self.remove(doomed)?;
+        }
         if let (false, Edit::Part(part, _)) = (is_satisfied, &target.edit) {
             let lacks = format!("the field has no {}", part::describe(part));
             if target.optional {

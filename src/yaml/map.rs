@@ -139,7 +139,6 @@ impl Map {
         }
     }
 
-    #[inline]
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|entry| &entry.value)
     }

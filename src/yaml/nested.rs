@@ -65,9 +65,12 @@ impl Node {
     /// Turns every open string under this node into text. A string for which that fails reads as
     /// empty, so this comes before any text is copied or written out.
     pub fn settle(&self) -> Result<()> {
-        match self.as_nested() {
-            Some(nested) => nested.text().map(drop),
-            None => self.children().try_for_each(Node::settle),
+        match (self.as_nested(), self.as_map()) {
+            (Some(nested), _) => nested.text().map(drop),
+            (_, Some(map)) if !self.is_secret() => map
+                .iter()
+                .try_for_each(|(key, child)| child.settle().map_err(|fault| fault.context(key))),
+            _ => self.children().try_for_each(Node::settle),
         }
     }
 }

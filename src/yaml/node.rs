@@ -247,6 +247,7 @@ impl Node {
         self.0 = Repr::Nested(*self.meta(), Arc::new(nested));
     }
 
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.as_map()?.get(key)
     }

@@ -97,3 +97,22 @@
   rules: |
     - {sourceValue: 2, targets: [{select: {}, fieldPaths: [a], options: {coerce: keep}}]}
   changes: [["\n|\n  text", " 2"]]
+
+- name: a tab in an empty line stays for as long as the hosts accept it
+  input: "apiVersion: v1\nkind: A\nmetadata: {name: a}\na: one\n \t\nb: two\n \t\nc: 3\n"
+  rules: |
+    - {sourceValue: word, targets: [{select: {name: a}, fieldPaths: [a]}]}
+    - {sourceValue: "yes", targets: [{select: {name: a}, fieldPaths: [b]}]}
+  changes: [[one, word], ["two\n \t", "\"yes\"\n "]]
+
+- name: a change beside an escape does not split it
+  input: |
+    apiVersion: v1
+    kind: A
+    metadata: {name: a}
+    a: "x\\n"
+    b: "\u0041-0"
+  rules: |
+    - {sourceValue: "xn", targets: [{select: {name: a}, fieldPaths: [a]}]}
+    - {sourceValue: "A-z", targets: [{select: {name: a}, fieldPaths: [b]}]}
+  changes: [['"x\\n"', '"xn"'], ['"\u0041-0"', '"A-z"']]

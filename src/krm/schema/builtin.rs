@@ -21,23 +21,24 @@ pub enum Type {
     Scalar(Field),
     List(Box<Type>),
     Map(Box<Type>),
-    Object(&'static Line),
+    Object(&'static str, OnceLock<Option<Fields>>),
 }
 
 pub static STRING: Type = Type::Scalar(Field::String);
 
-pub struct Line {
-    rest: &'static str,
-    /// A kind's line has one field, without a name.
-    fields: OnceLock<Vec<(&'static str, Type)>>,
-}
+/// A kind's line has one field, without a name.
+type Fields = &'static [(&'static str, Type)];
 
-/// Each line is set up once, and stays for as long as the process does.
-fn line(name: &str) -> Option<&'static Line> {
-    static KNOWN: Mutex<BTreeMap<&str, &Line>> = Mutex::new(BTreeMap::new());
+/// Each line is parsed once, and stays for as long as the process does.
+fn line(name: &str) -> Option<Fields> {
+    static PARSED: Mutex<BTreeMap<&str, Fields>> = Mutex::new(BTreeMap::new());
     let (name, rest) = search(include_str!("builtin.txt"), name)?;
-    let new = || &*Box::leak(Box::new(Line { rest, fields: OnceLock::new() }));
-    Some(KNOWN.lock().ok()?.entry(name).or_insert_with(new))
+    let field = |field: &'static str| {
+        let (name, spelling) = field.split_once(':').unwrap_or(("", field));
+        (name, Type::parse(spelling))
+    };
+    let parse = || &*rest.split(' ').map(field).collect::<Vec<_>>().leak();
+    Some(PARSED.lock().ok()?.entry(name).or_insert_with(parse))
 }
 
 /// The name and the rest of a line, found by halving.
@@ -55,7 +56,7 @@ fn search<'a>(mut lines: &'a str, wanted: &str) -> Option<(&'a str, &'a str)> {
 }
 
 pub fn kind(api_version: &str, kind: &str) -> Option<&'static Type> {
-    line(&format!("{api_version},{kind}"))?.fields().first().map(|(_, root)| root)
+    line(&format!("{api_version},{kind}"))?.first().map(|(_, root)| root)
 }
 
 pub fn object_meta() -> Option<&'static Type> {
@@ -64,21 +65,8 @@ pub fn object_meta() -> Option<&'static Type> {
     *TYPE
 }
 
-impl Line {
-    fn fields(&self) -> &[(&'static str, Type)] {
-        let field = |field: &'static str| field.split_once(':').unwrap_or(("", field));
-        self.fields.get_or_init(|| {
-            self.rest
-                .split(' ')
-                .map(field)
-                .map(|(name, spelling)| (name, Type::parse(spelling)))
-                .collect()
-        })
-    }
-}
-
 impl Type {
-    fn parse(spelling: &str) -> Self {
+    fn parse(spelling: &'static str) -> Self {
         if let Some(element) = spelling.strip_prefix("[]") {
             return Self::List(Box::new(Self::parse(element)));
         } else if let Some(value) = spelling.strip_prefix("{}") {
@@ -93,7 +81,8 @@ impl Type {
             "int-or-string" => Field::IntOrString,
             "quantity" => Field::Quantity,
             "bytes" => Field::Base64,
-            name => return line(name).map_or(Self::Scalar(Field::Unknown), Self::Object),
+            "any" => Field::Unknown,
+            name => return Self::Object(name, OnceLock::new()),
         })
     }
 
@@ -101,18 +90,20 @@ impl Type {
         match self {
             Self::Scalar(field) => *field,
             Self::List(_) => Field::List,
-            Self::Map(_) | Self::Object(_) => Field::Map,
+            Self::Map(_) | Self::Object(..) => Field::Map,
         }
     }
 
+    fn fields(&self) -> Option<Fields> {
+        let Self::Object(name, fields) = self else { return None };
+        *fields.get_or_init(|| line(name))
+    }
+
     pub fn key(&'static self, key: &str) -> Option<&'static Self> {
-        match self {
-            Self::Map(value) => Some(value),
-            Self::Object(line) => {
-                line.fields().iter().find(|(name, _)| same_text(name, key)).map(|(_, field)| field)
-            }
-            _ => None,
+        if let Self::Map(value) = self {
+            return Some(value);
         }
+        self.fields()?.iter().find(|(name, _)| same_text(name, key)).map(|(_, field)| field)
     }
 
     pub fn element(&'static self) -> Option<&'static Self> {
@@ -120,10 +111,6 @@ impl Type {
     }
 
     pub fn keys(&self) -> Option<Vec<&'static str>> {
-        if let Self::Object(line) = self {
-            Some(line.fields().iter().map(|(name, _)| *name).collect())
-        } else {
-            None
-        }
+        Some(self.fields()?.iter().map(|(name, _)| *name).collect())
     }
 }

@@ -110,6 +110,13 @@ pub fn scan_quoted(text: &str, start: usize, is_json: bool) -> Result<(Kind, usi
     Err(SyntaxError::new(start, "this quote is never closed"))
 }
 
+/// The value of `spelling`, if that is one double-quoted scalar.
+pub fn double_quoted_value(spelling: &str, is_json: bool) -> Option<String> {
+    let inside = spelling.strip_prefix('"')?.strip_suffix('"')?;
+    scan_quoted(spelling, 0, is_json).ok().filter(|&(_, end)| end == spelling.len())?;
+    decode(inside, Style::DoubleQuoted, is_json).ok()
+}
+
 /// The character that the line break at `at` stands for.
 pub fn break_value(text: &str, at: usize) -> char {
     text[at..].chars().next().filter(|c| matches!(c, '\u{2028}' | '\u{2029}')).unwrap_or('\n')

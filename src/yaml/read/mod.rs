@@ -19,6 +19,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 pub use block_scalar::Header;
+pub use flow_scalar::double_quoted_value;
 pub use structure::Structures;
 
 use self::lexer::Scope;
@@ -152,6 +153,13 @@ impl<'a> Reader<'a> {
                 .structures
                 .of(outline)
                 .is_ok_and(|events| compare::plainly_holds(text, outline, &events, expected))
+    }
+
+    /// The tabs in a document that we accept and the hosts do not.
+    pub fn stray_tabs(&mut self, text: &str) -> Vec<Range<usize>> {
+        let has_some =
+            text.contains('\t') && lexer::scan(text, Scope::default(), &mut self.outline).is_ok();
+        if has_some { std::mem::take(&mut self.outline.stray_tabs) } else { Vec::new() }
     }
 
     fn part(&mut self, text: &str, scope: Scope) -> Result<Parsed> {

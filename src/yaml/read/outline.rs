@@ -11,6 +11,7 @@
 //! ```
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{Header, Result, block_scalar, flow_scalar};
 use crate::yaml::{Span, Style};
@@ -53,6 +54,8 @@ pub struct Outline {
     pub nodes: usize,
     /// The columns of the block collections that are open.
     pub indents: Vec<usize>,
+    /// Tabs in empty lines, which go-yaml accepts only where a plain scalar could go on.
+    pub stray_tabs: Vec<Range<usize>>,
 }
 
 impl Token {
@@ -88,6 +91,7 @@ impl Outline {
         self.text.clear();
         self.tokens.clear();
         self.indents.clear();
+        self.stray_tabs.clear();
         (self.is_json, self.nodes) = (false, 0);
     }
 

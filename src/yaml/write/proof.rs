@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::Splices;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{Budget, Limit};
 use crate::parallel;
@@ -170,6 +171,7 @@ impl<'t> Proof<'_, 't> {
             if is_open_ended && !terminate {
                 written.truncate(lines::chomp(&written).len());
             }
+            let written = self.without_new_stray_tabs(written, &text[start..])?;
             if written == text[start..] && intended == *root {
                 return Ok(None);
             } else if self.reader.plainly_holds(&written, &intended, document.is_json) {
@@ -190,6 +192,17 @@ impl<'t> Proof<'_, 't> {
             "an edited document did not read back as intended, so nothing was written",
         )
         .help("this is a bug in krm-replace; please report it with the input"))
+    }
+
+    /// An edit can take away the plain scalar after which the hosts accepted a tab.
+    fn without_new_stray_tabs(&mut self, written: String, original: &str) -> Result<String> {
+        let tabs = self.reader.stray_tabs(&written);
+        if tabs.is_empty() || !self.reader.stray_tabs(original).is_empty() {
+            return Ok(written);
+        }
+        let mut splices = Splices::default();
+        tabs.into_iter().for_each(|range| splices.remove(range));
+        splices.apply(&written, 0)
     }
 }
 

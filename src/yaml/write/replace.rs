@@ -2,7 +2,7 @@
 
 use super::emit::{Dialect, Lead};
 use super::members::foot;
-use super::{Members, Position, Slot, Writer, locate_change, quote};
+use super::{Members, Position, Slot, Writer, quote};
 use crate::diagnostic::Result;
 use crate::yaml::node::Respell;
 use crate::yaml::read::Header;
@@ -10,7 +10,7 @@ use crate::yaml::{Node, Style, Type, Value, lines};
 
 impl<'a> Writer<'a> {
     pub(super) fn replace(&mut self, old: &Node, new: &Node, slot: Slot<'a>) -> Result<()> {
-        if self.patch(old, new) || self.replace_word(old, new, slot)? {
+        if self.patch(old, new, slot.dialect) || self.replace_word(old, new, slot)? {
             return Ok(());
         }
         let properties = self.kept_properties(old, new);
@@ -62,42 +62,6 @@ impl<'a> Writer<'a> {
         emitter.inline(new, old.style(), matches!(slot.position, Position::Flow { .. }))?;
         self.replace_inline(old.span().range(), emitter.out);
         Ok(true)
-    }
-
-    /// Changes only what differs, in the two styles that can spell one text in many ways.
-    fn patch(&mut self, old: &Node, new: &Node) -> bool {
-        let (Value::Scalar(Type::String, was), Value::Scalar(Type::String, text)) =
-            (old.value(), new.value())
-        else {
-            return false;
-        };
-        let content = self.properties(old).content;
-        let (start, end) = match old.style() {
-            _ if new.meta().respell != Respell::No || content != old.span().start() => {
-                return false;
-            }
-            Style::DoubleQuoted => (content + 1, old.span().end() - 1),
-            Style::Folded => {
-                (lines::line_end(self.text, content).min(old.span().end()), old.span().end())
-            }
-            _ => return false,
-        };
-        let Some((range, part)) = locate_change(&self.text[start..end], was, text) else {
-            return false;
-        };
-        let escaped = quote::double_quoted(part);
-        let part = match old.style() {
-            Style::DoubleQuoted => &escaped[1..escaped.len() - 1],
-            _ if part.contains('\n')
-                || self.text[start..end][range.clone()].contains('\n')
-                || !quote::can_be_block(text, true) =>
-            {
-                return false;
-            }
-            _ => part,
-        };
-        self.splices.replace(start + range.start..start + range.end, part);
-        true
     }
 
     /// Each with a space before it. A tag stays for as long as it is true.

@@ -9,8 +9,8 @@ use serde::de::IgnoredAny;
 use super::outline::{Kind, Outline, SCALAR, Token};
 use super::{Result, SyntaxError, block_scalar, flow_scalar};
 use crate::limits::Limit;
-use crate::yaml::Span;
 use crate::yaml::lines::{self, BOM};
+use crate::yaml::{Span, Style};
 
 /// Which part of a text to read as a document.
 #[derive(Default)]
@@ -33,6 +33,7 @@ pub fn scan(
         at: start,
         line: start,
         fresh_line: true,
+        comment_end: 0,
         flow: 0,
         key: Key::Allowed,
         hole,
@@ -74,6 +75,7 @@ struct Lexer<'a> {
     /// Where the line starts, and whether it has no token yet.
     line: usize,
     fresh_line: bool,
+    comment_end: usize,
     flow: usize,
     key: Key,
     hole: Option<Range<usize>>,
@@ -139,17 +141,11 @@ impl Lexer<'_> {
             match self.text.as_bytes().get(self.at) {
                 Some(b'$'..0x80) => return Ok(()),
                 Some(b' ') => self.at = lines::skip_spaces(self.text, self.at),
-                Some(b'\t') => {
-                    let next = lines::skip_blanks(self.text, self.at);
-                    let opens_flow =
-                        self.out.tokens.is_empty() && self.text[next..].starts_with(['{', '[']);
-                    let indents = self.fresh_line && self.flow == 0 && !opens_flow;
-                    if indents && lines::after_trivial_line(self.text, next).is_none() {
-                        return Err(self.error("a tab cannot be used to indent"));
-                    }
-                    self.at = next;
+                Some(b'\t') => self.skip_tabs()?,
+                Some(b'#') => {
+                    self.at = lines::line_end(self.text, self.at);
+                    self.comment_end = self.at;
                 }
-                Some(b'#') => self.at = lines::line_end(self.text, self.at),
                 Some(0xEF)
                     if self.at == self.line
                         && self.out.tokens.is_empty()
@@ -170,6 +166,25 @@ impl Lexer<'_> {
                 },
             }
         }
+    }
+
+    fn skip_tabs(&mut self) -> Result<()> {
+        let (out, next) = (&mut *self.out, lines::skip_blanks(self.text, self.at));
+        let opens_flow = out.tokens.is_empty() && self.text[next..].starts_with(['{', '[']);
+        if self.fresh_line && self.flow == 0 && !opens_flow {
+            if lines::after_trivial_line(self.text, next).is_none() {
+                return Err(self.error("a tab cannot be used to indent"));
+            }
+            let follows_plain = out.tokens.last().is_some_and(|last| {
+                matches!(last.kind, Kind::Verbatim(Style::Plain) | Kind::Escaped(Style::Plain))
+                    && last.span.end() > self.comment_end
+            });
+            if !follows_plain || out.indents.last() >= Some(&(self.at - self.line)) {
+                out.stray_tabs.push(self.at..next);
+            }
+        }
+        self.at = next;
+        Ok(())
     }
 
     fn token(&mut self, first: u8) -> Result<()> {
