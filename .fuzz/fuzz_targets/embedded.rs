@@ -5,7 +5,10 @@ use krm_replace_fuzz::oracle::Embedded;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut random = krm_replace_fuzz::random_for(text);
-    for key in ["fuzz.json", "fuzz.toml", "fuzz.properties", "fuzz.env", "fuzz.ini"] {
+    // Reading the last two takes a rule for each word, so they take turns.
+    let slow =
+        random.choice(["fuzz.env", "fuzz.ini", "", "", "", ""]).filter(|key| !key.is_empty());
+    for key in ["fuzz.json", "fuzz.toml", "fuzz.properties"].into_iter().chain(slow) {
         Embedded { key, text }.check(&mut random);
     }
 });

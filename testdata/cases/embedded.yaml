@@ -155,3 +155,34 @@
   rules: |
     - {sourceValue: x, targets: [{select: {name: app}, fieldPaths: ["data.[app.ini].bare"]}]}
   changes: [["bare\n      more", "bare=x"]]
+
+- name: a line is added after an ending that would take it in
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      header.ini: "[db]"
+      bare.ini: "[db]\n  port = 1\n[other]\nflag\n"
+      open.properties: "hosts=one,\\"
+  rules: |
+    - sourceValue: new
+      targets:
+      - select: {name: app}
+        fieldPaths: ["data.[header.ini].db.k", "data.[bare.ini].other.k", "data.[open.properties].k"]
+        options: {create: true}
+  changes:
+  - ['"[db]"', '"[db]\nk=new"']
+  - ['flag\n', 'flag\nk = new\n']
+  - ['one,\\', 'one,\\\n\nk=new']
+
+- name: an INI edit that would make a line continue another is refused
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      app.ini: "a = 1\n  b = 2\n  flag\n"
+  rules: |
+    - {sourceValue: null, targets: [{select: {name: app}, fieldPaths: ["data.[app.ini].b"]}]}
+  error: [ConfigMap/app, app.ini, cannot be written as INI]

@@ -112,7 +112,9 @@
     metadata: {name: a}
     a: "x\\n"
     b: "\u0041-0"
+    c: "x\"y"
   rules: |
     - {sourceValue: "xn", targets: [{select: {name: a}, fieldPaths: [a]}]}
     - {sourceValue: "A-z", targets: [{select: {name: a}, fieldPaths: [b]}]}
-  changes: [['"x\\n"', '"xn"'], ['"\u0041-0"', '"A-z"']]
+    - {sourceValue: "x y", targets: [{select: {name: a}, fieldPaths: [c]}]}
+  changes: [['"x\\n"', '"xn"'], ['x\"y', 'x y'], ['"\u0041-0"', '"A-z"']]

@@ -6,7 +6,7 @@ use toml_edit::{ArrayOfTables, Item, Table, Value};
 
 use super::spell;
 use crate::diagnostic::Result;
-use crate::embedded::assignments::next_line;
+use crate::embedded::assignments::{line_start, next_line};
 use crate::yaml::{Fate, Map, Members, Node, Splices, lines};
 
 pub fn document(
@@ -222,10 +222,7 @@ impl Editor<'_> {
     }
 
     fn whole_lines(&self, span: Range<usize>) -> Range<usize> {
-        let start = self.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
-        let bom =
-            if start == 0 && self.text.starts_with(lines::BOM) { lines::BOM.len_utf8() } else { 0 };
-        start + bom..next_line(self.text, span.end)
+        line_start(self.text, span.start)..next_line(self.text, span.end)
     }
 
     fn header(&self, table: &Table) -> Option<Range<usize>> {

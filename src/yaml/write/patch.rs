@@ -38,9 +38,10 @@ fn in_quotes(
     let (range, part) = locate_change(&spelling[1..spelling.len() - 1], old, new)?;
     let (range, escaped) = (range.start + 1..range.end + 1, quote::double_quoted(part));
     let part = &escaped[1..escaped.len() - 1];
-    // The place may be inside an escape.
-    let patched = [&spelling[..range.start], part, &spelling[range.end..]].concat();
-    (double_quoted_value(&patched, is_json)? == new).then(|| (range, part.to_owned()))
+    let (before, after) = (&spelling[..range.start], &spelling[range.end..]);
+    let splits_escape = (before.len() - before.trim_end_matches('\\').len()) % 2 == 1;
+    let read = double_quoted_value(&[before, part, after].concat(), is_json)?;
+    (read == new && !splits_escape).then(|| (range, part.to_owned()))
 }
 
 fn in_folded_lines(spelling: &str, old: &str, new: &str) -> Option<(Range<usize>, String)> {

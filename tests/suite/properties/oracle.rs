@@ -283,6 +283,11 @@ impl Embedded<'_> {
                 let is_stated = ["duplicate key", "the limit on", "no escape for"]
                     .iter()
                     .any(|reason| error.to_string().contains(reason));
+                // An edit can make an indented line continue the one above it.
+                let is_indented =
+                    self.text.split(['\n', '\r']).any(|line| line.starts_with([' ', '\t']));
+                let is_stated =
+                    is_stated || (is_indented && error.to_string().contains("written as INI"));
                 assert!(is_stated, "{error}\n{edit:?}\n{:?}", self.text);
                 return false;
             }

@@ -1,0 +1,180 @@
+//! Turns the difference between two trees into splices of the lines that assign.
+
+use std::collections::HashMap;
+
+use super::{Assignment, File, Line, Section, line_start, next_line};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::yaml::{Map, Node, Splices, lines, locate_change};
+
+pub struct Editor<'a> {
+    pub file: &'a File,
+    /// The file's text with a final line break.
+    pub text: &'a str,
+    pub splices: &'a mut Splices,
+}
+
+impl Editor<'_> {
+    pub fn edit(&mut self, old: &Node, new: &Node) -> Result<()> {
+        let sections = &self.file.sections;
+        let last_parts: HashMap<_, _> =
+            sections.iter().enumerate().map(|(at, section)| (&section.name, at)).collect();
+        let mut floor = 0;
+        for (position, section) in sections.iter().enumerate() {
+            let part = |root| {
+                section
+                    .name
+                    .as_ref()
+                    .map_or(Some(root), |name| Node::get(root, name))
+                    .and_then(Node::as_map)
+            };
+            let end = match section.assignments.last() {
+                Some(last) => next_line(self.text, last.value_span.end),
+                None if section.name.is_some() => next_line(self.text, section.header.start),
+                None => section.header.end,
+            };
+            let (Some(was), Some(now)) = (part(old), part(new)) else {
+                self.splices.remove(self.with_comments(section.header.start, floor)..end);
+                floor = end;
+                continue;
+            };
+            self.assignments(section, was, now)?;
+            floor = end;
+            if last_parts.get(&section.name) == Some(&position) {
+                let at = match sections.get(position + 1) {
+                    _ if section.name.is_some() || !section.assignments.is_empty() => end,
+                    Some(next) => self.with_comments(next.header.start, end),
+                    None => self.text.len(),
+                };
+                let is_new = |key: &str| was.get(key).and_then(Node::text).is_none();
+                let last = section.assignments.last();
+                let added = self.new_lines(now.iter().filter(|(key, _)| is_new(key)), last)?;
+                let is_kept = |last: &&Assignment| now.get(&last.key) == was.get(&last.key);
+                if !added.is_empty() && last.filter(is_kept).is_some_and(|last| self.goes_on(last))
+                {
+                    self.splices.insert(at, "\n");
+                }
+                self.splices.insert(at, added);
+            }
+        }
+        let mut gap = if self.text.trim().is_empty() { "" } else { "\n" };
+        for (name, section) in new.as_map().into_iter().flat_map(Map::iter) {
+            if let Some(map) =
+                section.as_map().filter(|_| old.get(name).and_then(Node::as_map).is_none())
+            {
+                let added = self.new_lines(map.iter(), None)?;
+                self.splices.insert(self.text.len(), format!("{gap}[{name}]\n{added}"));
+                gap = "\n";
+            }
+        }
+        Ok(())
+    }
+
+    fn assignments(&mut self, section: &Section, was: &Map, now: &Map) -> Result<()> {
+        let mut floor = section.header.end;
+        for assignment in &section.assignments {
+            let Assignment { key, key_span, value_span, .. } = assignment;
+            let end = next_line(self.text, value_span.end);
+            match now.get(key).and_then(Node::text) {
+                None => self
+                    .splices
+                    .remove(self.with_comments(line_start(self.text, key_span.start), floor)..end),
+                // A repeated key's earlier values are overridden, or else the rest of a list.
+                Some(value)
+                    if value == assignment.value
+                        || was.get(key).and_then(Node::text) != Some(&assignment.value) => {}
+                Some(value) if self.patch(assignment, value).is_some() => {}
+                Some(value) => {
+                    let spelled = self.spell_value(value, &self.text[value_span.clone()])?;
+                    // A key may stand alone, and an empty value may touch its comment.
+                    let before = if key_span.end == value_span.start { "=" } else { "" };
+                    let after = if self.text[value_span.end..]
+                        .starts_with(self.file.dialect.comment_markers())
+                    {
+                        " "
+                    } else {
+                        ""
+                    };
+                    self.splices.replace(value_span.clone(), [before, &spelled, after].concat());
+                }
+            }
+            floor = end;
+        }
+        Ok(())
+    }
+
+    /// Whether the last assignment ends in a backslash that would take in a line added after it.
+    fn goes_on(&self, last: &Assignment) -> bool {
+        let probe =
+            [&self.text[last.key_span.start..next_line(self.text, last.value_span.end)], "a=b"]
+                .concat();
+        matches!(self.file.dialect.line(&probe, 0), Ok(Line::Assignment(read)) if read.value_span.end == probe.len())
+    }
+
+    /// Changes only the part that differs, which leaves continued lines and `${VARIABLES}` as they are.
+    fn patch(&mut self, old: &Assignment, value: &str) -> Option<()> {
+        let (dialect, start, spelling) =
+            (self.file.dialect, old.value_span.start, &self.text[old.value_span.clone()]);
+        let (range, part) = locate_change(spelling, &old.value, value)?;
+        let (range, part) =
+            (start + range.start..start + range.end, dialect.spell_part(part, spelling)?);
+        let line = [
+            &self.text[old.key_span.start..range.start],
+            &part,
+            &self.text[range.end..next_line(self.text, old.value_span.end)],
+        ]
+        .concat();
+        let Ok(Line::Assignment(read)) = dialect.line(&line, 0) else { return None };
+        let reads_back = read.value == value
+            && read.key == old.key
+            && read.value_span.len() + range.len() == spelling.len() + part.len();
+        reads_back.then(|| self.splices.replace(range, part))
+    }
+
+    fn new_lines<'n>(
+        &self,
+        entries: impl Iterator<Item = (&'n str, &'n Node)>,
+        neighbour: Option<&Assignment>,
+    ) -> Result<String> {
+        let (mut lines, mut style) = (String::new(), None);
+        for (key, value) in entries.filter_map(|(key, value)| Some((key, value.text()?))) {
+            let (prefix, separator) = *style.get_or_insert_with(|| self.style(neighbour));
+            let key = self
+                .file
+                .dialect
+                .spell_key(key)
+                .ok_or_else(|| Diagnostic::error("a key cannot be written"))?;
+            lines.extend([prefix, &key, separator, &self.spell_value(value, "")?, "\n"]);
+        }
+        Ok(lines)
+    }
+
+    /// What goes before a new key and after it: as in `neighbour`, or else as elsewhere in the file.
+    fn style(&self, neighbour: Option<&Assignment>) -> (&str, &str) {
+        let prefix = |it: &Assignment| {
+            &self.text[line_start(self.text, it.key_span.start)..it.key_span.start]
+        };
+        let separator = |it: &Assignment| &self.text[it.key_span.end..it.value_span.start];
+        let others = self.file.sections.iter().flat_map(|section| &section.assignments);
+        let example = neighbour.into_iter().chain(others).find(|it| {
+            !it.value_span.is_empty() && !separator(it).is_empty() && !separator(it).contains('\\')
+        });
+        (neighbour.or(example).map_or("", prefix), example.map_or("=", separator))
+    }
+
+    fn spell_value(&self, value: &str, old: &str) -> Result<String> {
+        self.file
+            .dialect
+            .spell_value(value, old)
+            .ok_or_else(|| Diagnostic::error("a value cannot be written"))
+    }
+
+    fn with_comments(&self, line: usize, floor: usize) -> usize {
+        lines::comments_above(
+            self.text,
+            line,
+            floor,
+            self.file.dialect.comment_markers(),
+            0..usize::MAX,
+        )
+    }
+}
