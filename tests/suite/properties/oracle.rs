@@ -280,9 +280,10 @@ impl Embedded<'_> {
         let edited = match self.run(&[edit.rule(&prefix)]) {
             Ok(resource) => resource[self.key].as_str().unwrap().to_owned(),
             Err(error) => {
-                let is_stated = ["duplicate key", "the limit on", "no escape for"]
-                    .iter()
-                    .any(|reason| error.to_string().contains(reason));
+                let is_stated =
+                    ["duplicate key", "the limit on", "no escape for", "half a character"]
+                        .iter()
+                        .any(|reason| error.to_string().contains(reason));
                 // An edit can make an indented line continue the one above it.
                 let is_indented =
                     self.text.split(['\n', '\r']).any(|line| line.starts_with([' ', '\t']));
