@@ -76,7 +76,8 @@ impl Inputs {
             return Err(Diagnostic::error("the input is not a ResourceList").help(help).into());
         };
         let Some(config) = envelope.function_config() else {
-            let help = "give the function a config of kind Replacements: `configPath` in a Kptfile, or --fn-config";
+            let help = "give the function a config of kind Replacements: \
+                        `configPath` in a Kptfile, or --fn-config";
             return Err(self.refuse(vec![
                 Diagnostic::error("the ResourceList has no functionConfig").help(help),
             ]));

@@ -10,7 +10,8 @@ use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 /// Without -c it is a KRM function: it reads a ResourceList on stdin, applies the rules of its
 /// functionConfig, and writes it to stdout.
 #[derive(Parser)]
-#[command(version, after_help = include_str!("help.txt"), args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(version, after_help = include_str!("help.txt"))]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,

@@ -75,7 +75,10 @@ fn compile(args: &Args, inputs: &Inputs, reader: &Reader) -> Result<Plan, Failur
         reader.read(&path).map(|(_, source)| source).map_err(|error| {
             Diagnostic::error(format!("{error:#}")).help(match config.path {
                 Some(_) => "the path is relative to the config file",
-                None => "the path is relative to the working directory; in a container the file has to be mounted, or its rules inlined",
+                None => {
+                    "the path is relative to the working directory; \
+                         in a container the file has to be mounted, or its rules inlined"
+                }
             })
         })
     };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::decode::decode;
 use super::location::{At, Document, Faults};
-use super::plan::{Edit, Format, From, Plan, Rule, Source};
+use super::plan::Plan;
 use super::{flat, syntax};
 use crate::diagnostic::{self, Diagnostic, Result, nearest, quoted};
 use crate::krm::parse_stream;
@@ -14,7 +14,8 @@ use crate::yaml::Node;
 
 const API_VERSION: &str = "krm-replace.dev/v1";
 const KINDS: [&str; 3] = ["Replacements", "ReplacementTransformer", "ApplyReplacements"];
-const HEADER_HELP: &str = "a config has `apiVersion: krm-replace.dev/v1`, `kind: Replacements` and a list of `replacements`";
+const HEADER_HELP: &str = "a config has `apiVersion: krm-replace.dev/v1`, `kind: Replacements` \
+                           and a list of `replacements`";
 
 /// Reads the file that a `path:` entry of the given config names.
 pub type Include<'a> = &'a dyn Fn(&diagnostic::Source, &str) -> Result<Arc<diagnostic::Source>>;
@@ -162,104 +163,5 @@ impl<'a> Compiler<'a> {
                 decode(&at).into_iter().for_each(|rule| self.entry(rule, &at, false));
             }
         }
-    }
-
-    fn rule(&mut self, rule: syntax::Rule, at: &At<'_>) -> Option<Rule> {
-        let syntax::Rule { source, mut source_value, sources, format, targets, .. } = rule;
-        if at.document.is_compatible && source.is_some() {
-            source_value.take_if(|value| value.is_null());
-        }
-        let given = [
-            ("source", source.is_some()),
-            ("sourceValue", source_value.is_some()),
-            ("sources", sources.is_some()),
-        ];
-        match given
-            .iter()
-            .filter(|(_, is_given)| *is_given)
-            .map(|(key, _)| format!("`{key}`"))
-            .collect::<Vec<_>>()
-            .as_slice()
-        {
-            [] => at
-                .fail("the rule has no value", "give one of `source`, `sourceValue` and `sources`"),
-            [_] => {}
-            several => at.fail(format!("{} exclude each other", several.join(" and ")), "keep one"),
-        }
-        let has_names = sources.is_some();
-        match (&sources, &format) {
-            (Some(sources), _) if sources.is_empty() => {
-                at.key("sources").fail("no source is given", "name each: `host: {kind: ...}`")
-            }
-            (Some(_), None) => at.key("format").fail(
-                "`sources` needs a `format`",
-                "say how they go together: \"${host}:${port}\"",
-            ),
-            _ => {}
-        }
-
-        let inline = source_value.map(|value| {
-            (at.key("sourceValue"), syntax::Source { value: Some(value), ..Default::default() })
-        });
-        let single = source
-            .map(|source| (at.key("source"), source))
-            .into_iter()
-            .chain(inline)
-            .map(|source| ("value".to_owned(), source));
-        let named = sources
-            .into_iter()
-            .flatten()
-            .map(|(name, source)| (name.clone(), (at.key("sources").key(&name), source)));
-        let (names, sources): (Vec<_>, Vec<_>) = single
-            .chain(named)
-            .map(|(name, (at, source))| (name, self.source(source, &at)))
-            .unzip();
-        let format = format.filter(|_| !names.is_empty()).and_then(|format| {
-            let parsed = Format::parse(
-                &format,
-                &names.iter().map(String::as_str).collect::<Vec<_>>(),
-                !has_names,
-            );
-            parsed
-                .map_err(|faults| {
-                    faults.into_iter().for_each(|fault| at.key("format").report(fault))
-                })
-                .ok()
-        });
-
-        let deletes = matches!(sources.as_slice(), [Some(Source { from: From::Inline(value), .. })] if value.is_null());
-        if deletes && format.is_some() {
-            at.key("format")
-                .fail("a null value deletes, so there is nothing to format", "remove `format`");
-        }
-        if targets.as_ref().is_none_or(|targets| targets.is_empty() && !at.document.is_compatible) {
-            at.key("targets")
-                .fail("the rule has no targets", "add one with `select` and `fieldPaths`");
-        }
-        let targets = targets.into_iter().flatten().enumerate();
-        let targets: Vec<_> = targets
-            .map(|(position, target)| {
-                self.target(target, deletes, &at.key("targets").index(position))
-            })
-            .collect();
-
-        let (mut sources, targets) = (
-            sources.into_iter().collect::<Option<Vec<_>>>()?,
-            targets.into_iter().collect::<Option<Vec<_>>>()?,
-        );
-        let mut is_live = false;
-        if let ([source], None) = (sources.as_mut_slice(), &format)
-            && source.pattern.is_none()
-            && source.cut.is_none()
-        {
-            let only_encodes = |target: &super::plan::Target| {
-                target.is_base64
-                    && target.coerce.or(source.coerce).is_none()
-                    && matches!(target.edit, Edit::Replace | Edit::Merge)
-            };
-            source.may_be_binary = targets.iter().all(only_encodes);
-            is_live = at.document.is_compatible && !source.is_base64;
-        }
-        Some(Rule { origin: at.origin(), sources, format, targets, is_live })
     }
 }

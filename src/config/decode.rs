@@ -120,7 +120,8 @@ impl<'a> Deserializer<'a> for Decoder<'a> {
         if !matches!(self.value(), Value::Scalar(Type::Bool | Type::Null, _)) {
             self.mismatch("true or false", None);
         }
-        visitor.visit_bool(matches!(self.value(), Value::Scalar(Type::Bool, text) if text.eq_ignore_ascii_case("true")))
+        visitor
+            .visit_bool(matches!(self.value(), Value::Scalar(Type::Bool, "true" | "True" | "TRUE")))
     }
 
     fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {

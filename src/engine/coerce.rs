@@ -49,8 +49,11 @@ pub fn join(items: &[Node], delimiter: &str, coerce: Option<Coerce>) -> Result<N
             _ => item.clone(),
         };
         let text = element.text().ok_or_else(|| {
-            Diagnostic::error(format!("element {position} is {}, so the list cannot be joined", item.shape()))
-                .help("set `coerce: json` or `coerce: yaml` beside `delimiter` to serialise such elements")
+            let shape = item.shape();
+            Diagnostic::error(format!(
+                "element {position} is {shape}, so the list cannot be joined"
+            ))
+            .help("set `coerce: json` or `coerce: yaml` beside `delimiter` to serialise it")
         })?;
         joined.extend((position > 0).then_some(delimiter));
         joined.push_str(if item.text().is_none() {

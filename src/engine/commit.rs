@@ -1,9 +1,9 @@
 //! Changes a resource, and keeps what it is known by.
 
-use super::draft::{self, Change, Draft};
+use super::draft::{Change, Draft};
 use super::editor::Editor;
-use super::merge;
 use super::value::Value;
+use super::{merge, unknown};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::{Schema, bookkeeping};
 use crate::path::{self, Place, Step};
@@ -27,11 +27,7 @@ impl Editor<'_, '_> {
         let Some(change) = draft.change(value).map_err(blame)? else { return Ok(false) };
         let mut seeded = None;
         if old.is_none() {
-            draft.warnings.extend(draft::unknown_field_on(
-                &place.steps,
-                &resource.root,
-                &self.schema,
-            ));
+            draft.warnings.extend(unknown::on_the_way(&place.steps, &resource.root, &self.schema));
             seeded = Some(typed_seeds(&mut draft, &self.schema).map_err(blame)?);
         }
         let report = &mut self.bench.report;

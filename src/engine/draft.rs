@@ -1,13 +1,13 @@
 //! Works out what one field should hold, without changing it.
 
 use super::value::{Value, spent};
-use super::{coerce, part, typing};
+use super::{coerce, part, typing, unknown};
 use crate::config::plan::{Coerce, Edit, Part, Target, Typing};
-use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::embedded::decode_base64;
 use crate::krm::{Field, Schema};
 use crate::limits::Limit;
-use crate::path::{Place, Step, spell_key};
+use crate::path::Place;
 use crate::yaml::{Encoded, Node, Type, binary};
 
 pub enum Change {
@@ -51,8 +51,9 @@ impl Draft<'_> {
                 return self.part(part, None, node, coerce);
             }
             (Edit::Join(..), None) => {
-                return Err(Diagnostic::error(format!("`delimiter` without `index` joins a list, but the value is {}", node.describe()))
-                    .help("set `index` to replace one piece, or make the value a list to replace them all"));
+                let help = "set `index` to replace one piece, \
+                            or make the value a list to replace them all";
+                return Err(misfit("`delimiter` without `index` joins a list", node, help));
             }
             (Edit::Part(part, delimiter), _) => {
                 return self.part(part, delimiter.as_deref(), node, coerce);
@@ -90,13 +91,11 @@ impl Draft<'_> {
             _ => node.clone(),
         };
         if new.kind().is_none() {
-            return Err(Diagnostic::error(format!(
-                "part of a string needs text, but the value is {}",
-                new.shape()
-            ))
-            .help("join a list with `delimiter`, or serialise it with `coerce: json`"));
+            let help = "join a list with `delimiter`, or serialise it with `coerce: json`";
+            return Err(misfit("part of a string needs text", &new, help));
         } else if delimiter.is_some() && node.text().is_some() && !matches!(part, Part::Piece(..)) {
-            return Err(Diagnostic::error("beside `pattern` or `placeholder`, `delimiter` joins a list, but the value is a scalar").help("remove `delimiter`"));
+            let need = "beside `pattern` or `placeholder`, `delimiter` joins a list";
+            return Err(misfit(need, node, "remove `delimiter`"));
         }
         self.existing.map_or(Ok(()), Node::settle)?;
         let old = match self.existing.map(|old| (old, old.text())) {
@@ -128,17 +127,16 @@ impl Draft<'_> {
 
     fn merge(&mut self, node: &Node, coerce: Option<Coerce>) -> Result<Change> {
         if node.kind().is_some() {
-            return Err(Diagnostic::error(format!(
-                "`merge` needs a map or a list, but the value is {}",
-                node.describe()
-            ))
-            .help("remove `merge`; to append, end the path with `-`"));
+            let help = "remove `merge`; to append, end the path with `-`";
+            return Err(misfit("`merge` needs a map or a list", node, help));
         } else if let Some(old) = self.existing.filter(|old| old.shape() != node.shape())
             && (old.kind().is_none()
                 || (self.schema.field() == Field::Unknown && coerce != Some(Coerce::Keep)))
         {
-            return Err(Diagnostic::error(format!("{} cannot be merged into {}", node.shape(), old.shape()))
-                .help("`merge` takes a map into a map, or a list into a list; to append, end the path with `-`"));
+            let message = format!("{} cannot be merged into {}", node.shape(), old.shape());
+            let help = "`merge` takes a map into a map, or a list into a list; \
+                        to append, end the path with `-`";
+            return Err(Diagnostic::error(message).help(help));
         }
         let node =
             self.encoded(node.map_scalars(&mut |scalar, _| coerced(scalar, coerce.map(spent)))?)?;
@@ -245,7 +243,7 @@ impl Draft<'_> {
     fn checked(&mut self, node: Node, coerce: Option<Coerce>) -> Result<Node> {
         self.check_encoding(&node, coerce)?;
         Limit::Depth.check(self.place.steps.len() + node.depth())?;
-        self.warnings.extend(unknown_field_in(&node, &self.schema, self.existing));
+        self.warnings.extend(unknown::in_value(&node, &self.schema, self.existing));
         let Some((codec, steps)) = self.place.inner() else { return Ok(node) };
         let keys: Vec<_> = steps.iter().map(|step| step.key().unwrap_or_default()).collect();
         codec.conform(&keys, node, matches!(self.target.edit, Edit::Merge))
@@ -266,48 +264,11 @@ impl Draft<'_> {
     }
 }
 
+/// The value is not what the options `need`.
+fn misfit(need: &str, value: &Node, help: &str) -> Diagnostic {
+    Diagnostic::error(format!("{need}, but the value is {}", value.describe())).help(help)
+}
+
 fn coerced(node: &Node, coerce: Option<Coerce>) -> Result<Node> {
     coerce.map_or_else(|| Ok(node.clone()), |to| coerce::apply(to, node))
-}
-
-/// A warning, if `steps` create a field that the kind does not have.
-pub fn unknown_field_on(steps: &[Step], root: &Node, schema: &Schema) -> Option<Diagnostic> {
-    let (mut node, mut schema) = (Some(root), schema.clone());
-    steps.iter().find_map(|step| {
-        node = node.and_then(|node| step.follow(node));
-        let warning =
-            step.key().filter(|_| node.is_none()).and_then(|key| unknown_field(key, &schema));
-        schema = schema.step(step);
-        warning
-    })
-}
-
-fn unknown_field_in(value: &Node, schema: &Schema, existing: Option<&Node>) -> Option<Diagnostic> {
-    match (schema.field(), value.as_map()) {
-        (Field::List, None) => {
-            value.children().find_map(|item| unknown_field_in(item, &schema.element(), None))
-        }
-        (Field::Map, Some(map)) if !value.is_secret() => {
-            map.iter().filter(|(_, child)| !child.is_null()).find_map(|(key, child)| {
-                let old = existing.and_then(|old| old.get(key));
-                unknown_field(key, schema)
-                    .filter(|_| old.is_none())
-                    .or_else(|| unknown_field_in(child, &schema.key(key), old))
-            })
-        }
-        _ => None,
-    }
-}
-
-fn unknown_field(key: &str, parent: &Schema) -> Option<Diagnostic> {
-    let meant = nearest(key, parent.keys_without(key)?).map(spell_key);
-    let warning = Diagnostic::warning(format!(
-        "the kind has no field {} there, and it was created",
-        spell_key(key)
-    ));
-    Some(
-        warning
-            .help("this is fine if the field is newer than the schema that we know")
-            .suggest(meant),
-    )
 }

@@ -16,6 +16,7 @@ mod select;
 mod source;
 mod terrain;
 mod typing;
+mod unknown;
 mod value;
 mod workbench;
 

@@ -32,9 +32,13 @@ impl Engine<'_> {
             matches.retain(|&position| !self.plan.is_tooling(&self.resources[position]));
         }
         if matches.len() > 1 {
-            return Err(Diagnostic::error(format!("{} resources match {selector}, and a source must match one", matches.len()))
-                .found(listed(matches.iter().map(|&position| self.resources[position].to_string())))
-                .help("narrow it with `kind`, `name`, `namespace` or `labelSelector`; to read from each target, use `self: true`"));
+            let count = matches.len();
+            let message =
+                format!("{count} resources match {selector}, and a source must match one");
+            let names = matches.iter().map(|&position| self.resources[position].to_string());
+            let help = "narrow it with `kind`, `name`, `namespace` or `labelSelector`; \
+                        to read from each target, use `self: true`";
+            return Err(Diagnostic::error(message).found(listed(names)).help(help));
         }
         Ok(matches.pop())
     }

@@ -129,13 +129,15 @@ pub fn check_shape(value: &Node, schema: &Schema, existing: Option<&Node>) -> Re
 pub fn wrong_shape(value: &Node, field: &str, field_is_list: bool) -> Diagnostic {
     let help = match (value.value(), field_is_list) {
         (Value::Scalar(..), true) => {
-            "end the path with `-` to append or an index to replace, or split the value with a source `delimiter`"
+            "end the path with `-` to append or an index to replace, \
+             or split the value with a source `delimiter`"
         }
         (Value::Scalar(..), false) => "end the path with one of the map's keys",
         (Value::Map(_), true) => "end the path with `-` to append it",
         (Value::Map(_), false) => "serialise it with `coerce: json` or `coerce: yaml`",
         (Value::List(_), _) => {
-            "join it with a target `delimiter`, take one piece with a source `index`, or serialise it with `coerce: json`"
+            "join it with a target `delimiter`, take one piece with a source `index`, \
+             or serialise it with `coerce: json`"
         }
     };
     Diagnostic::error(format!("the field {field}, but the value is {}", value.describe()))

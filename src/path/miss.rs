@@ -1,8 +1,15 @@
 //! Says why a path led nowhere.
 
-use super::{Kind, Matcher, Path, Segment, Step, Test, spell, spell_key};
+use super::{Holds, Kind, Path, Segment, Step, Test, spell, spell_key};
 use crate::diagnostic::{Diagnostic, listed, nearest};
 use crate::yaml::{Node, Type};
+
+const NEVER_CREATES: &str =
+    "set `optional: true` to skip it; `*` and patterns match only the elements that exist";
+const START_A_DOCUMENT: &str =
+    "end the path there; to go on inside a string, first write its document, such as \"{}\"";
+const EDIT_A_PART: &str = "edit part of it with `delimiter`, `pattern` or `placeholder`; \
+                           if it is base64, set `encoding: base64`";
 
 pub struct Miss {
     /// What the path had reached: nothing, if that is missing or null.
@@ -22,7 +29,7 @@ pub(super) enum Obstacle {
     /// An index lies more than one past the end.
     Gap,
     /// The field is missing, and must be this instead of what the path needs.
-    Schema(&'static str),
+    Schema(Holds),
 }
 
 /// Whether a key of the map at some steps is not the user's concern.
@@ -48,47 +55,67 @@ impl Miss {
         remedy: &str,
         hides: Hides,
     ) -> Diagnostic {
-        let (reached, segment) = (spell(&path.0[..self.segment]), &path.0[self.segment]);
-        let reached = if reached.is_empty() { "the resource" } else { &reached };
-        let shape = self.node.as_ref().map_or("missing or null", Node::shape);
-        let found = |what: &str| format!("{reached} {what}");
+        let (reached, segment) = (self.reached(path), &path.0[self.segment]);
         let is_plain_key =
             |segment: &Segment| matches!(&segment.kind, Kind::Key(key) if *key == segment.spelling);
         let tail = &path.0[self.segment.saturating_sub(1)..];
         let dotted = tail.iter().all(is_plain_key).then(|| format!("the key [{}]", spell(tail)));
+        let say =
+            |found: &str, help: &str| fault.clone().found(format!("{reached} {found}")).help(help);
         match (self.obstacle, &self.node) {
-            (Obstacle::Schema("a scalar"), _) => fault
-                .found(found("is missing, and must be a scalar"))
-                .help("end the path there; to go on inside a string, first write its document, such as \"{}\"")
-                .suggest(dotted),
-            (Obstacle::Schema(shape), _) => fault.found(found(&format!("is missing, and must be {shape}"))).help(match shape {
-                "a list" => "choose an element with an index or [name=...]",
-                _ => "name a key of that map",
-            }),
+            (Obstacle::Schema(Holds::List), _) => say(
+                "is missing, and must be a list",
+                "choose an element with an index or [name=...]",
+            ),
+            (Obstacle::Schema(Holds::Map), _) => {
+                say("is missing, and must be a map", "name a key of that map")
+            }
+            (Obstacle::Schema(_), _) => {
+                say("is missing, and must be a scalar", START_A_DOCUMENT).suggest(dotted)
+            }
             (Obstacle::Gap, node) => {
                 let len = node.as_ref().map_or(0, |list| list.children().count());
-                fault.found(found(&format!("has {len} elements"))).help(format!("only index {len} can be created; `-` appends"))
+                say(
+                    &format!("has {len} elements"),
+                    &format!("only index {len} can be created; `-` appends"),
+                )
             }
-            (Obstacle::Scalar, Some(node)) if node.kind() == Some(Type::String) => fault
-                .found(found(&format!("is {}, which is text and not a document", node.describe())))
-                .help("edit part of it with `delimiter`, `pattern` or `placeholder`; if it is base64, set `encoding: base64`").suggest(dotted.filter(|key| key.contains('/'))),
-            (Obstacle::Scalar, Some(node)) => fault.found(found(&format!("is {}", node.describe()))).help("end the path there"),
+            (Obstacle::Scalar, Some(node)) if node.kind() == Some(Type::String) => {
+                let found = format!("is {}, which is text and not a document", node.describe());
+                say(&found, EDIT_A_PART).suggest(dotted.filter(|key| key.contains('/')))
+            }
+            (Obstacle::Scalar, Some(node)) => {
+                say(&format!("is {}", node.describe()), "end the path there")
+            }
             (Obstacle::Shape, Some(node)) if node.as_list().is_some() => {
-                fault.found(found("is a list")).help("choose elements with an index, [name=...] or *")
+                say("is a list", "choose elements with an index, [name=...] or *")
             }
-            (Obstacle::Shape, _) => fault.found(found("is a map")).help(format!("{} needs a list; name a key, or use *", segment.spelling)),
+            (Obstacle::Shape, _) => {
+                say("is a map", &format!("{} needs a list; name a key, or use *", segment.spelling))
+            }
             // The keys of a document inside a Secret's value are part of that value.
             (_, Some(node)) if node.is_secret() => fault.help(remedy),
             (_, Some(node)) => {
+                let remedy = if never_creates(segment) && remedy.contains("create") {
+                    NEVER_CREATES
+                } else {
+                    remedy
+                };
                 let (neighbours, meant) = self.neighbours(node, path, hides);
-                let is_last = self.segment + 1 == path.0.len();
-                let neighbours = listed(neighbours).map(|all| if is_last { all } else { format!("{all} (in {reached})") });
-                let never_creates = matches!(&segment.kind, Kind::All | Kind::Match(Matcher { test: Test::Pattern(_) | Test::Loose(Some(_)), .. }));
-                let remedy = if never_creates && remedy.contains("create") { NEVER_CREATES } else { remedy };
-                fault.found(neighbours.unwrap_or_else(|| found("has nothing to match"))).help(remedy).suggest(meant)
+                let found = match listed(neighbours) {
+                    Some(all) if self.segment + 1 == path.0.len() => all,
+                    Some(all) => format!("{all} (in {reached})"),
+                    None => format!("{reached} has nothing to match"),
+                };
+                fault.found(found).help(remedy).suggest(meant)
             }
-            (_, None) => fault.found(found(&format!("is {shape}"))).help(remedy),
+            (_, None) => say("is missing or null", remedy),
         }
+    }
+
+    /// The part of the path that could be followed.
+    fn reached(&self, path: &Path) -> String {
+        if self.segment == 0 { "the resource".to_owned() } else { spell(&path.0[..self.segment]) }
     }
 
     /// What the map or list has instead, and which of that was probably meant.
@@ -118,5 +145,9 @@ impl Miss {
     }
 }
 
-const NEVER_CREATES: &str =
-    "set `optional: true` to skip it; `*` and patterns match only the elements that exist";
+fn never_creates(segment: &Segment) -> bool {
+    match &segment.kind {
+        Kind::Match(matcher) => matches!(matcher.test, Test::Pattern(_) | Test::Loose(Some(_))),
+        kind => matches!(kind, Kind::All),
+    }
+}

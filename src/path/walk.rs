@@ -248,13 +248,13 @@ impl<'a> Walker<'a> {
         }
         match (&segment.kind, self.terrain.holds(&self.steps)) {
             (Kind::All, _) => self.miss(None, at, Obstacle::Absent),
-            (_, Holds::Scalar) => self.miss(None, at, Obstacle::Schema("a scalar")),
-            (Kind::Key(_), Holds::List) => self.miss(None, at, Obstacle::Schema("a list")),
+            (_, Holds::Scalar) => self.miss(None, at, Obstacle::Schema(Holds::Scalar)),
+            (Kind::Key(_), Holds::List) => self.miss(None, at, Obstacle::Schema(Holds::List)),
             (Kind::Key(key), _) => self.descend(Step::Key(key.clone()), None, at + 1),
             (Kind::Index(_), Holds::Map) => {
                 self.descend(Step::Key(segment.spelling.clone()), None, at + 1)
             }
-            (_, Holds::Map) => self.miss(None, at, Obstacle::Schema("a map")),
+            (_, Holds::Map) => self.miss(None, at, Obstacle::Schema(Holds::Map)),
             (Kind::Index(0), _) => self.descend(Step::Index(0), None, at + 1),
             (Kind::Index(_), _) => self.miss(None, at, Obstacle::Gap),
             (Kind::Last, _) => self.arrive(),

@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::node::{Meta, Respell};
+use super::meta::{Meta, Respell};
 use super::{Node, Span, Style, Type, Value, scalar};
 
 impl Node {
@@ -35,7 +35,11 @@ impl Node {
     pub fn is_ambiguous(&self) -> bool {
         self.style() == Style::Plain
             && self.meta().respell == Respell::No
-            && matches!(self.value(), Value::Scalar(Type::String, text) if scalar::is_retyped(text))
+            && self.is_retyped_string()
+    }
+
+    fn is_retyped_string(&self) -> bool {
+        matches!(self.value(), Value::Scalar(Type::String, text) if scalar::is_retyped(text))
     }
 
     /// Gives this node the value of `new`, which must be detached.
@@ -47,12 +51,8 @@ impl Node {
         } else if let (Some(old), Some(wanted)) = (self.as_list(), new.as_list()) {
             *self = Node::list(align(old, wanted));
         } else if self.as_nested().is_some() || *self != new {
-            let needs_quotes = matches!(new.value(), Value::Scalar(Type::String, text) if scalar::is_retyped(text));
-            meta.respell = if needs_quotes && meta.style == Style::Plain {
-                Respell::Quoted
-            } else {
-                Respell::No
-            };
+            let needs_quotes = meta.style == Style::Plain && new.is_retyped_string();
+            meta.respell = if needs_quotes { Respell::Quoted } else { Respell::No };
             *self = new;
         } else if self.is_ambiguous() && !new.is_ambiguous() {
             meta.respell = Respell::Quoted;

@@ -10,6 +10,7 @@ pub mod binary;
 mod document;
 pub mod lines;
 mod map;
+mod meta;
 mod nested;
 mod node;
 mod read;
@@ -19,8 +20,9 @@ mod write;
 
 pub use document::Stream;
 pub use map::{Entry, Map, same_text};
+pub use meta::{Encoded, Span, Style};
 pub use nested::{Codec, Nested};
-pub use node::{Encoded, Node, Span, Style, Value};
+pub use node::{Node, Value};
 pub use read::{Cause, SyntaxError};
 pub use rope::Rope;
 pub use scalar::Type;

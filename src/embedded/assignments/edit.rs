@@ -107,7 +107,8 @@ impl Editor<'_> {
         let probe =
             [&self.text[last.key_span.start..next_line(self.text, last.value_span.end)], "a=b"]
                 .concat();
-        matches!(self.file.dialect.line(&probe, 0), Ok(Line::Assignment(read)) if read.value_span.end == probe.len())
+        let read = self.file.dialect.line(&probe, 0);
+        matches!(read, Ok(Line::Assignment(read)) if read.value_span.end == probe.len())
     }
 
     /// Changes only the part that differs, which leaves continued lines and `${VARIABLES}` as they are.

@@ -4,7 +4,7 @@ use super::habits::Habits;
 use super::quote;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limit;
-use crate::yaml::node::Respell;
+use crate::yaml::meta::Respell;
 use crate::yaml::read::Rarities;
 use crate::yaml::{Entry, Node, Style, Type, Value, scalar};
 

@@ -24,7 +24,7 @@ pub use splices::Splices;
 use self::emit::{Dialect, Emitter};
 use self::habits::Habits;
 use self::proof::Piece;
-use super::node::Respell;
+use super::meta::Respell;
 use super::read::{Properties, Rarities};
 use super::{Node, Style, Value};
 use crate::diagnostic::Result;

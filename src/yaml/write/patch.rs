@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::emit::Dialect;
 use super::{Writer, quote};
-use crate::yaml::node::Respell;
+use crate::yaml::meta::Respell;
 use crate::yaml::read::double_quoted_value;
 use crate::yaml::{Node, Style, Type, Value, lines};
 

@@ -8,7 +8,7 @@ use super::Splices;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::{Budget, Limit};
 use crate::parallel;
-use crate::yaml::node::Respell;
+use crate::yaml::meta::Respell;
 use crate::yaml::read::{Cause, Parsed, Reader, Structures};
 use crate::yaml::{Node, Rope, Span, Style, Type, lines};
 

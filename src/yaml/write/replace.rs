@@ -4,7 +4,7 @@ use super::emit::{Dialect, Lead};
 use super::members::foot;
 use super::{Members, Position, Slot, Writer, quote};
 use crate::diagnostic::Result;
-use crate::yaml::node::Respell;
+use crate::yaml::meta::Respell;
 use crate::yaml::read::Header;
 use crate::yaml::{Node, Style, Type, Value, lines};
 
