@@ -21,6 +21,11 @@ pub fn name(path: &Path) -> String {
     if is_stdin(path) { STDIN.to_owned() } else { path.display().to_string() }
 }
 
+/// The same for every path to one file.
+pub fn identity(path: &Path) -> PathBuf {
+    fs::canonicalize(path).ok().filter(|_| !is_stdin(path)).unwrap_or_else(|| path.to_owned())
+}
+
 /// Reads texts, up to the limit on all of them together.
 #[derive(Default)]
 pub struct Reader {
@@ -54,9 +59,6 @@ pub fn expand<'a>(
     paths: &[PathBuf],
     others: impl Iterator<Item = &'a PathBuf>,
 ) -> Result<Vec<PathBuf>> {
-    let identity = |path: &Path| {
-        fs::canonicalize(path).ok().filter(|_| !is_stdin(path)).unwrap_or_else(|| path.to_owned())
-    };
     let others: HashSet<_> = others.map(|path| identity(path)).collect();
     let (mut files, mut seen) = (Vec::new(), HashSet::new());
     for path in paths {

@@ -1,13 +1,16 @@
 //! The main job, as a function, a plugin, a filter or an editor of files.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::args::{Args, is_stdin};
 use super::encoding::Encoding;
 use super::in_place::{self, Staged};
 use super::input::{self, Reader};
 use super::{Exit, diff, output};
-use crate::config::{Compiler, Plan};
+use crate::config::{Compiler, Include};
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::run::{Edited, Failure, Inputs, Success};
 use crate::yaml::lines;
@@ -19,9 +22,18 @@ struct Origin {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let reader = Reader::default();
-    let (inputs, origins) = read_inputs(args, &reader)?;
-    let mut plan = compile(args, &inputs, &reader)?;
+    let (reader, included) = (Reader::default(), RefCell::new(Vec::new()));
+    let include = |config: &Source, path: &str| {
+        let (path, source) = read_included(&reader, config, path)?;
+        included.borrow_mut().push(path);
+        Ok(source)
+    };
+    let given = compile_given(args, &reader, &include)?;
+    let (inputs, origins) = read_inputs(args, &reader, &included.take())?;
+    let mut plan = match given {
+        Some(compiler) => compiler.finish().map_err(|faults| inputs.refuse(faults))?,
+        None => inputs.function_config(&include)?,
+    };
     plan.strict |= args.strict;
     plan.explain |= args.explain;
     let success = inputs.apply(&plan, args.prints_resources())?;
@@ -33,9 +45,20 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     exit
 }
 
-fn read_inputs(args: &Args, reader: &Reader) -> Result<(Inputs, Vec<Origin>), Failure> {
-    let sources = input::expand(&args.sources, args.configs.iter().chain(&args.paths))?;
-    let paths = input::expand(&args.paths, args.configs.iter().chain(&sources))?;
+/// `included` files hold rules, and are left out of directories.
+fn read_inputs(
+    args: &Args,
+    reader: &Reader,
+    included: &[PathBuf],
+) -> Result<(Inputs, Vec<Origin>), Failure> {
+    let rules = || args.configs.iter().chain(included);
+    let mut sources = input::expand(&args.sources, rules().chain(&args.paths))?;
+    let paths = input::expand(&args.paths, rules().chain(&sources))?;
+    // A file that is named as both is read once.
+    if !sources.is_empty() {
+        let named: HashSet<_> = args.paths.iter().map(|path| input::identity(path)).collect();
+        sources.retain(|source| !named.contains(&input::identity(source)));
+    }
     let (mut inputs, mut origins, mut faults) = (Inputs::default(), Vec::new(), Vec::new());
     for (path, is_source) in paths
         .into_iter()
@@ -64,36 +87,45 @@ fn read_inputs(args: &Args, reader: &Reader) -> Result<(Inputs, Vec<Origin>), Fa
     if faults.is_empty() { Ok((inputs, origins)) } else { Err(faults.into()) }
 }
 
-fn compile(args: &Args, inputs: &Inputs, reader: &Reader) -> Result<Plan, Failure> {
-    let include = |config: &Source, path: &str| {
-        let directory = config
-            .path
-            .as_deref()
-            .and_then(|config| Path::new(config).parent())
-            .filter(|it| !it.as_os_str().is_empty());
-        let path = directory.unwrap_or(Path::new(".")).join(path);
-        reader.read(&path).map(|(_, source)| source).map_err(|error| {
-            Diagnostic::error(format!("{error:#}")).help(match config.path {
-                Some(_) => "the path is relative to the config file",
-                None => {
-                    "the path is relative to the working directory; \
-                         in a container the file has to be mounted, or its rules inlined"
-                }
-            })
-        })
-    };
-    let mut compiler = Compiler::new(&include);
+/// The configs on the command line, unless it is the input that has one.
+fn compile_given<'a>(
+    args: &Args,
+    reader: &Reader,
+    include: Include<'a>,
+) -> Result<Option<Compiler<'a>>, Failure> {
+    let mut compiler = Compiler::new(include);
     if let Some(path) = &args.plugin_config {
         // kustomize has rewritten the config, so its lines are not the user's.
         let (_, source) = reader.read(path)?;
         compiler.add_text(Source::new(None, source.text.clone()), false);
     } else if args.configs.is_empty() {
-        return inputs.function_config(&include);
+        return Ok(None);
     }
     for path in &args.configs {
         compiler.add_text(reader.read(path)?.1, args.configs.len() > 1);
     }
-    compiler.finish().map_err(|faults| inputs.refuse(faults))
+    Ok(Some(compiler))
+}
+
+/// The file that a `path:` entry of `config` names.
+fn read_included(
+    reader: &Reader,
+    config: &Source,
+    path: &str,
+) -> Result<(PathBuf, Arc<Source>), Diagnostic> {
+    let directory = config.path.as_deref().and_then(|config| Path::new(config).parent());
+    let path =
+        directory.filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new(".")).join(path);
+    let help = match config.path {
+        Some(_) => "the path is relative to the config file",
+        None => {
+            "the path is relative to the working directory; \
+             in a container the file has to be mounted, or its rules inlined"
+        }
+    };
+    let (_, source) =
+        reader.read(&path).map_err(|error| Diagnostic::error(format!("{error:#}")).help(help))?;
+    Ok((path, source))
 }
 
 /// One manifest is printed in its own encoding, and several as one stream.

@@ -92,6 +92,9 @@ impl<'a> Deserializer<'a> for Decoder<'a> {
     /// Only a [`Node`] asks for this. It gets scalars other than strings as the bytes of their
     /// spelling, which serde's own numbers would lose.
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        if self.0.node.is_some_and(Node::has_own_tag) {
+            self.0.fail("a YAML tag cannot be written", "text that starts with `!` needs quotes");
+        }
         match self.value() {
             Value::Scalar(Type::String, text) => visitor.visit_str(text),
             Value::Scalar(_, spelling) => visitor.visit_bytes(spelling.as_bytes()),

@@ -139,6 +139,25 @@ impl Diagnostic {
         self
     }
 
+    /// Masks the values that have turned out to be secret, which `find` gives the starts of. Outside
+    /// quotes the message has names and paths, which stay even if a secret is the same word.
+    pub(crate) fn hide(&mut self, find: &dyn Fn(&str) -> Vec<usize>) {
+        let Parts { message, found, sites, .. } = &mut *self.0;
+        let is_value = |&at: &usize| {
+            message[..at].matches('"').count() % 2 == 1
+                || message[at..].starts_with(|c: char| c.is_ascii_digit())
+        };
+        if let Some(at) = find(message).into_iter().find(is_value) {
+            mask_from(message, at);
+        }
+        if let Some(found) = found
+            && let Some(&at) = find(found).first()
+        {
+            found.replace_range(at.., MASK);
+        }
+        sites.iter_mut().for_each(|site| site.hide(find));
+    }
+
     pub(crate) fn message(&self) -> &str {
         &self.0.message
     }
@@ -180,6 +199,13 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// Up to the last quote, or else to the end of the word.
+fn mask_from(text: &mut String, at: usize) {
+    let rest = &text[at..];
+    let len = rest.rfind('"').or_else(|| rest.find(' ')).unwrap_or(rest.len());
+    text.replace_range(at..at + len, MASK);
+}
 
 /// Names come from the input, and must not add lines to a log or drive a terminal.
 fn printable(text: &str) -> String {

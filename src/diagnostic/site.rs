@@ -45,6 +45,15 @@ impl Site {
         shown.then(|| Self { source: Arc::clone(source), offset, masked })
     }
 
+    /// Masks the line from the first of the positions that `find` gives in it.
+    pub(super) fn hide(&mut self, find: &dyn Fn(&str) -> Vec<usize>) {
+        let text = &self.source.text;
+        let start = text[..self.offset].rfind('\n').map_or(0, |at| at + 1);
+        let line = text[start..].lines().next().unwrap_or_default();
+        let secret = find(line).first().map(|at| start + at..start + line.len());
+        self.masked = self.masked.iter().cloned().chain(secret).collect();
+    }
+
     /// The characters of the line that lie near the position, which may be in a line of megabytes.
     fn excerpt(&self) -> (String, String) {
         const REACH: usize = 100;

@@ -1,6 +1,9 @@
 //! Env files, as dotenv libraries and Compose read them.
 
-use super::assignments::{Assignment, Dialect, Line, line_end};
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::assignments::{Assignment, Dialect, Line, line_end, spliced};
 use crate::diagnostic::Result;
 use crate::yaml::{SyntaxError, lines};
 
@@ -74,15 +77,34 @@ impl Dialect for Env {
         })
     }
 
-    fn spell_part(&self, part: &str, old: &str) -> Option<String> {
+    fn spell_patched(&self, old: &str, range: Range<usize>, part: &str) -> Option<String> {
         let quoted = double_quoted(part);
-        match old.chars().next()? {
-            _ if part.contains('\0') => None,
-            '"' => Some(quoted[1..quoted.len() - 1].to_owned()),
-            '\'' => (!part.contains(['\'', '\n', '\r'])).then(|| part.to_owned()),
-            _ => can_be_bare(part).then(|| part.to_owned()),
-        }
+        let escaped = &quoted[1..quoted.len() - 1];
+        let patched = match old.chars().next()? {
+            _ if part.contains('\0') => return None,
+            '\'' => return (!part.contains(['\'', '\n', '\r'])).then(|| spliced(old, range, part)),
+            '"' => spliced(old, range, escaped),
+            _ if can_be_bare(part) => spliced(old, range, part),
+            // Single quotes would stop the variables in the rest from expanding.
+            _ if old.contains('$') => format!("\"{}\"", spliced(old, range, escaped)),
+            _ => return None,
+        };
+        // A `$` that is kept must not make a variable of the new text after it.
+        let known: HashSet<_> = variables(old).collect();
+        let is_sound = variables(&patched).all(|name| known.contains(name));
+        is_sound.then_some(patched)
     }
+}
+
+/// The names that a spelling expands.
+fn variables(spelling: &str) -> impl Iterator<Item = &str> {
+    let signs = spelling.match_indices('$').filter(|&(at, _)| !spelling[..at].ends_with('\\'));
+    signs.filter_map(|(at, _)| {
+        spelling[at + 1..]
+            .trim_start_matches('{')
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .next()
+    })
 }
 
 fn can_be_bare(value: &str) -> bool {

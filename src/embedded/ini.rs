@@ -1,7 +1,9 @@
 //! INI files. There is no standard, so this reads what most dialects agree on, and refuses to write
 //! what would need an escape.
 
-use super::assignments::{Assignment, Dialect, Line, line_end, next_line};
+use std::ops::Range;
+
+use super::assignments::{Assignment, Dialect, Line, line_end, next_line, spliced};
 use crate::diagnostic::Result;
 use crate::yaml::{SyntaxError, lines};
 
@@ -83,8 +85,8 @@ impl Dialect for Ini {
         }
     }
 
-    fn spell_part(&self, part: &str, _: &str) -> Option<String> {
-        (!part.contains(['\n', '\r', '\0'])).then(|| part.to_owned())
+    fn spell_patched(&self, old: &str, range: Range<usize>, part: &str) -> Option<String> {
+        (!part.contains(['\n', '\r', '\0'])).then(|| spliced(old, range, part))
     }
 }
 
@@ -101,12 +103,7 @@ fn unquote(value: &str) -> Option<&str> {
 
 /// The next line, if it goes on with the value that ends at `end`: it is indented further than the
 /// key, and does not look like an assignment of its own.
-fn continuation(
-    text: &str,
-    end: usize,
-    column: usize,
-    was_empty: bool,
-) -> Option<std::ops::Range<usize>> {
+fn continuation(text: &str, end: usize, column: usize, was_empty: bool) -> Option<Range<usize>> {
     let line = next_line(text, end);
     let start = lines::skip_blanks(text, line);
     let content = text[start..line_end(text, start)].trim_end_matches(BLANKS);

@@ -1,6 +1,8 @@
 //! Java properties, as `java.util.Properties` reads them.
 
-use super::assignments::{Assignment, Dialect, Line, line_end, next_line};
+use std::ops::Range;
+
+use super::assignments::{Assignment, Dialect, Line, line_end, next_line, spliced};
 use crate::diagnostic::Result;
 use crate::yaml::SyntaxError;
 
@@ -15,6 +17,11 @@ impl Dialect for Properties {
     }
 
     fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
+        // A form feed is a blank too.
+        let at = text.len() - text[at..].trim_start_matches(BLANKS).len();
+        if line_end(text, at) == at || text[at..].starts_with(self.comment_markers()) {
+            return Ok(Line::Other);
+        }
         let (key, key_end) = unescape(text, at, |c| matches!(c, '=' | ':') || BLANKS.contains(&c))?;
         let mut start = skip_blanks(text, key_end);
         if text[start..].starts_with(['=', ':']) {
@@ -38,8 +45,8 @@ impl Dialect for Properties {
         Some(escape(value, old.is_ascii(), |at, c| at == 0 && " =:".contains(c)))
     }
 
-    fn spell_part(&self, part: &str, old: &str) -> Option<String> {
-        Some(escape(part, old.is_ascii(), |_, _| false))
+    fn spell_patched(&self, old: &str, range: Range<usize>, part: &str) -> Option<String> {
+        Some(spliced(old, range, &escape(part, old.is_ascii(), |_, _| false)))
     }
 }
 

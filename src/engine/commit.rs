@@ -4,6 +4,7 @@ use super::draft::{Change, Draft};
 use super::editor::Editor;
 use super::value::Value;
 use super::{merge, unknown};
+use crate::config::plan::Edit;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::{Schema, bookkeeping};
 use crate::path::{self, Place, Step};
@@ -14,13 +15,19 @@ impl Editor<'_, '_> {
     pub(super) fn write(&mut self, place: &Place, value: &Value) -> Result<bool> {
         let (task, resource) = (self.task, &*self.resource);
         let old = place.get(&resource.root);
+        let edits_part = matches!(task.target.edit, Edit::Part(..) | Edit::Join(_, Some(_)));
+        let hidden =
+            resource.leads_to_inner_secret(&place.steps).then(|| value.clone().into_secret());
+        let value = hidden.as_ref().unwrap_or(value);
         let mut draft = Draft {
             target: task.target,
             place,
             appends: task.path.appends(),
             is_one_of_many: task.path.gathers_from(0),
             schema: self.schema.at(&place.steps),
-            existing: old.filter(|old| !old.is_null()),
+            existing: old
+                .or_else(|| place.seeded().filter(|_| edits_part))
+                .filter(|old| !old.is_null()),
             warnings: Vec::new(),
         };
         let blame = |fault| task.blame(fault, resource, Some(place));

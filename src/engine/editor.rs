@@ -9,7 +9,7 @@ use super::workbench::Workbench;
 use crate::config::plan::{Edit, Part};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::{Resource, Schema, bookkeeping};
-use crate::path::{Miss, Mode, Place, Step};
+use crate::path::{Miss, Mode, Place, Step, spell_key};
 
 pub struct Editor<'a, 'p> {
     pub resource: &'a mut Resource,
@@ -140,6 +140,13 @@ impl<'a, 'p> Editor<'a, 'p> {
                 || format!("{resource}: skipped, because it has no {path}"),
                 &[],
             );
+            if let Some(key) = miss.dotted_key(path).filter(|_| !target.optional) {
+                let meant = format!("the key {}", spell_key(key));
+                self.warn(
+                    Diagnostic::warning("there is nothing to delete").suggest(Some(meant)),
+                    None,
+                );
+            }
             return Ok(());
         }
         let remedy = if target.create {

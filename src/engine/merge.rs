@@ -1,6 +1,6 @@
 //! `merge: true`, and appending with `-`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use crate::yaml::{Map, Node};
 
@@ -33,27 +33,37 @@ fn patch(target: &mut Node, value: &Node) {
 )]
 fn merge_lists(target: &mut Node, items: &[Node]) {
     let old = target.as_list().unwrap_or_default();
-    let mut names: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut names: HashMap<String, VecDeque<usize>> = HashMap::new();
     for (position, name) in old
         .iter()
         .enumerate()
         .filter_map(|(position, item)| Some((position, item.text_of("name")?)))
     {
-        names.entry(name.to_owned()).or_default().push(position);
+        names.entry(name.to_owned()).or_default().push_back(position);
     }
     let mut unnamed: HashSet<Node> =
         old.iter().filter(|item| item.text_of("name").is_none()).cloned().collect();
+    let mut given: HashMap<&str, usize> = HashMap::new();
+    items
+        .iter()
+        .filter_map(|item| item.text_of("name"))
+        .for_each(|name| *given.entry(name).or_default() += 1);
     let Some(list) = as_list(target) else { return };
     for item in items {
         let Some(name) = item.text_of("name") else {
             list.extend(unnamed.insert(item.clone()).then(|| item.clone()));
             continue;
         };
-        let positions = names.entry(name.to_owned()).or_insert_with(|| {
+        // A name that the value repeats, as two mounts of one volume do, is paired off in order.
+        let most = if given.get(name) > Some(&1) { 1 } else { usize::MAX };
+        let unpaired = names.entry(name.to_owned()).or_default();
+        if unpaired.is_empty() {
+            unpaired.push_back(list.len());
             list.push(Node::null());
-            vec![list.len() - 1]
-        });
-        positions.iter().for_each(|&position| patch(&mut list.make_mut()[position], item));
+        }
+        for position in unpaired.drain(..most.min(unpaired.len())) {
+            patch(&mut list.make_mut()[position], item);
+        }
     }
 }
 

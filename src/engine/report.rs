@@ -96,6 +96,7 @@ impl Report {
             .into_iter()
             .map(|warning| if is_strict { warning.into_error() } else { warning });
         let mut diagnostics: Vec<_> = error.into_iter().chain(warnings).collect();
+        self.secrets.hide_in(&mut diagnostics);
         if let Some(lines) = self.explanation {
             let mask = self.secrets.mask();
             diagnostics.extend(lines.into_iter().map(|Line { origin, text, values }| {

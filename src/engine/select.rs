@@ -35,7 +35,12 @@ impl Engine<'_> {
             let count = matches.len();
             let message =
                 format!("{count} resources match {selector}, and a source must match one");
-            let names = matches.iter().map(|&position| self.resources[position].to_string());
+            let all = matches.iter().map(|&position| &self.resources[position]);
+            let is_one_file = all.clone().all(|it| it.file() == self.resources[matches[0]].file());
+            let names = all.map(|resource| match resource.file().filter(|_| !is_one_file) {
+                Some(file) => format!("{resource} in {file}"),
+                None => resource.to_string(),
+            });
             let help = "narrow it with `kind`, `name`, `namespace` or `labelSelector`; \
                         to read from each target, use `self: true`";
             return Err(Diagnostic::error(message).found(listed(names)).help(help));

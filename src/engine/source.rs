@@ -115,6 +115,11 @@ impl<'s> Lookup<'s, '_> {
         let mut nodes = Vec::new();
         for (place, node) in present.take(if gathers { usize::MAX } else { 1 }) {
             node.settle().map_err(blame)?;
+            if node.holds_own_tag() {
+                bench.report.warn(|| {
+                    blame(Diagnostic::warning("the value is copied without its YAML tags"))
+                });
+            }
             let Some(mut node) = bookkeeping::strip(&place.steps, node.detached()) else {
                 continue;
             };

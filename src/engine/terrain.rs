@@ -91,7 +91,10 @@ impl Terrain for Ground<'_> {
         by_wildcard: bool,
     ) -> Result<Option<Arc<dyn Codec>>> {
         let claimed = steps.last().and_then(Step::key).and_then(Format::of_key);
-        if string.is_none() && claimed.is_none() {
+        // Only its key could say that a missing or empty string is a document.
+        let is_blank =
+            |string: &Node| by_wildcard && string.text().is_some_and(|text| text.trim().is_empty());
+        if claimed.is_none() && string.is_none_or(is_blank) {
             return Ok(None);
         }
         self.try_open(steps, string, claimed).or_else(|fault| {

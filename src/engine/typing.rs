@@ -90,6 +90,8 @@ fn leaf(value: &Node, field: Field, existing: Option<&Node>) -> Option<Node> {
         }
         Field::Quantity if !is_quantity(text) => None,
         _ => Some(match (existing.and_then(Node::kind), value.kind()) {
+            // To kubectl and Helm, a bare `yes` is a boolean already.
+            (_, Some(Type::Bool)) if existing.is_some_and(is_bare_switch) => value.clone(),
             (Some(Type::String), Some(kind)) if kind != Type::String => coerce::to_string(value),
             (Some(old), Some(Type::String)) => match scalar::plainly_spelled(text) {
                 kind if kind != Type::String && takes(old, kind) => retyped(value, kind, text),
@@ -98,6 +100,10 @@ fn leaf(value: &Node, field: Field, existing: Option<&Node>) -> Option<Node> {
             _ => value.clone(),
         }),
     }
+}
+
+fn is_bare_switch(node: &Node) -> bool {
+    node.is_ambiguous() && node.text().is_some_and(scalar::is_switch)
 }
 
 fn takes(field: Type, value: Type) -> bool {

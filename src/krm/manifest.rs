@@ -23,8 +23,18 @@ pub fn parse_stream(source: Arc<Source>, name: &str, budget: &Budget) -> Result<
             error.offset,
             doubtful_range(&source.text, error.offset).into_iter().collect(),
         );
-        Diagnostic::error(format!("{name} {verdict}: {}", error.describe(&source, false))).at(site)
+        let fault =
+            Diagnostic::error(format!("{name} {verdict}: {}", error.describe(&source, false)));
+        invisible_cause(&source, error.offset).into_iter().fold(fault.at(site), Diagnostic::help)
     })
+}
+
+/// Text from a web page may have no-break spaces, which upset their own line or the next.
+fn invisible_cause(source: &Source, offset: usize) -> Option<String> {
+    let (line, _) = source.position(offset);
+    let near = (1..).zip(source.text.lines()).take(line).skip(line.saturating_sub(2));
+    let (number, _) = near.filter(|(_, text)| text.contains('\u{a0}')).last()?;
+    Some(format!("line {number} has a no-break space (U+00A0); make it a plain space"))
 }
 
 /// The document around `offset`, if it may hold a secret. Without a tree, only its words can tell.

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::secrets;
 use crate::diagnostic::{Diagnostic, MASK, Result, Site, Source, Subject};
 use crate::path::Step;
-use crate::yaml::{Map, Node};
-
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+use crate::yaml::{Map, Node, Style};
 
 /// Identity is read from the tree each time, so it cannot go stale when a rule edits it.
 #[derive(Debug)]
@@ -15,6 +14,8 @@ pub struct Resource {
     pub root: Node,
     /// Rules may read it, but it is neither edited nor printed.
     pub is_read_only: bool,
+    /// Whether it is a Secret or, as a template may, has one inside.
+    has_secret: bool,
     original: Node,
     source: Arc<Source>,
     /// Where its document starts in the source.
@@ -37,7 +38,10 @@ impl Resource {
     }
 
     pub fn new(root: Node, source: &Arc<Source>, offset: usize) -> Self {
+        let text = source.text[offset..].get(root.span().range()).unwrap_or_default();
+        let may_hold_one = root.style() == Style::Alias || text.contains("Secret");
         let mut resource = Self {
+            has_secret: may_hold_one && secrets::holds_a_secret(&root),
             original: root.clone(),
             root,
             is_read_only: false,
@@ -50,6 +54,11 @@ impl Resource {
 
     pub fn into_read_only(self) -> Self {
         Self { is_read_only: true, ..self }
+    }
+
+    /// The file that it was read from, if we opened that.
+    pub fn file(&self) -> Option<&str> {
+        self.source.path.as_deref()
     }
 
     pub fn api_version(&self) -> &str {
@@ -118,14 +127,27 @@ impl Resource {
     }
 
     pub fn is_secret(&self) -> bool {
-        self.kind() == "Secret"
+        secrets::is_secret(&self.root)
     }
 
     /// Marks the values of a Secret, so that they stay out of messages wherever they are copied.
     pub fn mark_secrets(&mut self) {
-        if self.is_secret() {
-            mark_secret_values(&mut self.root);
+        if self.has_secret || self.is_secret() {
+            secrets::mark_all(&mut self.root);
         }
+    }
+
+    /// Whether `steps` lead into the values of a Secret that this resource has inside it.
+    pub fn leads_to_inner_secret(&self, steps: &[Step]) -> bool {
+        let mut node = Some(&self.root).filter(|_| self.has_secret && !self.is_secret());
+        steps
+            .iter()
+            .map_while(|step| {
+                let parent = node?;
+                node = step.follow(parent);
+                Some((parent, step.key().unwrap_or_default()))
+            })
+            .any(|(parent, key)| secrets::is_secret(parent) && Self::SECRET_FIELDS.contains(&key))
     }
 
     /// Fails if an edit took away something that the resource is known by. `before` is its old root.
@@ -214,22 +236,6 @@ impl Resource {
             file: recorded("path").map(|path| (path.to_owned(), index)),
         }
     }
-}
-
-/// The keys of `data` are not secret. kubectl keeps a copy of everything in an annotation.
-pub(super) fn mark_secret_values(secret: &mut Node) {
-    for key in Resource::SECRET_FIELDS {
-        match secret.get_mut(key) {
-            Some(field) if field.as_map().is_some() => {
-                field.children_mut().for_each(Node::mark_secret)
-            }
-            field => field.into_iter().for_each(Node::mark_secret),
-        }
-    }
-    let copy = secret
-        .get_mut("metadata")
-        .and_then(|metadata| metadata.get_mut("annotations")?.get_mut(LAST_APPLIED));
-    copy.into_iter().for_each(Node::mark_secret);
 }
 
 impl fmt::Display for Resource {

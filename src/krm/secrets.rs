@@ -8,14 +8,16 @@ use std::collections::{HashMap, HashSet};
 
 use aho_corasick::AhoCorasick;
 
-use super::resource::mark_secret_values;
-use crate::diagnostic::MASK;
+use super::Resource;
+use crate::diagnostic::{Diagnostic, MASK};
 use crate::yaml::{Node, Span, Style, binary};
 
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// Inside another text, anything shorter is more likely a coincidence.
 const SHORTEST_RECOGNISED: usize = 4;
 /// This much of a text is enough to recognise it by.
 const LONGEST_SEARCHED: usize = 256;
+const LONGEST_HEAD: usize = 32;
 
 /// The values that rules read from Secrets, wrote to them or overwrote in them.
 #[derive(Default)]
@@ -37,6 +39,27 @@ impl Secrets {
 
     pub fn contains(&self, node: &Node) -> bool {
         !self.0.is_empty() && node.text().is_some_and(|text| self.0.contains(text))
+    }
+
+    /// Masks secrets where `diagnostics` show them from a field that is not a Secret's.
+    pub fn hide_in(&self, diagnostics: &mut [Diagnostic]) {
+        // Messages escape and shorten a value, so it is recognised by how it starts.
+        fn head(text: &str) -> &str {
+            let plain = text
+                .trim()
+                .split(|c: char| c.is_control() || "\"'\\".contains(c))
+                .next()
+                .unwrap_or_default();
+            plain.char_indices().nth(LONGEST_HEAD).map_or(plain, |(end, _)| &plain[..end])
+        }
+        if self.0.is_empty() || diagnostics.is_empty() {
+            return;
+        }
+        let heads =
+            self.0.iter().map(|text| head(text)).filter(|head| head.len() >= SHORTEST_RECOGNISED);
+        let Ok(searcher) = AhoCorasick::new(heads) else { return };
+        let find = |text: &str| searcher.find_iter(text).map(|found| found.start()).collect();
+        diagnostics.iter_mut().for_each(|diagnostic| diagnostic.hide(&find));
     }
 
     pub fn mask(&self) -> Mask<'_> {
@@ -74,8 +97,8 @@ impl Mask<'_> {
     /// Masks a document as it was read and as it is now. A secret that changed still differs.
     pub fn apply_to_both(&self, before: &Node, after: &Node) -> (Node, Node) {
         let (mut before, mut after) = (before.clone(), after.clone());
-        mark_resources(&mut before);
-        mark_resources(&mut after);
+        mark_all(&mut before);
+        mark_all(&mut after);
         // An alias repeats a value that is written at its anchor, and a field that is secret now
         // probably held an older secret.
         let (mut aliased, mut secret_now) = (HashSet::new(), HashSet::new());
@@ -108,13 +131,37 @@ fn cover(node: &mut Node, mask_for: &mut impl FnMut(&Node, &str) -> Option<&'sta
     }
 }
 
-/// Marks the values of every Secret in a document, however deep in lists it is.
-fn mark_resources(node: &mut Node) {
-    if node.text_of("kind") == Some("Secret") {
-        mark_secret_values(node);
+pub(super) fn is_secret(node: &Node) -> bool {
+    node.text_of("kind") == Some("Secret")
+}
+
+pub(super) fn holds_a_secret(node: &Node) -> bool {
+    is_secret(node) || node.children().any(holds_a_secret)
+}
+
+/// Marks the values of every Secret in a tree, however deep in lists and templates it is.
+pub(super) fn mark_all(node: &mut Node) {
+    if is_secret(node) {
+        mark_values(node);
     } else if node.kind().is_none() {
-        node.children_mut().for_each(mark_resources);
+        node.children_mut().for_each(mark_all);
     }
+}
+
+/// The keys of `data` are not secret. kubectl keeps a copy of everything in an annotation.
+fn mark_values(secret: &mut Node) {
+    for key in Resource::SECRET_FIELDS {
+        match secret.get_mut(key) {
+            Some(field) if field.as_map().is_some() => {
+                field.children_mut().for_each(Node::mark_secret)
+            }
+            field => field.into_iter().for_each(Node::mark_secret),
+        }
+    }
+    let copy = secret
+        .get_mut("metadata")
+        .and_then(|metadata| metadata.get_mut("annotations")?.get_mut(LAST_APPLIED));
+    copy.into_iter().for_each(Node::mark_secret);
 }
 
 fn aliased_secrets(node: &Node, is_borrowed: bool, texts: &mut HashSet<String>) {

@@ -113,6 +113,18 @@ impl Miss {
         }
     }
 
+    /// A key with dots that the rest of the path spells without brackets, or with a `*` for its end.
+    pub fn dotted_key(&self, path: &Path) -> Option<&str> {
+        let rest = spell(&path.0[self.segment..]) + ".";
+        let stem = rest.strip_suffix("*.").filter(|stem| !stem.is_empty());
+        let is_meant = |key: &&str| {
+            key.contains('.')
+                && (rest.strip_prefix(key).is_some_and(|after| after.starts_with('.'))
+                    || stem.is_some_and(|stem| key.starts_with(stem)))
+        };
+        self.node.as_ref().filter(|node| !node.is_secret())?.as_map()?.keys().find(is_meant)
+    }
+
     /// The part of the path that could be followed.
     fn reached(&self, path: &Path) -> String {
         if self.segment == 0 { "the resource".to_owned() } else { spell(&path.0[..self.segment]) }
@@ -123,10 +135,9 @@ impl Miss {
         let segment = &path.0[self.segment];
         if let Some(map) = node.as_map() {
             let keys = map.keys().filter(|key| !hides(&self.steps, key));
-            // A key with dots is easily written without its brackets.
             let rest = spell(&path.0[self.segment..]);
-            let dotted = keys.clone().find(|key| key.contains('.') && rest.starts_with(key));
-            let meant = dotted
+            let meant = self
+                .dotted_key(path)
                 .or_else(|| nearest(segment.key()?, keys.clone()))
                 .or_else(|| nearest(&rest, keys.clone()));
             return (keys.map(str::to_owned).collect(), meant.map(spell_key));

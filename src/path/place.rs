@@ -104,6 +104,15 @@ impl Place {
         self.steps.iter().try_fold(root, |node, step| step.follow(node))
     }
 
+    /// What the field starts out as, if a matcher creates it.
+    pub fn seeded(&self) -> Option<&Node> {
+        let (at, seed) = self.steps.iter().enumerate().rev().find_map(|(at, step)| match step {
+            Step::Seeded { seed, .. } => Some((at, &**seed)),
+            _ => None,
+        })?;
+        self.steps[at + 1..].iter().try_fold(seed, |node, step| step.follow(node))
+    }
+
     /// The field, created with its parents if need be. A place that a walk of `root` gave leads
     /// somewhere until something is removed from `root`.
     pub fn make<'a>(&self, root: &'a mut Node) -> Option<&'a mut Node> {

@@ -90,7 +90,9 @@ impl<'a> Walker<'a> {
     fn visit(&mut self, node: Option<&Node>, at: usize) -> Result<()> {
         let string = node.filter(|node| node.kind() == Some(Type::String));
         let Some(segment) = self.segments.get(at) else {
-            let enters = matches!(self.mode, Mode::Write { enter: true, .. }) && string.is_some();
+            let is_new = self.create && node.is_none_or(Node::is_null);
+            let enters = matches!(self.mode, Mode::Write { enter: true, .. })
+                && (string.is_some() || is_new);
             return if enters && self.enter(string, at)? { Ok(()) } else { self.arrive() };
         };
         let Some(node) = node.filter(|node| !node.is_null()) else {
@@ -121,7 +123,8 @@ impl<'a> Walker<'a> {
     }
 
     fn miss(&mut self, node: Option<&Node>, at: usize, obstacle: Obstacle) -> Result<()> {
-        let record = if self.create && obstacle != Obstacle::Absent {
+        let is_passed_over = obstacle == Obstacle::Scalar && self.follows_wildcard(at);
+        let record = if self.create && obstacle != Obstacle::Absent && !is_passed_over {
             &mut self.walk.blocked
         } else {
             &mut self.walk.miss
@@ -135,6 +138,10 @@ impl<'a> Walker<'a> {
             });
         }
         Ok(())
+    }
+
+    fn follows_wildcard(&self, at: usize) -> bool {
+        matches!(self.segments[..at].last(), Some(Segment { kind: Kind::All, .. }))
     }
 
     /// The one step that a paired read may take here, if the paths have that many segments in common.
@@ -270,8 +277,7 @@ impl<'a> Walker<'a> {
         let nested = string
             .and_then(Node::as_nested)
             .filter(|nested| self.terrain.can_reuse(&self.steps, &**nested.codec()));
-        let by_wildcard =
-            at.checked_sub(1).is_some_and(|last| matches!(self.segments[last].kind, Kind::All));
+        let by_wildcard = self.follows_wildcard(at);
         let codec = match nested {
             Some(nested) => Some(Arc::clone(nested.codec())),
             None => self.terrain.open(&self.steps, string, by_wildcard)?,

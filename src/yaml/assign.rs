@@ -7,7 +7,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::meta::{Meta, Respell};
-use super::{Node, Span, Style, Type, Value, scalar};
+use super::{Node, Style, Type, Value, scalar};
 
 impl Node {
     /// A copy that belongs to no document, ready to be put into any.
@@ -21,13 +21,8 @@ impl Node {
             }
         };
         let style = if self.is_ambiguous() { Style::Plain } else { Style::New };
-        *copy.meta_mut() = Meta {
-            span: Span::NONE,
-            style,
-            respell: Respell::No,
-            secret: self.is_secret(),
-            encoded: self.encoded(),
-        };
+        *copy.meta_mut() =
+            Meta { style, secret: self.is_secret(), encoded: self.encoded(), ..Meta::default() };
         copy
     }
 

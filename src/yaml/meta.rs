@@ -10,6 +10,7 @@ pub(super) struct Meta {
     pub style: Style,
     pub respell: Respell,
     pub secret: bool,
+    pub has_own_tag: bool,
     pub encoded: Encoded,
 }
 
@@ -113,6 +114,15 @@ impl Node {
 
     pub fn style(&self) -> Style {
         self.meta().style
+    }
+
+    /// Whether it has a tag such as `!Ref`, which means something to the reader and is not copied.
+    pub fn has_own_tag(&self) -> bool {
+        self.meta().has_own_tag
+    }
+
+    pub fn holds_own_tag(&self) -> bool {
+        self.has_own_tag() || self.children().any(Node::holds_own_tag)
     }
 
     /// Whether this node, and not just one inside it, must stay out of messages.

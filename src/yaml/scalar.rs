@@ -111,13 +111,16 @@ pub fn same(kind: Type, a: &str, b: &str) -> bool {
 /// Whether kustomize, kubectl or PyYAML would read `text` as anything but that string if it were
 /// written without quotes.
 pub fn is_retyped(text: &str) -> bool {
-    const WORDS: [&str; 18] = [
-        "y", "Y", "yes", "Yes", "YES", "n", "N", "no", "No", "NO", "on", "On", "ON", "off", "Off",
-        "OFF", "=", "<<",
-    ];
     resolve(text) != Type::String
-        || (text.len() <= 3 && WORDS.contains(&text))
+        || is_switch(text)
+        || matches!(text, "=" | "<<")
         || is_numeric_elsewhere(text)
+}
+
+/// The words that are booleans in YAML 1.1 only.
+pub fn is_switch(text: &str) -> bool {
+    matches!(text, "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON")
+        || matches!(text, "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF")
 }
 
 /// Dates, base 60, and the numbers that are too large for Go.

@@ -186,3 +186,33 @@
   rules: |
     - {sourceValue: null, targets: [{select: {name: app}, fieldPaths: ["data.[app.ini].b"]}]}
   error: [ConfigMap/app, app.ini, cannot be written as INI]
+
+- name: an env value keeps its variables and gains none
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      app.env: |
+        URL=pg://${USER}:PW@db
+        KEY="$old"
+      other: text
+  rules: |
+    - {sourceValue: "a&b", targets: [{select: {name: app}, fieldPaths: ["data.[app.env].URL"], options: {placeholder: PW, optional: true}}]}
+    - {sourceValue: $new, targets: [{select: {name: app}, fieldPaths: ["data.[app.env].KEY"]}]}
+  changes: [["pg://${USER}:PW@db", '"pg://${USER}:a&b@db"'], ['"$old"', "'$new'"]]
+
+- name: create under a wildcard passes over text, and with merge starts a file
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      EMPTY: ""
+      URL: http://example.com
+      tab.yaml: "\t"
+      feed.properties: "\flog=1"
+  rules: |
+    - {sourceValue: {log: 1}, targets: [{select: {name: app}, fieldPaths: ["data.[new.json]"], options: {create: true, merge: true}}]}
+    - {sourceValue: 2, targets: [{select: {name: app}, fieldPaths: [data.*.log], options: {create: true}}]}
+  changes: [['"\t"', '"\t\nlog: 2\n"'], ['log=1"', "log=2\"\n  new.json: \"{\\\"log\\\": 2}\""]]

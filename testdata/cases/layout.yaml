@@ -118,3 +118,29 @@
     - {sourceValue: "A-z", targets: [{select: {name: a}, fieldPaths: [b]}]}
     - {sourceValue: "x y", targets: [{select: {name: a}, fieldPaths: [c]}]}
   changes: [['"x\\n"', '"xn"'], ['x\"y', 'x y'], ['"\u0041-0"', '"A-z"']]
+
+- name: a key is added after one that has no value
+  input: |
+    apiVersion: v1
+    kind: A
+    metadata: {name: a}
+    one: {a: }
+    lines: {
+      a:
+    }
+  rules: |
+    - {sourceValue: 1, targets: [{select: {name: a}, fieldPaths: [one.b, lines.b], options: {create: true}}]}
+  changes: [["{a: }", "{a: , b: 1 }"], ["  a:\n", "  a: ,\n  b: 1\n"]]
+  hosts: false
+
+- name: a merge key goes when its anchor is no longer a map
+  input: |
+    apiVersion: v1
+    kind: A
+    metadata: {name: a}
+    base: &base {k: v}
+    copy:
+      <<: [*base]
+  rules: |
+    - {sourceValue: [], targets: [{select: {name: a}, fieldPaths: [base], options: {coerce: keep}}]}
+  changes: [["{k: v}", "[]"], ["<<: [*base]", "k: v"]]

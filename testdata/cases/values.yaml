@@ -179,3 +179,105 @@
       targets: [{select: {name: s}, fieldPaths: [stringData.k], options: {create: true}}]
   error: [out of range]
   never: [plain]
+
+- name: a piece is added to the element that a matcher creates
+  input: &bare-pod |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      labels: {app.kubernetes.io/name: web}
+    spec:
+      containers:
+      - name: app
+        args: [--a]
+        volumeMounts: [{name: certs, mountPath: /old}]
+  rules: |
+    - {sourceValue: debug, targets: [{select: {name: web}, fieldPaths: ["spec.containers.0.args.[=--log]"], options: {create: true, delimiter: "=", index: 1}}]}
+  changes: [["[--a]", "[--a, --log=debug]"]]
+  once: true
+
+- name: a name that a merged list repeats is paired off in order
+  input: *bare-pod
+  rules: |
+    - sourceValue: [{name: certs, mountPath: /a}, {name: certs, mountPath: /b}]
+      targets: [{select: {name: web}, fieldPaths: [spec.containers.0.volumeMounts], options: {merge: true}}]
+  changes: [["/old}", "/a}, {name: certs, mountPath: /b}"]]
+
+- name: deleting a dotted key without its brackets warns
+  input: *bare-pod
+  rules: |
+    - {sourceValue: null, targets: [{select: {name: web}, fieldPaths: [metadata.labels.app.kubernetes.io/name]}]}
+  changes: []
+  warns: [nothing to delete, "[app.kubernetes.io/name]"]
+
+- name: a tag in an inline value is refused
+  input: *bare-pod
+  rules: |
+    - {sourceValue: !password , targets: [{select: {name: web}, fieldPaths: [spec.containers.0.args.0]}]}
+  error: [sourceValue, needs quotes]
+  hosts: false
+
+- name: copying a tag warns, and a boolean stays one over a bare yes
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      app.yaml: |
+        password: !secret db
+        copy: none
+        enabled: yes
+      other: text
+  rules: |
+    - {source: {name: app, fieldPath: "data.[app.yaml].password"}, targets: [{select: {name: app}, fieldPaths: ["data.[app.yaml].copy"]}]}
+    - {sourceValue: false, targets: [{select: {name: app}, fieldPaths: ["data.[app.yaml].enabled"]}]}
+  changes: [[none, db], ["yes", "false"]]
+  warns: [without its YAML tags]
+
+- name: a value that went into a Secret is hidden where it came from
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      password: hunter2
+    ---
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: login}
+    stringData: {password: old}
+  rules: |
+    - {source: {name: app, fieldPath: data.password}, targets: [{select: {name: login}, fieldPaths: [stringData.password]}]}
+    - {sourceValue: 1, targets: [{select: {name: app}, fieldPaths: [data.password], options: {coerce: bool}}]}
+  error: [ConfigMap/app]
+  never: [hunter2]
+
+- name: so is one that an error would describe
+  input: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: login}
+    stringData: {password: old}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data: {password: hunter2}
+  rules: |
+    - {source: {name: app, fieldPath: data.password}, targets: [{select: {name: login}, fieldPaths: [stringData.password]}]}
+    - {sourceValue: 1, targets: [{select: {name: app}, fieldPaths: [data.password.inner]}]}
+  error: [ConfigMap/app has no data.password.inner]
+  never: [hunter2]
+
+- name: a Secret inside a template is hidden too
+  input: |
+    apiVersion: example.com/v1
+    kind: Template
+    metadata: {name: all}
+    objects:
+    - {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: hunter2}}
+  rules: |
+    - {sourceValue: hunter3, targets: [{select: {name: all}, fieldPaths: [objects.0.stringData.password], options: {coerce: int}}]}
+  error: [cannot be an integer]
+  never: [hunter2, hunter3]

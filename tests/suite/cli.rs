@@ -91,6 +91,20 @@ fn configs_repeat_and_include_files_beside_them() {
 }
 
 #[test]
+fn a_file_has_one_part_in_a_run() {
+    let files = package("- path: app/rule.yaml");
+    files.write("app/rule.yaml", COPY);
+    let expected = format!("{OTHER}---\n{}", WEB.replace(": 1", ": 7"));
+    assert_eq!(files.run("krm-replace -c rules.yaml app", "").succeeded().out, expected);
+    let both = "krm-replace -c rules.yaml --sources app/other.yml app/other.yml app/web.yaml";
+    assert_eq!(files.run(both, "").succeeded().out, expected);
+    files.write("live.yaml", OTHER);
+    files
+        .run("krm-replace -c rules.yaml --sources live.yaml app", "")
+        .refused(&["settings in app/other.yml", "settings in live.yaml"]);
+}
+
+#[test]
 fn sources_are_read_but_neither_edited_nor_printed() {
     let files = package(COPY);
     let live = format!("{OTHER}---\n{}", WEB.replace("web", "live"));
@@ -311,4 +325,10 @@ fn the_rules_in_the_help_run_and_completions_name_the_flags() {
             "{shell}"
         );
     }
+}
+
+#[test]
+fn a_no_break_space_is_named() {
+    crate::support::replace("  []", "apiVersion:\u{a0}v1\nkind: A\n")
+        .refused(&["not valid YAML", "line 1 has a no-break space"]);
 }

@@ -113,22 +113,17 @@ impl Editor<'_> {
 
     /// Changes only the part that differs, which leaves continued lines and `${VARIABLES}` as they are.
     fn patch(&mut self, old: &Assignment, value: &str) -> Option<()> {
-        let (dialect, start, spelling) =
-            (self.file.dialect, old.value_span.start, &self.text[old.value_span.clone()]);
+        let (dialect, span) = (self.file.dialect, old.value_span.clone());
+        let spelling = &self.text[span.clone()];
         let (range, part) = locate_change(spelling, &old.value, value)?;
-        let (range, part) =
-            (start + range.start..start + range.end, dialect.spell_part(part, spelling)?);
-        let line = [
-            &self.text[old.key_span.start..range.start],
-            &part,
-            &self.text[range.end..next_line(self.text, old.value_span.end)],
-        ]
-        .concat();
+        let patched = dialect.spell_patched(spelling, range, part)?;
+        let (key, rest) =
+            (old.key_span.start..span.start, span.end..next_line(self.text, span.end));
+        let line = [&self.text[key], &patched, &self.text[rest]].concat();
         let Ok(Line::Assignment(read)) = dialect.line(&line, 0) else { return None };
-        let reads_back = read.value == value
-            && read.key == old.key
-            && read.value_span.len() + range.len() == spelling.len() + part.len();
-        reads_back.then(|| self.splices.replace(range, part))
+        let reads_back =
+            read.value == value && read.key == old.key && read.value_span.len() == patched.len();
+        reads_back.then(|| self.splices.replace(span, patched.replace("\r\n", "\n")))
     }
 
     fn new_lines<'n>(

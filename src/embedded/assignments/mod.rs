@@ -27,8 +27,8 @@ pub trait Dialect: Debug + Send + Sync {
     /// `value` as it is written, like `old` if possible; nothing if it cannot be.
     fn spell_value(&self, value: &str, old: &str) -> Option<String>;
 
-    /// `part` as it is written inside the value that is spelled `old`.
-    fn spell_part(&self, part: &str, old: &str) -> Option<String>;
+    /// The value that is spelled `old`, with `part` in the place of `range`; nothing if it cannot be.
+    fn spell_patched(&self, old: &str, range: Range<usize>, part: &str) -> Option<String>;
 }
 
 pub enum Line {
@@ -70,6 +70,10 @@ pub fn line_end(text: &str, at: usize) -> usize {
 pub fn line_start(text: &str, at: usize) -> usize {
     let first = text.len() - text.trim_start_matches(lines::BOM).len();
     text[..at].rfind(['\n', '\r']).map_or(first, |end| end + 1)
+}
+
+pub fn spliced(text: &str, range: Range<usize>, part: &str) -> String {
+    [&text[..range.start], part, &text[range.end..]].concat()
 }
 
 pub fn next_line(text: &str, at: usize) -> usize {

@@ -123,7 +123,8 @@ impl<'a> Builder<'a> {
         let text = self.text;
         let name = properties.anchor.map(|anchor| &text[anchor.start() + 1..anchor.end()]);
         self.anchors.extend(name.map(|name| (name, None)));
-        let content = self.content(event, in_flow, properties.tag.map(|tag| &text[tag.range()]))?;
+        let tag = properties.tag.map(|tag| &text[tag.range()]);
+        let content = self.content(event, in_flow, tag)?;
         if content.style() == Style::Alias {
             return Err(SyntaxError::new(start, "an alias cannot have an anchor or a tag"));
         }
@@ -134,7 +135,9 @@ impl<'a> Builder<'a> {
         if let Some(merge) = rarities.merges.remove(&content.span()) {
             rarities.merges.insert(span, merge);
         }
-        let node = content.written(span, style);
+        let mut node = content.written(span, style);
+        node.meta_mut().has_own_tag =
+            tag.is_some_and(|tag| tag != "!" && standard_name(tag).is_none());
         if let Some(unset @ None) = name.and_then(|name| self.anchors.get_mut(name)) {
             *unset = Some(node.clone());
         }
@@ -272,6 +275,11 @@ fn duplicate(entry: Entry) -> SyntaxError {
     }
 }
 
+/// The `str` of `!!str`.
+fn standard_name(tag: &str) -> Option<&str> {
+    tag.strip_prefix("!!").or_else(|| tag.strip_prefix("!<tag:yaml.org,2002:")?.strip_suffix('>'))
+}
+
 fn typed(text: &str, style: Style, tag: Option<&str>) -> Node {
     let Some(tag) = tag else {
         return Node::scalar(
@@ -279,10 +287,7 @@ fn typed(text: &str, style: Style, tag: Option<&str>) -> Node {
             text,
         );
     };
-    let name = tag
-        .strip_prefix("!!")
-        .or_else(|| tag.strip_prefix("!<tag:yaml.org,2002:")?.strip_suffix('>'));
-    match (name, scalar::resolve(text)) {
+    match (standard_name(tag), scalar::resolve(text)) {
         (Some("binary"), _) => match binary::decode(text).map(String::from_utf8) {
             Some(Ok(decoded)) => Node::string(decoded),
             _ => Node::string(text),

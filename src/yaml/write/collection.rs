@@ -158,6 +158,7 @@ impl<'a> Writer<'a> {
         let mut current = Vec::new();
         for part in parts {
             match if part.style() == Style::Alias { self.aliased(part) } else { Some(part) } {
+                Some(value) if is_inline_list && value.as_map().is_none() => return Ok(None),
                 Some(value) if Map::can_inherit(value) => current.push(value.clone()),
                 _ => return Ok(None),
             }

@@ -137,15 +137,20 @@ impl Members<'_> {
         let (comma, has_trailing_comma) =
             (self.comma(kept), self.comma(last).is_some() || leans_on_comma);
         let indent = self.indent(kept).filter(|_| !appended.is_empty());
+        // The colon of `{a: }` would be text if a comma touched it.
+        let lacks_value = self.text[kept.clone()].ends_with(':')
+            && !self.text[kept.end..].starts_with([',', ']', '}']);
+        let new_comma = if lacks_value { " ," } else { "," };
         match (comma, has_trailing_comma || indent.is_some()) {
-            (None, true) => splices.insert(kept.end, ","),
+            (None, true) => splices.insert(kept.end, new_comma),
             (Some(comma), false) => splices.remove(comma..comma + 1),
             _ => {}
         }
         let Some(indent) = indent else {
-            return appended
-                .iter()
-                .for_each(|text| splices.insert(kept.end, format!(",{gap}{text}")));
+            let commas = std::iter::once(new_comma).chain(std::iter::repeat(","));
+            return commas
+                .zip(appended)
+                .for_each(|(comma, text)| splices.insert(kept.end, [comma, gap, text].concat()));
         };
         let mut at = comma.map_or(kept.end, |comma| comma + 1);
         if lines::after_trivial_line(self.text, at).is_some() {

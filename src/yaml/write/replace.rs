@@ -42,7 +42,8 @@ impl<'a> Writer<'a> {
         let range = old.span().range();
         let mut text = format!("{properties} {}", emitter.out);
         if matches!(slot.position, Position::Root) && old.is_null() {
-            let before = if lines::own_line(self.text, range.start).is_some() { "" } else { "\n" };
+            let starts_line = lines::own_line(self.text, range.start) == Some(range.start);
+            let before = if starts_line { "" } else { "\n" };
             text = [before, &emitter.out, if range.is_empty() { "\n" } else { "" }].concat();
         } else if !range.is_empty() {
             text.remove(0);

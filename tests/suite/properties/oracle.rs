@@ -223,6 +223,8 @@ impl Embedded<'_> {
             "toml" => serde_json::to_value(text.parse::<toml::Table>().ok()?)
                 .ok()
                 .filter(|value| !value.to_string().contains("$__toml")),
+            // This reader drops a last entry that ends in a backslash.
+            "properties" if text.trim_end().ends_with('\\') => None,
             "properties" => serde_json::to_value(
                 java_properties::read(text.as_bytes()).ok().filter(|_| text.is_ascii())?,
             )
