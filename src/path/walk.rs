@@ -87,7 +87,21 @@ struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     /// `node` is what the steps so far lead to, and `at` the next segment.
-    fn visit(&mut self, node: Option<&Node>, at: usize) -> Result<()> {
+    fn visit(&mut self, mut node: Option<&Node>, mut at: usize) -> Result<()> {
+        // Most of a path is keys that are there, which leave nothing to decide.
+        let depth = self.steps.len();
+        while let Some(Segment { kind: Kind::Key(key), .. }) = self.segments.get(at)
+            && let child @ Some(_) = node.and_then(|map| map.get(key))
+        {
+            self.steps.push(Step::Key(key.clone()));
+            (node, at) = (child, at + 1);
+        }
+        let visited = self.decide(node, at);
+        self.steps.truncate(depth);
+        visited
+    }
+
+    fn decide(&mut self, node: Option<&Node>, at: usize) -> Result<()> {
         let string = node.filter(|node| node.kind() == Some(Type::String));
         let Some(segment) = self.segments.get(at) else {
             let is_new = self.create && node.is_none_or(Node::is_null);

@@ -16,6 +16,7 @@ pub(super) struct Meta {
 
 /// A range of a document's text. A node's span includes its anchor and tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(Rust, packed)]
 pub struct Span {
     start: u32,
     end: u32,

@@ -14,7 +14,7 @@ use crate::diagnostic::{MASK, Result, quoted};
 #[derive(Clone, Debug)]
 pub struct Node(Repr);
 
-/// `Meta` is in each variant, beside the tag, because that makes a node 32 bytes instead of 40.
+/// `Meta` is packed, and in each variant beside the tag, so that a node takes 32 bytes and not 40.
 #[derive(Clone, Debug)]
 enum Repr {
     Scalar(Type, Meta, EcoString),
@@ -22,6 +22,8 @@ enum Repr {
     Map(Meta, Map),
     Nested(Meta, Arc<Nested>),
 }
+
+const _: () = assert!(size_of::<Node>() <= 32, "peak memory depends on it");
 
 /// A node's value, for matching on. A scalar's text is spelled as it was written: `1.10`, `0x1F`.
 #[derive(Clone, Copy)]
