@@ -9,6 +9,8 @@ use regex_automata::meta::Regex;
 use crate::diagnostic::{Diagnostic, Result, quoted};
 use crate::limits::Limit;
 
+const SYNTAX: [char; 14] = ['\\', '.', '+', '*', '?', '(', ')', '|', '[', ']', '{', '}', '^', '$'];
+
 #[derive(Clone, Debug)]
 pub struct Pattern(Arc<Compiled>);
 
@@ -16,12 +18,14 @@ pub struct Pattern(Arc<Compiled>);
 struct Compiled {
     source: String,
     regex: Regex,
+    /// What every text that matches starts with.
+    prefix: String,
 }
 
 impl Pattern {
     /// Whether `text` has no pattern syntax, and so stands for itself.
     pub fn is_literal(text: &str) -> bool {
-        !text.contains(['\\', '.', '+', '*', '?', '(', ')', '|', '[', ']', '{', '}', '^', '$'])
+        !text.contains(SYNTAX)
     }
 
     pub fn source(&self) -> &str {
@@ -29,7 +33,7 @@ impl Pattern {
     }
 
     pub fn is_match(&self, text: &str) -> bool {
-        self.0.regex.is_match(text)
+        text.starts_with(&self.0.prefix) && self.0.regex.is_match(text)
     }
 
     /// Where each match lies: only its first group, if the pattern has one. A match in which that
@@ -53,7 +57,7 @@ pub struct Patterns {
 impl Patterns {
     /// A pattern that may match anywhere in a text.
     pub fn unanchored(&mut self, source: &str) -> Result<Pattern> {
-        self.compile(source, source.to_owned())
+        self.compile(source, source.to_owned(), "")
     }
 
     /// A pattern that must match a whole text.
@@ -62,10 +66,10 @@ impl Patterns {
         if source.contains(')') {
             self.unanchored(source)?;
         }
-        self.compile(source, format!("^(?:{source})$"))
+        self.compile(source, format!("^(?:{source})$"), literal_prefix(source))
     }
 
-    fn compile(&mut self, source: &str, expression: String) -> Result<Pattern> {
+    fn compile(&mut self, source: &str, expression: String, prefix: &str) -> Result<Pattern> {
         if let Some(known) = self.compiled.get(&expression) {
             return Ok(known.clone());
         }
@@ -88,9 +92,22 @@ impl Patterns {
                 ))
             })?;
         self.size += regex.memory_usage();
-        let pattern = Pattern(Arc::new(Compiled { source: source.to_owned(), regex }));
+        let pattern = Pattern(Arc::new(Compiled {
+            source: source.to_owned(),
+            regex,
+            prefix: prefix.to_owned(),
+        }));
         self.compiled.insert(expression, pattern.clone());
         Ok(pattern)
+    }
+}
+
+fn literal_prefix(pattern: &str) -> &str {
+    let (plain, rest) = pattern.split_at(pattern.find(SYNTAX).unwrap_or(pattern.len()));
+    match plain.char_indices().next_back() {
+        _ if rest.contains('|') => "",
+        Some((last, _)) if rest.starts_with(['?', '*', '{']) => &plain[..last],
+        _ => plain,
     }
 }
 

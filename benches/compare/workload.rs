@@ -167,6 +167,18 @@ pub fn extremes(n: usize) -> Vec<(&'static str, Vec<String>, String)> {
             vec![repeat(n / 10, |k| format!("---\n{}", named(k)))],
             repeat(n / 10, rename),
         ),
+        (
+            "N/10 resources, N/200 rules that select by pattern",
+            vec![repeat(n / 10, |k| format!("---\n{}", named(k)))],
+            repeat(n / 200, |k| {
+                rule("edited", "spec.field1").replace("kind: A", &format!("name: 'n{k}(-old)?'"))
+            }),
+        ),
+        (
+            "A list of N/10 elements, N/200 rules that match one",
+            vec![format!("kind: A\nl:\n{}", repeat(n / 10, |k| format!("- {{n: {k}, v: a}}\n")))],
+            repeat(n / 200, |k| rule("edited", &format!("l.[n={k}].v"))),
+        ),
         ("N/10 files", (0..n / 10).map(named).collect(), rule("edited", "spec.field1")),
     ]
 }

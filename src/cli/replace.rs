@@ -12,8 +12,12 @@ use super::input::{self, Reader};
 use super::{Exit, diff, output};
 use crate::config::{Compiler, Include};
 use crate::diagnostic::{Diagnostic, Severity, Source};
+use crate::parallel;
 use crate::run::{Edited, Failure, Inputs, Success};
 use crate::yaml::lines;
+
+/// Waiting for a file to reach the disk takes about as long as parsing this much text.
+const BYTES_PER_SYNC: usize = 16 << 10;
 
 /// Where a manifest came from.
 struct Origin {
@@ -142,7 +146,7 @@ fn deliver(args: &Args, origins: &[Origin], success: &Success<'_>) -> Result<Exi
     if args.prints_resources() {
         return print(origins, &success.edited).map(|()| Exit::Success);
     }
-    let changed: Vec<_> =
+    let mut changed: Vec<_> =
         origins.iter().zip(&success.edited).filter(|(_, edited)| edited.is_changed()).collect();
     let mut diffs = String::new();
     if args.diff {
@@ -152,10 +156,16 @@ fn deliver(args: &Args, origins: &[Origin], success: &Success<'_>) -> Result<Exi
         }
     }
     if args.in_place {
-        let staged = changed.iter().map(|(origin, edited)| {
+        let stage = |(origin, edited): &(&Origin, &Edited<'_>)| {
             Staged::new(&origin.path, &origin.encoding.encode(&edited.text.joined()))
+        };
+        let bytes = changed.len() * BYTES_PER_SYNC;
+        let staged = parallel::runs(&mut changed, bytes, |files| {
+            files.iter().map(stage).collect::<Result<Vec<_>, _>>()
         });
-        in_place::commit(staged.collect::<Result<_, _>>()?)?;
+        in_place::commit(
+            staged.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect(),
+        )?;
     }
     output::print(diffs.as_bytes())?;
     if !args.check || changed.is_empty() {

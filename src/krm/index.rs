@@ -1,5 +1,6 @@
 //! The resources of a run, indexed so that a selector need not try them all.
 
+use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
 use ecow::EcoString;
@@ -70,37 +71,57 @@ impl<'a> Resources<'a> {
             (Column::Name, &selector.name),
             (Column::Namespace, &selector.namespace),
         ];
-        let exact = |(column, id)| {
-            if let &Some(Id::Exact(ref value)) = id { Some((column, value.as_str())) } else { None }
-        };
-        let mut terms: Vec<(Column, &str)> = ids.into_iter().filter_map(exact).collect();
+        let (mut exact, mut patterns) = (Vec::new(), Vec::new());
+        for (column, id) in ids {
+            match id {
+                Some(Id::Exact(value)) => exact.push((column, value.as_str())),
+                Some(Id::Pattern(pattern)) => patterns.push((column, pattern)),
+                _ => {}
+            }
+        }
         for (map, requirements) in
             [("labels", &selector.labels), ("annotations", &selector.annotations)]
         {
             let equalities = requirements.iter().flat_map(|all| all.equalities());
-            terms.extend(equalities.map(|(key, value)| (Column::Metadata(map, key.into()), value)));
+            exact.extend(equalities.map(|(key, value)| (Column::Metadata(map, key.into()), value)));
         }
-        for (column, _) in &terms {
-            self.columns.entry(column.clone()).or_insert_with(|| {
-                let mut rows = HashMap::default();
-                self.all
-                    .iter()
-                    .enumerate()
-                    .for_each(|(position, resource)| column.record(resource, position, &mut rows));
-                rows
-            });
+        exact
+            .iter()
+            .map(|it| &it.0)
+            .chain(patterns.iter().map(|it| &it.0))
+            .for_each(|column| self.build(column));
+
+        let rows = exact
+            .iter()
+            .map(|(column, value)| self.columns[column].get(*value).map_or(&[][..], Vec::as_slice));
+        let mut candidates = rows.min_by_key(|row| row.len()).map(Cow::from);
+        for (column, pattern) in patterns {
+            // Trying a value costs much less than trying a resource.
+            let rows = &self.columns[&column];
+            if candidates.as_ref().is_none_or(|known| known.len() > rows.len() / 8) {
+                let matching = rows.iter().filter(|(value, _)| pattern.is_match(value));
+                let mut found: Vec<_> = matching.flat_map(|(_, row)| row).copied().collect();
+                found.sort_unstable();
+                found.dedup();
+                candidates =
+                    candidates.into_iter().chain([found.into()]).min_by_key(|all| all.len());
+            }
         }
-        let rows = terms.iter().map(|(column, value)| {
-            self.columns
-                .get(column)
-                .and_then(|rows| rows.get(*value))
-                .map_or(&[][..], Vec::as_slice)
-        });
         let matches = |position: &usize| selector.matches(&self.all[*position]);
-        match rows.min_by_key(|row| row.len()) {
-            Some(row) => row.iter().copied().filter(matches).collect(),
+        match candidates {
+            Some(candidates) => candidates.iter().copied().filter(matches).collect(),
             None => (0..self.all.len()).filter(matches).collect(),
         }
+    }
+
+    fn build(&mut self, column: &Column) {
+        self.columns.entry(column.clone()).or_insert_with(|| {
+            let mut rows = HashMap::default();
+            for (position, resource) in self.all.iter().enumerate() {
+                column.record(resource, position, &mut rows);
+            }
+            rows
+        });
     }
 
     /// The resources at `positions`, which must be in order.

@@ -256,3 +256,14 @@
   - "`pattern` and `merge` contradict"
   - contradicts `create`
   - nothing to delete
+
+- name: a pattern selects names that lack its optional or first part
+  input: |
+    {apiVersion: v1, kind: A, metadata: {name: web}, a: 1, b: 1}
+    ---
+    {apiVersion: v1, kind: A, metadata: {name: api}, a: 2, b: 2}
+  rules: |
+    - {sourceValue: 3, targets: [{select: {name: "webs?"}, fieldPaths: [a]}]}
+    - {sourceValue: 4, targets: [{select: {name: "db|api"}, fieldPaths: [b]}]}
+  changes: [["a: 1", "a: 3"], ["b: 2", "b: 4"]]
+  hosts: false
