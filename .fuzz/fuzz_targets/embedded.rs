@@ -4,6 +4,10 @@
 use krm_replace_fuzz::oracle::Embedded;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    // Deleting the lines before a byte order mark would make it the file's.
+    if text.contains('\u{feff}') {
+        return;
+    }
     let mut random = krm_replace_fuzz::random_for(text);
     // Reading the last two takes a rule for each word, so they take turns.
     let slow =

@@ -1,7 +1,8 @@
 //! Finds and reads the files of a run.
 
 use std::cell::Cell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -22,7 +23,7 @@ pub fn name(path: &Path) -> String {
 }
 
 /// The same for every path to one file.
-pub fn identity(path: &Path) -> PathBuf {
+fn identity(path: &Path) -> PathBuf {
     fs::canonicalize(path).ok().filter(|_| !is_stdin(path)).unwrap_or_else(|| path.to_owned())
 }
 
@@ -53,37 +54,59 @@ impl Reader {
     }
 }
 
+/// A file that an argument stands for.
+pub struct Found {
+    pub path: PathBuf,
+    identity: PathBuf,
+    /// How far below the argument it is.
+    depth: usize,
+}
+
 /// The files that `paths` stand for, each once. A directory gives its YAML and JSON files in order
-/// of name, except hidden ones and `others`, which have another part in the run.
+/// of name, except hidden ones and those that hold `rules`.
 pub fn expand<'a>(
     paths: &[PathBuf],
-    others: impl Iterator<Item = &'a PathBuf>,
-) -> Result<Vec<PathBuf>> {
-    let others: HashSet<_> = others.map(|path| identity(path)).collect();
-    let (mut files, mut seen) = (Vec::new(), HashSet::new());
+    rules: impl Iterator<Item = &'a PathBuf>,
+) -> Result<Vec<Found>> {
+    let rules: HashSet<_> = rules.map(|path| identity(path)).collect();
+    let found = |path: PathBuf, depth| Found { identity: identity(&path), path, depth };
+    let is_shown = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut files = Vec::new();
     for path in paths {
         if is_stdin(path) || !path.is_dir() {
-            files.extend(seen.insert(identity(path)).then(|| path.clone()));
+            files.push(found(path.clone(), 0));
             continue;
         }
-        let is_shown = |entry: &DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
-        let mut is_empty = true;
+        let before = files.len();
         for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_shown) {
-            let file = entry.with_context(|| format!("cannot read {}", name(path)))?.into_path();
-            let is_manifest = file.extension().is_some_and(|ending| {
-                ["yaml", "yml", "json"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-            });
-            if let Some(identity) = (is_manifest && !file.is_dir())
-                .then(|| identity(&file))
-                .filter(|identity| !others.contains(identity))
-            {
-                is_empty = false;
-                files.extend(seen.insert(identity).then_some(file));
-            }
+            let entry = entry.with_context(|| format!("cannot read {}", name(path)))?;
+            let file = is_manifest(entry.path()).then(|| found(entry.path().into(), entry.depth()));
+            files.extend(file.filter(|file| !rules.contains(&file.identity)));
         }
-        ensure!(!is_empty, "{} has no .yaml, .yml or .json files with resources", name(path));
+        ensure!(
+            files.len() > before,
+            "{} has no .yaml, .yml or .json files with resources",
+            name(path)
+        );
     }
+    let mut seen = HashSet::new();
+    files.retain(|file| seen.insert(file.identity.clone()));
     Ok(files)
+}
+
+fn is_manifest(path: &Path) -> bool {
+    let is_known = |ending: &OsStr| {
+        ["yaml", "yml", "json"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    };
+    path.extension().is_some_and(is_known) && !path.is_dir()
+}
+
+/// Leaves a file that is among both to the side that names it more closely, or else to `inputs`.
+pub fn part(inputs: &mut Vec<Found>, sources: &mut Vec<Found>) {
+    let depths: HashMap<_, _> = inputs.iter().map(|file| (&file.identity, file.depth)).collect();
+    sources.retain(|file| depths.get(&file.identity).is_none_or(|&depth| file.depth < depth));
+    let taken: HashSet<_> = sources.iter().map(|file| &file.identity).collect();
+    inputs.retain(|file| !taken.contains(&file.identity));
 }

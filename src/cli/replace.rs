@@ -1,7 +1,6 @@
 //! The main job, as a function, a plugin, a filter or an editor of files.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -56,18 +55,14 @@ fn read_inputs(
     included: &[PathBuf],
 ) -> Result<(Inputs, Vec<Origin>), Failure> {
     let rules = || args.configs.iter().chain(included);
-    let mut sources = input::expand(&args.sources, rules().chain(&args.paths))?;
-    let paths = input::expand(&args.paths, rules().chain(&sources))?;
-    // A file that is named as both is read once.
-    if !sources.is_empty() {
-        let named: HashSet<_> = args.paths.iter().map(|path| input::identity(path)).collect();
-        sources.retain(|source| !named.contains(&input::identity(source)));
-    }
+    let (mut paths, mut sources) =
+        (input::expand(&args.paths, rules())?, input::expand(&args.sources, rules())?);
+    input::part(&mut paths, &mut sources);
     let (mut inputs, mut origins, mut faults) = (Inputs::default(), Vec::new(), Vec::new());
     for (path, is_source) in paths
         .into_iter()
-        .map(|path| (path, false))
-        .chain(sources.into_iter().map(|path| (path, true)))
+        .map(|file| (file.path, false))
+        .chain(sources.into_iter().map(|file| (file.path, true)))
     {
         let (encoding, source) = reader.read(&path)?;
         // When the command before us in a pipe fails, this is all that we see of it.

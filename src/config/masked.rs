@@ -31,7 +31,9 @@ pub fn masked(rule: &Node, offset: usize) -> Arc<[Range<usize>]> {
         ["Secret", "stringData", "base64"].iter().any(|word| text.contains(word))
     });
     let may_hit_data = mentions(rule, &|text| text.trim_start_matches('.').starts_with("data"))
-        && !mentions(rule, &|text| text == "ConfigMap");
+        && !rule.get("targets").and_then(Node::as_list).is_some_and(|targets| {
+            targets.iter().all(|target| mentions(target, &|text| text == "ConfigMap"))
+        });
     let mut spans = Vec::new();
     if names_secret || may_hit_data {
         collect(rule, false, &mut spans);

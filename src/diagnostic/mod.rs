@@ -139,22 +139,13 @@ impl Diagnostic {
         self
     }
 
-    /// Masks the values that have turned out to be secret, which `find` gives the starts of. Outside
-    /// quotes the message has names and paths, which stay even if a secret is the same word.
+    /// Masks the values that have turned out to be secret, which `find` gives the starts of. Names,
+    /// keys and paths stay, even if a secret is the same word.
     pub(crate) fn hide(&mut self, find: &dyn Fn(&str) -> Vec<usize>) {
         let Parts { message, found, sites, .. } = &mut *self.0;
-        let is_value = |&at: &usize| {
-            message[..at].matches('"').count() % 2 == 1
-                || message[at..].starts_with(|c: char| c.is_ascii_digit())
-        };
-        if let Some(at) = find(message).into_iter().find(is_value) {
-            mask_from(message, at);
-        }
-        if let Some(found) = found
-            && let Some(&at) = find(found).first()
-        {
-            found.replace_range(at.., MASK);
-        }
+        mask_values(message, find, &[]);
+        // What a matcher found is listed as `key=value`.
+        found.iter_mut().for_each(|found| mask_values(found, find, &["="]));
         sites.iter_mut().for_each(|site| site.hide(find));
     }
 
@@ -200,11 +191,23 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-/// Up to the last quote, or else to the end of the word.
-fn mask_from(text: &mut String, at: usize) {
-    let rest = &text[at..];
-    let len = rest.rfind('"').or_else(|| rest.find(' ')).unwrap_or(rest.len());
-    text.replace_range(at..at + len, MASK);
+/// A value is in quotes, or is a number on its own, or follows one of `leads`.
+fn mask_values(text: &mut String, find: &dyn Fn(&str) -> Vec<usize>, leads: &[&str]) {
+    let mut starts = find(text);
+    starts.sort_unstable();
+    starts.dedup();
+    for at in starts.into_iter().rev() {
+        let Some((before, rest)) = text.split_at_checked(at) else { continue };
+        let is_number = before.ends_with(' ') && rest.starts_with(|c: char| c.is_ascii_digit());
+        let len = if before.replace("\\\"", "").matches('"').count() % 2 == 1 {
+            rest.rfind('"')
+        } else if is_number || leads.iter().any(|lead| before.ends_with(lead)) {
+            rest.find(if is_number { " " } else { ", " })
+        } else {
+            continue;
+        };
+        text.replace_range(at..len.map_or(text.len(), |len| at + len), MASK);
+    }
 }
 
 /// Names come from the input, and must not add lines to a log or drive a terminal.

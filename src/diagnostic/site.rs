@@ -50,7 +50,7 @@ impl Site {
         let text = &self.source.text;
         let start = text[..self.offset].rfind('\n').map_or(0, |at| at + 1);
         let line = text[start..].lines().next().unwrap_or_default();
-        let secret = find(line).first().map(|at| start + at..start + line.len());
+        let secret = find(line).into_iter().min().map(|at| start + at..start + line.len());
         self.masked = self.masked.iter().cloned().chain(secret).collect();
     }
 

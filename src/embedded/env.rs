@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::assignments::{Assignment, Dialect, Line, line_end, spliced};
+use super::assignments::{Assignment, Dialect, Line, line_end};
 use crate::diagnostic::Result;
-use crate::yaml::{SyntaxError, lines};
+use crate::yaml::{SyntaxError, lines, spliced};
 
 #[derive(Debug)]
 pub struct Env;
@@ -96,14 +96,14 @@ impl Dialect for Env {
     }
 }
 
-/// The names that a spelling expands.
+/// What a spelling expands: names, and whatever is in `${}`, `$()` or backticks.
 fn variables(spelling: &str) -> impl Iterator<Item = &str> {
-    let signs = spelling.match_indices('$').filter(|&(at, _)| !spelling[..at].ends_with('\\'));
-    signs.filter_map(|(at, _)| {
-        spelling[at + 1..]
-            .trim_start_matches('{')
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .next()
+    let signs =
+        spelling.match_indices(['$', '`']).filter(|&(at, _)| !spelling[..at].ends_with('\\'));
+    signs.filter_map(|(at, sign)| match (sign, &spelling[at + 1..]) {
+        ("`", rest) => rest.split('`').next(),
+        (_, rest) if rest.starts_with(['{', '(']) => rest.split(['}', ')']).next(),
+        (_, rest) => rest.split(|c: char| !c.is_alphanumeric() && c != '_').next(),
     })
 }
 

@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::assignments::{Assignment, Dialect, Line, line_end, next_line, spliced};
+use super::assignments::{Assignment, Dialect, Line, line_end, next_line};
 use crate::diagnostic::Result;
-use crate::yaml::{SyntaxError, lines};
+use crate::yaml::{SyntaxError, lines, spliced};
 
 #[derive(Debug)]
 pub struct Ini;

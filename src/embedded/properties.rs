@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::assignments::{Assignment, Dialect, Line, line_end, next_line, spliced};
+use super::assignments::{Assignment, Dialect, Line, line_end, next_line};
 use crate::diagnostic::Result;
-use crate::yaml::SyntaxError;
+use crate::yaml::{SyntaxError, spliced};
 
 #[derive(Debug)]
 pub struct Properties;

@@ -16,9 +16,7 @@ impl Editor<'_, '_> {
         let (task, resource) = (self.task, &*self.resource);
         let old = place.get(&resource.root);
         let edits_part = matches!(task.target.edit, Edit::Part(..) | Edit::Join(_, Some(_)));
-        let hidden =
-            resource.leads_to_inner_secret(&place.steps).then(|| value.clone().into_secret());
-        let value = hidden.as_ref().unwrap_or(value);
+
         let mut draft = Draft {
             target: task.target,
             place,
@@ -94,8 +92,9 @@ impl Editor<'_, '_> {
         let before = places.iter().any(endangers).then(|| resource.root.clone());
         let mut edited = change(&mut resource.root);
         if let Some(before) = before {
-            edited = edited.and_then(|()| resource.check_identity(&before));
-            bookkeeping::restore(&before, &mut resource.root);
+            edited = edited
+                .and_then(|()| resource.check_identity(&before))
+                .and_then(|()| bookkeeping::restore(&before, &mut resource.root));
             resource.mark_secrets();
             // The error has to name the resource.
             if edited.is_err() {
@@ -114,7 +113,7 @@ impl Editor<'_, '_> {
             return report.explain(origin, || format!("{} is unchanged", field()), &[new.as_ref()]);
         }
         // A field that is given a secret probably held an older one.
-        let old = old.map(|old| old.secret_if(new.as_ref().is_some_and(Node::is_secret)));
+        let old = old.map(|old| old.secret_if(new.as_ref().is_some_and(Node::holds_secret)));
         report.explain(origin, field, &[old.as_ref(), new.as_ref()]);
     }
 }

@@ -1,8 +1,11 @@
 //! `merge: true`, and appending with `-`.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 
 use crate::yaml::{Map, Node};
+
+/// Comparing with more than these would take quadratic time.
+const MOST_NAMESAKES: usize = 1000;
 
 /// Lists merge as sets; everything else as in RFC 7386, by which a list inside a map is replaced.
 pub fn merge(target: &mut Node, value: &Node) {
@@ -33,13 +36,13 @@ fn patch(target: &mut Node, value: &Node) {
 )]
 fn merge_lists(target: &mut Node, items: &[Node]) {
     let old = target.as_list().unwrap_or_default();
-    let mut names: HashMap<String, VecDeque<usize>> = HashMap::new();
+    let mut names: HashMap<String, Vec<usize>> = HashMap::new();
     for (position, name) in old
         .iter()
         .enumerate()
         .filter_map(|(position, item)| Some((position, item.text_of("name")?)))
     {
-        names.entry(name.to_owned()).or_default().push_back(position);
+        names.entry(name.to_owned()).or_default().push(position);
     }
     let mut unnamed: HashSet<Node> =
         old.iter().filter(|item| item.text_of("name").is_none()).cloned().collect();
@@ -54,17 +57,29 @@ fn merge_lists(target: &mut Node, items: &[Node]) {
             list.extend(unnamed.insert(item.clone()).then(|| item.clone()));
             continue;
         };
-        // A name that the value repeats, as two mounts of one volume do, is paired off in order.
-        let most = if given.get(name) > Some(&1) { 1 } else { usize::MAX };
-        let unpaired = names.entry(name.to_owned()).or_default();
-        if unpaired.is_empty() {
-            unpaired.push_back(list.len());
+        let (namesakes, is_repeated) =
+            (names.entry(name.to_owned()).or_default(), given.get(name) > Some(&1));
+        // Two mounts of one volume have one name, and are told apart by their other keys.
+        let agreeing = namesakes.iter().take(MOST_NAMESAKES).filter(|&&at| agrees(&list[at], item));
+        let mut chosen: Vec<_> = agreeing.copied().collect();
+        if is_repeated {
+            chosen.truncate(1);
+            namesakes.retain(|at| !chosen.contains(at));
+        } else if chosen.is_empty() {
+            chosen = std::mem::take(namesakes);
+        }
+        if chosen.is_empty() {
+            chosen.push(list.len());
             list.push(Node::null());
         }
-        for position in unpaired.drain(..most.min(unpaired.len())) {
-            patch(&mut list.make_mut()[position], item);
-        }
+        chosen.into_iter().for_each(|at| patch(&mut list.make_mut()[at], item));
     }
+}
+
+/// Whether no key of both has two values.
+fn agrees(old: &Node, item: &Node) -> bool {
+    let mut entries = item.as_map().into_iter().flat_map(Map::iter);
+    entries.all(|(key, value)| value.is_null() || old.get(key).is_none_or(|was| was == value))
 }
 
 /// Appends `run` unless the list has it already, which keeps a second run from doubling it and

@@ -36,6 +36,8 @@ pub struct Task<'a> {
 /// A task in one resource.
 #[derive(Clone, Copy)]
 struct Job {
+    /// Among all jobs.
+    order: usize,
     position: usize,
     task: usize,
 }
@@ -62,7 +64,7 @@ impl<'a> Queue<'a> {
                 self.tasks.push(task.clone());
                 self.tasks.len() - 1
             });
-        self.jobs.push(Job { position, task });
+        self.jobs.push(Job { order: self.jobs.len(), position, task });
         self.positions.insert(position);
     }
 }
@@ -74,18 +76,18 @@ struct Batch<'a> {
     jobs: &'a [Job],
 }
 
-/// The error of the earliest task that failed.
+/// The error of the earliest job that failed.
 type Failure = Option<(usize, Diagnostic)>;
 
 fn earliest(failures: impl Iterator<Item = Failure>) -> Failure {
-    failures.flatten().min_by_key(|&(task, _)| task)
+    failures.flatten().min_by_key(|&(order, _)| order)
 }
 
 impl Batch<'_> {
     fn run(&mut self, tasks: &[Task<'_>], bench: &mut Workbench) -> Failure {
         self.jobs.iter().find_map(|job| {
             let editor = Editor::new(self.resource, &self.schema, &tasks[job.task], bench);
-            Some((job.task, editor.run().err()?))
+            Some((job.order, editor.run().err()?))
         })
     }
 }

@@ -10,17 +10,16 @@ use crate::krm::{Resource, Selector};
 impl Engine<'_> {
     /// Known before the value is read, so that not even an error in reading it shows it.
     pub(super) fn writes_secret(&mut self, target: &Target) -> bool {
-        let reaches_data = target
-            .paths
-            .iter()
-            .any(|(_, path)| Resource::SECRET_FIELDS.iter().any(|key| path.may_start_with(key)));
-        reaches_data
-            && (target.select.kind.as_ref().is_some_and(|kind| kind.spelling() == "Secret")
-                || self
-                    .resources
-                    .select(&target.select)
-                    .into_iter()
-                    .any(|position| self.resources[position].is_secret()))
+        let paths = target.paths.iter().map(|(_, path)| path);
+        let mut fields = Resource::SECRET_FIELDS.iter();
+        if !fields.any(|key| paths.clone().any(|path| path.may_start_with(key) || path.names(key)))
+        {
+            return false;
+        }
+        let selected = self.resources.select(&target.select).into_iter();
+        let mut resources = selected.map(|position| &self.resources[position]);
+        target.select.kind.as_ref().is_some_and(|kind| kind.spelling() == "Secret")
+            || resources.any(|resource| paths.clone().any(|path| resource.may_have_secret_at(path)))
     }
 
     pub(super) fn only_match(&mut self, selector: &Selector) -> Result<Option<usize>> {

@@ -6,7 +6,7 @@ use super::value::{self, Value};
 use super::workbench::Workbench;
 use crate::config::plan::{From, IfMissing, Source};
 use crate::diagnostic::{Diagnostic, Result, quoted};
-use crate::krm::{Field, Resource, Resources, Schema, bookkeeping};
+use crate::krm::{Field, Resource, Resources, Schema, bookkeeping, secrets};
 use crate::path::{Miss, Mode, Path, Step, Walk};
 use crate::pattern::Pattern;
 use crate::yaml::{Encoded, Node};
@@ -51,8 +51,11 @@ impl<'s> Lookup<'s, '_> {
         let source = self.source;
         let found = match (&source.from, self.resource) {
             (From::Inline(node), _) => {
-                let node =
+                let mut node =
                     node.clone().secret_if(self.is_secret || bench.report.secrets.contains(node));
+                if secrets::holds_a_secret(&node) {
+                    secrets::mark_all(&mut node);
+                }
                 let refined =
                     value::refine(source, node.clone(), source.is_base64, &mut bench.report);
                 let refined = refined.map_err(|fault| source.origin.blame(fault))?;

@@ -71,7 +71,8 @@ impl<'a> Ground<'a> {
         }
         match (string, claimed, field) {
             (Some(string), ..) => {
-                self.bench.opener.open(string, claimed.unwrap_or(Format::Yaml), decodes)
+                let string = string.clone().secret_if(self.bench.report.secrets.contains(string));
+                self.bench.opener.open(&string, claimed.unwrap_or(Format::Yaml), decodes)
             }
             // Without a schema, `[app.json]` may as well be the key of a map.
             (None, Some(Format::Json | Format::Yaml), Field::Unknown) if !decodes => Ok(None),

@@ -27,10 +27,6 @@ impl Value {
         Self { node, coerce, pieces: None, is_inline: false, home: None }
     }
 
-    pub fn into_secret(self) -> Self {
-        Self { node: self.node.secret_if(true), ..self }
-    }
-
     /// A default is taken as it stands, so a string is not serialised again.
     pub fn default_of(source: &Source, node: Node) -> Self {
         let is_text = node.kind() == Some(Type::String);

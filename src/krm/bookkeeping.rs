@@ -4,6 +4,7 @@
 //! rule touches one only by naming it: wildcards pass over them, copies of the map leave them out,
 //! and writing or deleting the map keeps them.
 
+use crate::diagnostic::{Diagnostic, Result};
 use crate::path::Step;
 use crate::yaml::{Map, Node, Style, Value};
 
@@ -57,23 +58,29 @@ pub fn strip(steps: &[Step], value: Node) -> Option<Node> {
 }
 
 /// Puts back, in their old places, the annotations that `before` had and `root` has lost.
-pub fn restore(before: &Node, root: &mut Node) {
-    let annotations = |root: &Node| root.get("metadata")?.get("annotations").cloned();
-    let Some(old) = annotations(before) else { return };
-    let mut wanted =
-        annotations(root).and_then(|now| now.detached().as_map().cloned()).unwrap_or_default();
-    let own = old.as_map().into_iter().flat_map(Map::iter).filter(|(key, _)| is_bookkeeping(key));
-    let lost: Vec<_> = own.filter(|(key, _)| wanted.get(key).is_none()).collect();
+pub fn restore(before: &Node, root: &mut Node) -> Result<()> {
+    let annotations = |root: &Node| Some(root.get("metadata")?.get("annotations")?.detached());
+    let (old, now) = (annotations(before), annotations(root).filter(|now| !now.is_null()));
+    let mut wanted = now.as_ref().and_then(Node::as_map).cloned().unwrap_or_default();
+    let own = old.iter().filter_map(Node::as_map).flat_map(Map::iter);
+    let lost: Vec<_> =
+        own.filter(|(key, _)| is_bookkeeping(key) && wanted.get(key).is_none()).collect();
     let (Some(mut metadata), Some(edited), false) =
         (before.get("metadata").cloned(), root.get_mut("metadata"), lost.is_empty())
     else {
-        return;
+        return Ok(());
     };
-    lost.into_iter().for_each(|(key, value)| wanted.set(key, value.detached()));
+    if now.is_some_and(|now| now.as_map().is_none()) {
+        return Err(Diagnostic::error(
+            "the annotations must stay a map, because the host has its own there",
+        ));
+    }
+    lost.into_iter().for_each(|(key, value)| wanted.set(key, value.clone()));
     let mut whole = edited.detached();
     whole.map_mut().into_iter().for_each(|map| map.set("annotations", Node::map(wanted.clone())));
     metadata.assign(whole);
     *edited = metadata;
+    Ok(())
 }
 
 /// A host pairs each item with its old self by these ids, to copy comments back position by

@@ -7,7 +7,7 @@ mod labels;
 mod manifest;
 mod resource;
 mod schema;
-mod secrets;
+pub mod secrets;
 mod selector;
 
 pub use envelope::ResourceList;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::secrets;
 use crate::diagnostic::{Diagnostic, MASK, Result, Site, Source, Subject};
-use crate::path::Step;
+use crate::path::{Path, Step};
 use crate::yaml::{Map, Node, Style};
 
 /// Identity is read from the tree each time, so it cannot go stale when a rule edits it.
@@ -137,17 +137,15 @@ impl Resource {
         }
     }
 
-    /// Whether `steps` lead into the values of a Secret that this resource has inside it.
-    pub fn leads_to_inner_secret(&self, steps: &[Step]) -> bool {
-        let mut node = Some(&self.root).filter(|_| self.has_secret && !self.is_secret());
-        steps
-            .iter()
-            .map_while(|step| {
-                let parent = node?;
-                node = step.follow(parent);
-                Some((parent, step.key().unwrap_or_default()))
-            })
-            .any(|(parent, key)| secrets::is_secret(parent) && Self::SECRET_FIELDS.contains(&key))
+    /// Whether `path` may lead into the values of this Secret, or of one inside this resource.
+    pub fn may_have_secret_at(&self, path: &Path) -> bool {
+        Self::SECRET_FIELDS.iter().any(|key| {
+            if self.is_secret() {
+                path.may_start_with(key)
+            } else {
+                self.has_secret && path.names(key)
+            }
+        })
     }
 
     /// Fails if an edit took away something that the resource is known by. `before` is its old root.

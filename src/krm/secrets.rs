@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, Match};
 
 use super::Resource;
 use crate::diagnostic::{Diagnostic, MASK};
@@ -43,22 +43,22 @@ impl Secrets {
 
     /// Masks secrets where `diagnostics` show them from a field that is not a Secret's.
     pub fn hide_in(&self, diagnostics: &mut [Diagnostic]) {
-        // Messages escape and shorten a value, so it is recognised by how it starts.
-        fn head(text: &str) -> &str {
-            let plain = text
-                .trim()
-                .split(|c: char| c.is_control() || "\"'\\".contains(c))
-                .next()
-                .unwrap_or_default();
-            plain.char_indices().nth(LONGEST_HEAD).map_or(plain, |(end, _)| &plain[..end])
-        }
         if self.0.is_empty() || diagnostics.is_empty() {
             return;
         }
-        let heads =
-            self.0.iter().map(|text| head(text)).filter(|head| head.len() >= SHORTEST_RECOGNISED);
-        let Ok(searcher) = AhoCorasick::new(heads) else { return };
-        let find = |text: &str| searcher.find_iter(text).map(|found| found.start()).collect();
+        let heads: Vec<_> = self.0.iter().flat_map(|text| heads(text)).collect();
+        let Ok(searcher) = AhoCorasick::new(&heads) else { return };
+        let find = |text: &str| {
+            let is_whole = |found: &Match| {
+                found.len() >= LONGEST_HEAD
+                    || !text[found.end()..].starts_with(char::is_alphanumeric)
+            };
+            searcher
+                .find_overlapping_iter(text)
+                .filter(is_whole)
+                .map(|found| found.start())
+                .collect()
+        };
         diagnostics.iter_mut().for_each(|diagnostic| diagnostic.hide(&find));
     }
 
@@ -72,6 +72,15 @@ impl Secrets {
             AhoCorasick::new(recognisable.map(|text| &text[..text.len().min(LONGEST_SEARCHED)]));
         Mask { secrets: self, searcher: searcher.ok() }
     }
+}
+
+/// How a text starts in each way that it may be quoted. Messages shorten the rest.
+fn heads(text: &str) -> impl Iterator<Item = String> {
+    let head: String =
+        text.trim().chars().take_while(|c| !c.is_control()).take(LONGEST_HEAD).collect();
+    let spellings =
+        [head.replace('\\', "\\\\").replace('"', "\\\""), head.replace('\'', "''"), head];
+    spellings.into_iter().filter(|head| head.len() >= SHORTEST_RECOGNISED)
 }
 
 pub struct Mask<'a> {
@@ -135,12 +144,12 @@ pub(super) fn is_secret(node: &Node) -> bool {
     node.text_of("kind") == Some("Secret")
 }
 
-pub(super) fn holds_a_secret(node: &Node) -> bool {
+pub fn holds_a_secret(node: &Node) -> bool {
     is_secret(node) || node.children().any(holds_a_secret)
 }
 
 /// Marks the values of every Secret in a tree, however deep in lists and templates it is.
-pub(super) fn mark_all(node: &mut Node) {
+pub fn mark_all(node: &mut Node) {
     if is_secret(node) {
         mark_values(node);
     } else if node.kind().is_none() {

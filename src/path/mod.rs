@@ -80,6 +80,10 @@ impl Path {
             .is_some_and(|first| matches!(first.kind, Kind::All) || first.key() == Some(key))
     }
 
+    pub fn names(&self, key: &str) -> bool {
+        self.0.iter().any(|segment| segment.key() == Some(key))
+    }
+
     /// How many segments this source path and a target path start with in common.
     pub fn shared_with(&self, target: &Path) -> usize {
         let same = |(a, b): &(&Segment, &Segment)| match (&a.kind, &b.kind) {

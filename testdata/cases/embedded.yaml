@@ -216,3 +216,35 @@
     - {sourceValue: {log: 1}, targets: [{select: {name: app}, fieldPaths: ["data.[new.json]"], options: {create: true, merge: true}}]}
     - {sourceValue: 2, targets: [{select: {name: app}, fieldPaths: [data.*.log], options: {create: true}}]}
   changes: [['"\t"', '"\t\nlog: 2\n"'], ['log=1"', "log=2\"\n  new.json: \"{\\\"log\\\": 2}\""]]
+
+- name: what lies between two edits to one value keeps its spelling
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      app.env: |
+        a=FIRST/${KEPT}/SECOND
+        run="$(pwd)"
+      app.properties: |
+        a=THIRD,\
+          http\://x,\
+          FOURTH
+      app.toml: |
+        a = """FIFTH
+        \u00e9 SIXTH"""
+      other: text
+  rules: |
+    - {sourceValue: new, targets: [{select: {name: app}, fieldPaths: [data.*.a], options: {pattern: "[A-Z]+(?:ST|ND|RD|TH)", optional: true}}]}
+    - {sourceValue: $(id), targets: [{select: {name: app}, fieldPaths: ["data.[app.env].run"]}]}
+  changes: [[FIRST, new], [SECOND, new], [THIRD, new], [FOURTH, new], [FIFTH, new], [SIXTH, new], ['"$(pwd)"', "'$(id)'"]]
+
+- name: an equals sign in an INI value does not become its separator
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data: {app.ini: "url:old"}
+  rules: |
+    - {sourceValue: a=b, targets: [{select: {name: app}, fieldPaths: ["data.[app.ini].url"]}]}
+  changes: [[":old", ": a=b"]]

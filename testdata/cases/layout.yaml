@@ -144,3 +144,15 @@
   rules: |
     - {sourceValue: [], targets: [{select: {name: a}, fieldPaths: [base], options: {coerce: keep}}]}
   changes: [["{k: v}", "[]"], ["<<: [*base]", "k: v"]]
+
+- name: a key on two lines becomes explicit when it gets a value
+  input: |
+    apiVersion: v1
+    kind: A
+    metadata: {name: a}
+    set: {two
+      words}
+  rules: |
+    - {sourceValue: 1, targets: [{select: {name: a}, fieldPaths: [set.two words]}]}
+  changes: [["{two", "{? two"], ["words}", "words: 1}"]]
+  hosts: false

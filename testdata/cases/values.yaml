@@ -197,12 +197,12 @@
   changes: [["[--a]", "[--a, --log=debug]"]]
   once: true
 
-- name: a name that a merged list repeats is paired off in order
+- name: a name that a merged list repeats is paired by the other keys
   input: *bare-pod
   rules: |
-    - sourceValue: [{name: certs, mountPath: /a}, {name: certs, mountPath: /b}]
+    - sourceValue: [{name: certs, mountPath: /a}, {name: certs, mountPath: /old, readOnly: true}]
       targets: [{select: {name: web}, fieldPaths: [spec.containers.0.volumeMounts], options: {merge: true}}]
-  changes: [["/old}", "/a}, {name: certs, mountPath: /b}"]]
+  changes: [["/old}", "/old, readOnly: true}, {name: certs, mountPath: /a}"]]
 
 - name: deleting a dotted key without its brackets warns
   input: *bare-pod
@@ -281,3 +281,48 @@
     - {sourceValue: hunter3, targets: [{select: {name: all}, fieldPaths: [objects.0.stringData.password], options: {coerce: int}}]}
   error: [cannot be an integer]
   never: [hunter2, hunter3]
+
+- name: a document that went into a Secret is hidden where it came from
+  input: &credentials |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: login}
+    stringData: {login: admin}
+    ---
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data: {adminUrl: x, login: '{"password":"hunter2"}'}
+  rules: |
+    - {source: {name: app, fieldPath: data.login}, targets: [{select: {name: login}, fieldPaths: [stringData.login]}]}
+    - {sourceValue: 1, targets: [{select: {name: app}, fieldPaths: [data.login.password.inner]}]}
+  error: [has no data.login.password.inner]
+  never: [hunter2]
+
+- name: a key is shown although a secret is the same word
+  input: *credentials
+  rules: |
+    - {sourceValue: new, targets: [{select: {name: login}, fieldPaths: [stringData.login]}]}
+    - {sourceValue: 1, targets: [{select: {name: app}, fieldPaths: [data.missing]}]}
+  error: ["found: adminUrl, login"]
+
+- name: the error is that of the first field in order
+  input: |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: first}, data: {a: x}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: second}, data: {b: x}}
+  rules: |
+    - {sourceValue: new, targets: [{select: {kind: ConfigMap}, fieldPaths: [data.a, data.b]}]}
+  error: [ConfigMap/first has no data.b]
+  hosts: false
+
+- name: annotations that the host needs cannot become a scalar
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: app
+      annotations: {config.kubernetes.io/local-config: "true"}
+  rules: |
+    - {sourceValue: x, targets: [{select: {name: app}, fieldPaths: [metadata.annotations], options: {coerce: keep}}]}
+  error: [must stay a map]

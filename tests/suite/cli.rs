@@ -98,6 +98,12 @@ fn a_file_has_one_part_in_a_run() {
     assert_eq!(files.run("krm-replace -c rules.yaml app", "").succeeded().out, expected);
     let both = "krm-replace -c rules.yaml --sources app/other.yml app/other.yml app/web.yaml";
     assert_eq!(files.run(both, "").succeeded().out, expected);
+    assert_eq!(
+        files.run("krm-replace -c rules.yaml --sources . app", "").succeeded().out,
+        expected
+    );
+    let closer = files.run("krm-replace -c rules.yaml --sources app/other.yml app", "");
+    assert_eq!(closer.succeeded().out, WEB.replace(": 1", ": 7"));
     files.write("live.yaml", OTHER);
     files
         .run("krm-replace -c rules.yaml --sources live.yaml app", "")

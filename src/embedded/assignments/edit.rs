@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Assignment, File, Line, Section, line_start, next_line};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::yaml::{Map, Node, Splices, lines, locate_change};
+use crate::yaml::{Map, Node, Splices, lines, patched};
 
 pub struct Editor<'a> {
     pub file: &'a File,
@@ -86,7 +86,10 @@ impl Editor<'_> {
                 Some(value) => {
                     let spelled = self.spell_value(value, &self.text[value_span.clone()])?;
                     // A key may stand alone, and an empty value may touch its comment.
-                    let before = if key_span.end == value_span.start { "=" } else { "" };
+                    let before = match &self.text[key_span.end..value_span.start] {
+                        "" => "=",
+                        separator => gap(separator, &spelled),
+                    };
                     let after = if self.text[value_span.end..]
                         .starts_with(self.file.dialect.comment_markers())
                     {
@@ -114,16 +117,15 @@ impl Editor<'_> {
     /// Changes only the part that differs, which leaves continued lines and `${VARIABLES}` as they are.
     fn patch(&mut self, old: &Assignment, value: &str) -> Option<()> {
         let (dialect, span) = (self.file.dialect, old.value_span.clone());
-        let spelling = &self.text[span.clone()];
-        let (range, part) = locate_change(spelling, &old.value, value)?;
-        let patched = dialect.spell_patched(spelling, range, part)?;
+        let put = |spelling: &str, range, part: &str| dialect.spell_patched(spelling, range, part);
+        let patched = patched(&self.text[span.clone()], &old.value, value, put)?;
         let (key, rest) =
             (old.key_span.start..span.start, span.end..next_line(self.text, span.end));
         let line = [&self.text[key], &patched, &self.text[rest]].concat();
         let Ok(Line::Assignment(read)) = dialect.line(&line, 0) else { return None };
         let reads_back =
             read.value == value && read.key == old.key && read.value_span.len() == patched.len();
-        reads_back.then(|| self.splices.replace(span, patched.replace("\r\n", "\n")))
+        reads_back.then(|| self.splices.replace_verbatim(span, patched))
     }
 
     fn new_lines<'n>(
@@ -139,7 +141,8 @@ impl Editor<'_> {
                 .dialect
                 .spell_key(key)
                 .ok_or_else(|| Diagnostic::error("a key cannot be written"))?;
-            lines.extend([prefix, &key, separator, &self.spell_value(value, "")?, "\n"]);
+            let value = self.spell_value(value, "")?;
+            lines.extend([prefix, &key, separator, gap(separator, &value), &value, "\n"]);
         }
         Ok(lines)
     }
@@ -173,4 +176,9 @@ impl Editor<'_> {
             0..usize::MAX,
         )
     }
+}
+
+/// In INI, a colon that touches its value gives way to a clearer separator inside that value.
+fn gap(separator: &str, value: &str) -> &'static str {
+    if separator.ends_with(':') && (value.contains('=') || value.contains(": ")) { " " } else { "" }
 }

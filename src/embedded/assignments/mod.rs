@@ -72,10 +72,6 @@ pub fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind(['\n', '\r']).map_or(first, |end| end + 1)
 }
 
-pub fn spliced(text: &str, range: Range<usize>, part: &str) -> String {
-    [&text[..range.start], part, &text[range.end..]].concat()
-}
-
 pub fn next_line(text: &str, at: usize) -> usize {
     let end = line_end(text, at);
     end + lines::break_len(text, end)

@@ -213,8 +213,8 @@ impl Editor<'_> {
         if fates.iter().any(Fate::is_keep) {
             Members { text: self.text, fates: &fates, floor: span.start }
                 .splice_flow(" ", self.splices);
-        } else if let Some((range, part)) = spell::patch(new, value, &self.text[span.clone()]) {
-            self.splices.replace(span.start + range.start..span.start + range.end, part);
+        } else if let Some(patched) = spell::patch(new, value, &self.text[span.clone()]) {
+            self.splices.replace_verbatim(span, patched);
         } else {
             self.splices.replace(span.clone(), spell::value_like(new, value, &self.text[span])?);
         }

@@ -1,7 +1,7 @@
 //! Spells out new TOML.
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::yaml::{Map, Node, Type, Value, double_quoted, locate_change, scalar};
+use crate::yaml::{Map, Node, Type, Value, double_quoted, patched, scalar, spliced};
 
 pub fn keys(path: &[&str]) -> String {
     let is_bare = |key: &str| {
@@ -63,19 +63,15 @@ pub fn value_like(node: &Node, old: &toml_edit::Value, spelling: &str) -> Result
     }
 }
 
-/// The part of an old string's `spelling` to replace, so that the rest keeps its lines and escapes.
-pub fn patch(
-    node: &Node,
-    old: &toml_edit::Value,
-    spelling: &str,
-) -> Option<(std::ops::Range<usize>, String)> {
+/// An old string's `spelling` with only the changes made, so that the rest keeps its lines and escapes.
+pub fn patch(node: &Node, old: &toml_edit::Value, spelling: &str) -> Option<String> {
     let text = node.text().filter(|_| node.kind() == Some(Type::String))?;
-    let (range, part) = locate_change(spelling, old.as_str()?, text)?;
-    let escaped = double_quoted(part);
-    let part = if spelling.starts_with('"') { &escaped[1..escaped.len() - 1] } else { part };
-    let read: toml_edit::Value =
-        [&spelling[..range.start], part, &spelling[range.end..]].concat().parse().ok()?;
-    (read.as_str() == Some(text) && !part.contains('\n')).then(|| (range, part.to_owned()))
+    let patched = patched(spelling, old.as_str()?, text, |spelling, range, part| {
+        let escaped = double_quoted(part);
+        let part = if spelling.starts_with('"') { &escaped[1..escaped.len() - 1] } else { part };
+        (!part.contains('\n')).then(|| spliced(spelling, range, part))
+    })?;
+    (patched.parse::<toml_edit::Value>().ok()?.as_str() == Some(text)).then_some(patched)
 }
 
 /// A section with its header, and after it one for each map in it. Each starts with an empty line.

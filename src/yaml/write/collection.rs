@@ -1,6 +1,6 @@
 //! Decides which members of a list or map stay, which go and which are new.
 
-use super::emit::{Dialect, Emitter};
+use super::emit::{Dialect, Emitter, LONGEST_SIMPLE_KEY};
 use super::{Fate, Members, Position, Slot, Writer, quote};
 use crate::diagnostic::Result;
 use crate::yaml::{Entry, Map, Node, Style, Type, Value, lines};
@@ -141,6 +141,12 @@ impl<'a> Writer<'a> {
             // `{a, b}` and `? a` have keys that are written without one.
             let colon = layout.column.map_or(":".to_owned(), |column| format!("\n{:column$}:", ""));
             self.splices.insert(old.span.end(), colon);
+            let key = &self.text[old.span.range()];
+            if !key.starts_with('?')
+                && (key.contains(lines::BREAKS) || key.len() > LONGEST_SIMPLE_KEY)
+            {
+                self.splices.insert(old.span.start(), "? ");
+            }
         }
         let lead = if has_colon { colon + 1 } else { old.span.end() };
         self.node(&old.value, new, self.slot(old.span.start(), lead, false, layout))

@@ -9,7 +9,7 @@ use crate::yaml::read::Rarities;
 use crate::yaml::{Entry, Node, Style, Type, Value, scalar};
 
 /// Readers look no further than 1,024 characters for the colon of a key that has no `?`.
-const LONGEST_SIMPLE_KEY: usize = 1000;
+pub const LONGEST_SIMPLE_KEY: usize = 1000;
 
 /// Compact JSON.
 pub fn to_json(node: &Node) -> Result<String> {

@@ -16,7 +16,6 @@ use std::collections::HashMap;
 
 pub use emit::{to_json, to_yaml};
 pub use members::{Fate, Members};
-pub use patch::locate_change;
 pub use proof::Proof;
 pub use quote::double_quoted;
 pub use splices::Splices;

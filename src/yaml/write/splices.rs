@@ -1,14 +1,22 @@
 //! Replacements of byte ranges, gathered in any order and made in one pass.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits::Limit;
 use crate::yaml::lines;
 
+struct Edit {
+    range: Range<usize>,
+    text: String,
+    /// Whether `text` has a `\n` that is to become the document's own line break.
+    has_breaks: bool,
+}
+
 #[derive(Default)]
 pub struct Splices {
-    edits: Vec<(Range<usize>, String)>,
+    edits: Vec<Edit>,
     added: usize,
 }
 
@@ -17,10 +25,21 @@ impl Splices {
     /// order in which they were made.
     pub fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
         let text = text.into();
-        self.added += text.len();
+        self.push(Edit { range, has_breaks: text.contains('\n'), text });
+    }
+
+    /// For a text that has the document's line breaks already.
+    pub fn replace_verbatim(&mut self, range: Range<usize>, text: String) {
+        self.push(Edit { range, text, has_breaks: false });
+    }
+
+    fn push(&mut self, edit: Edit) {
+        self.added += edit.text.len();
         // Past the limit `apply` refuses, and until then nothing more needs to be kept.
-        if Limit::OutputSize.check(self.added).is_ok() && !(range.is_empty() && text.is_empty()) {
-            self.edits.push((range, text));
+        if Limit::OutputSize.check(self.added).is_ok()
+            && !(edit.range.is_empty() && edit.text.is_empty())
+        {
+            self.edits.push(edit);
         }
     }
 
@@ -35,24 +54,16 @@ impl Splices {
     /// `text` from `start` on, with the replacements made.
     pub fn apply(mut self, text: &str, start: usize) -> Result<String> {
         Limit::OutputSize.check(self.added)?;
-        self.edits.sort_by_key(|(range, _)| (range.start, range.end));
-        let newline = if self.edits.iter().any(|(_, new)| new.contains('\n')) {
-            lines::newline(&text[start..])
-        } else {
-            "\n"
-        };
-        let mut spliced = String::with_capacity(
-            text.len() - start + self.added
-                - self.edits.iter().map(|(range, _)| range.len()).sum::<usize>().min(self.added),
-        );
-        let mut done = start;
-        for (range, replacement) in self.edits {
+        self.edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        let removed: usize = self.edits.iter().map(|edit| edit.range.len()).sum();
+        let mut spliced =
+            String::with_capacity(text.len() - start + self.added.saturating_sub(removed));
+        let (mut done, newline) = (start, LazyCell::new(|| lines::newline(&text[start..])));
+        for Edit { range, text: new, has_breaks } in self.edits {
             // Removals may share the white space between them.
             spliced.push_str(text.get(done..range.start.max(done)).ok_or_else(misplaced)?);
-            match newline {
-                "\n" => spliced.push_str(&replacement),
-                _ => spliced.push_str(&replacement.replace('\n', newline)),
-            }
+            spliced +=
+                &if has_breaks && *newline != "\n" { new.replace('\n', &newline) } else { new };
             done = done.max(range.end);
         }
         spliced.push_str(text.get(done..).ok_or_else(misplaced)?);

@@ -204,6 +204,11 @@ pub fn read_yaml(text: &str) -> Option<Value> {
     documents.next().is_none().then(|| plain(value))?
 }
 
+/// The crate that reads properties drops a last entry that ends in a backslash.
+fn is_cut_short(properties: &str) -> bool {
+    properties.trim_end().ends_with('\\')
+}
+
 /// The text of a file as the one field of a resource.
 pub struct Embedded<'a> {
     pub key: &'a str,
@@ -223,8 +228,7 @@ impl Embedded<'_> {
             "toml" => serde_json::to_value(text.parse::<toml::Table>().ok()?)
                 .ok()
                 .filter(|value| !value.to_string().contains("$__toml")),
-            // This reader drops a last entry that ends in a backslash.
-            "properties" if text.trim_end().ends_with('\\') => None,
+            "properties" if is_cut_short(text) => None,
             "properties" => serde_json::to_value(
                 java_properties::read(text.as_bytes()).ok().filter(|_| text.is_ascii())?,
             )
@@ -297,7 +301,9 @@ impl Embedded<'_> {
         };
         edit.apply(&mut expected);
         // The crate that reads properties knows neither UTF-8 nor surrogate pairs.
-        if self.key.ends_with(".properties") && (!edited.is_ascii() || edited.contains("\\ud")) {
+        let is_beyond_it =
+            || !edited.is_ascii() || edited.contains("\\ud") || is_cut_short(&edited);
+        if self.key.ends_with(".properties") && is_beyond_it() {
             return true;
         }
         assert_eq!(self.read(&edited), Some(expected), "\n{edit:?}\n{:?}\n{edited:?}", self.text);
