@@ -126,13 +126,13 @@ impl<'a> Engine<'a> {
     pub(super) fn flush(&mut self) -> Result<()> {
         let Queue { tasks, mut jobs, .. } = std::mem::take(&mut self.queue);
         jobs.sort_by_key(|job| job.position);
-        let groups = jobs.chunk_by(|a, b| a.position == b.position);
-        let positions = groups.clone().map(|jobs| jobs[0].position);
+        let groups: Vec<_> = jobs.chunk_by(|a, b| a.position == b.position).collect();
+        let positions = groups.iter().map(|jobs| jobs[0].position);
         let schemas: Vec<_> = positions
             .clone()
             .map(|position| self.schemas.of(&mut self.resources, position))
             .collect();
-        let parts = self.resources.several_mut(positions).zip(schemas).zip(groups);
+        let parts = self.resources.several_mut(positions).zip(schemas).zip(&groups);
         let mut batches: Vec<_> =
             parts.map(|((resource, schema), jobs)| Batch { resource, schema, jobs }).collect();
 
