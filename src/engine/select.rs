@@ -15,11 +15,12 @@ impl Engine<'_> {
         if !fields.any(|key| paths.clone().any(|path| path.may_start_with(key) || path.names(key)))
         {
             return false;
+        } else if target.select.kind.as_ref().is_some_and(|kind| kind.spelling() == "Secret") {
+            return true;
         }
         let selected = self.resources.select(&target.select).into_iter();
         let mut resources = selected.map(|position| &self.resources[position]);
-        target.select.kind.as_ref().is_some_and(|kind| kind.spelling() == "Secret")
-            || resources.any(|resource| paths.clone().any(|path| resource.may_have_secret_at(path)))
+        resources.any(|resource| paths.clone().any(|path| resource.may_have_secret_at(path)))
     }
 
     pub(super) fn only_match(&mut self, selector: &Selector) -> Result<Option<usize>> {

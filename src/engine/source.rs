@@ -53,7 +53,7 @@ impl<'s> Lookup<'s, '_> {
             (From::Inline(node), _) => {
                 let mut node =
                     node.clone().secret_if(self.is_secret || bench.report.secrets.contains(node));
-                if secrets::holds_a_secret(&node) {
+                if secrets::embeds_secret_kind(&node) {
                     secrets::mark_all(&mut node);
                 }
                 let refined =

@@ -41,7 +41,7 @@ impl Resource {
         let text = source.text[offset..].get(root.span().range()).unwrap_or_default();
         let may_hold_one = root.style() == Style::Alias || text.contains("Secret");
         let mut resource = Self {
-            has_secret: may_hold_one && secrets::holds_a_secret(&root),
+            has_secret: may_hold_one && secrets::embeds_secret_kind(&root),
             original: root.clone(),
             root,
             is_read_only: false,

@@ -144,8 +144,8 @@ pub(super) fn is_secret(node: &Node) -> bool {
     node.text_of("kind") == Some("Secret")
 }
 
-pub fn holds_a_secret(node: &Node) -> bool {
-    is_secret(node) || node.children().any(holds_a_secret)
+pub fn embeds_secret_kind(node: &Node) -> bool {
+    is_secret(node) || node.children().any(embeds_secret_kind)
 }
 
 /// Marks the values of every Secret in a tree, however deep in lists and templates it is.

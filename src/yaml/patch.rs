@@ -27,8 +27,9 @@ pub fn patched(
         put(spelling, range, part)
     };
     let one_by_one = || {
+        let changes = changes(old, new)?;
         let (mut spelling, mut value) = (spelling.to_owned(), old.to_owned());
-        for (range, part) in changes(old, new)?.into_iter().rev() {
+        for (range, part) in changes.into_iter().rev() {
             let next = spliced(&value, range, part);
             (spelling, value) = (step(&spelling, &value, &next)?, next);
         }

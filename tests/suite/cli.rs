@@ -335,6 +335,6 @@ fn the_rules_in_the_help_run_and_completions_name_the_flags() {
 
 #[test]
 fn a_no_break_space_is_named() {
-    crate::support::replace("  []", "apiVersion:\u{a0}v1\nkind: A\n")
+    replace("  []", "apiVersion:\u{a0}v1\nkind: A\n")
         .refused(&["not valid YAML", "line 1 has a no-break space"]);
 }

@@ -27,13 +27,11 @@ impl Editor<'_> {
                     .map_or(Some(root), |name| Node::get(root, name))
                     .and_then(Node::as_map)
             };
-            let end = match section.assignments.last() {
-                Some(last) => next_line(self.text, last.value_span.end),
-                None if section.name.is_some() => next_line(self.text, section.header.start),
-                None => section.header.end,
-            };
+            let last = section.assignments.last();
+            let end =
+                last.map_or(self.body_start(section), |it| next_line(self.text, it.value_span.end));
             let (Some(was), Some(now)) = (part(old), part(new)) else {
-                self.splices.remove(self.with_comments(section.header.start, floor)..end);
+                self.splices.remove(self.with_comments(section.start, floor)..end);
                 floor = end;
                 continue;
             };
@@ -42,11 +40,10 @@ impl Editor<'_> {
             if last_parts.get(&section.name) == Some(&position) {
                 let at = match sections.get(position + 1) {
                     _ if section.name.is_some() || !section.assignments.is_empty() => end,
-                    Some(next) => self.with_comments(next.header.start, end),
+                    Some(next) => self.with_comments(next.start, end),
                     None => self.text.len(),
                 };
                 let is_new = |key: &str| was.get(key).and_then(Node::text).is_none();
-                let last = section.assignments.last();
                 let added = self.new_lines(now.iter().filter(|(key, _)| is_new(key)), last)?;
                 let is_kept = |last: &&Assignment| now.get(&last.key) == was.get(&last.key);
                 if !added.is_empty() && last.filter(is_kept).is_some_and(|last| self.goes_on(last))
@@ -69,8 +66,12 @@ impl Editor<'_> {
         Ok(())
     }
 
+    fn body_start(&self, section: &Section) -> usize {
+        if section.name.is_some() { next_line(self.text, section.start) } else { section.start }
+    }
+
     fn assignments(&mut self, section: &Section, was: &Map, now: &Map) -> Result<()> {
-        let mut floor = section.header.end;
+        let mut floor = self.body_start(section);
         for assignment in &section.assignments {
             let Assignment { key, key_span, value_span, .. } = assignment;
             let end = next_line(self.text, value_span.end);

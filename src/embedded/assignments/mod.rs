@@ -50,7 +50,8 @@ pub struct Assignment {
 struct Section {
     /// The part before the first header has no name.
     name: Option<String>,
-    header: Range<usize>,
+    /// Where its header's line starts, or else the file.
+    start: usize,
     assignments: Vec<Assignment>,
 }
 
@@ -86,7 +87,7 @@ pub fn parse(
     let mut line = text.len() - text.trim_start_matches(lines::BOM).len();
     let mut root = Map::default();
     let (mut sections, mut section) =
-        (Vec::new(), Section { name: None, header: line..line, assignments: Vec::new() });
+        (Vec::new(), Section { name: None, start: line, assignments: Vec::new() });
     while line < text.len() {
         lease.spend_nodes(2).map_err(|limit| SyntaxError::past(limit, line))?;
         let mut at = lines::skip_blanks(text, line);
@@ -101,11 +102,7 @@ pub fn parse(
                     Some(Some(_)) => {}
                     None => root.set(name.as_str(), Node::map(Map::default())),
                 }
-                let next = Section {
-                    name: Some(name),
-                    header: line..next_line(text, at),
-                    assignments: Vec::new(),
-                };
+                let next = Section { name: Some(name), start: line, assignments: Vec::new() };
                 sections.push(std::mem::replace(&mut section, next));
             }
             Line::Assignment(assignment) => {

@@ -280,12 +280,14 @@ fn standard_name(tag: &str) -> Option<&str> {
     tag.strip_prefix("!!").or_else(|| tag.strip_prefix("!<tag:yaml.org,2002:")?.strip_suffix('>'))
 }
 
+#[inline]
+pub fn untagged_type(text: &str, style: Style) -> Type {
+    if style == Style::Plain { scalar::resolve(text) } else { Type::String }
+}
+
 fn typed(text: &str, style: Style, tag: Option<&str>) -> Node {
     let Some(tag) = tag else {
-        return Node::scalar(
-            if style == Style::Plain { scalar::resolve(text) } else { Type::String },
-            text,
-        );
+        return Node::scalar(untagged_type(text, style), text);
     };
     match (standard_name(tag), scalar::resolve(text)) {
         (Some("binary"), _) => match binary::decode(text).map(String::from_utf8) {

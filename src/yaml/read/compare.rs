@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::slice::Iter;
 
+use super::build::untagged_type;
 use super::outline::{Kind, Outline, Token};
 use super::structure::Event;
-use crate::yaml::{Node, Style, Type, Value, same_text, scalar};
+use crate::yaml::{Node, Style, Type, Value, same_text};
 
 /// Whether `text` plainly holds `expected`. It does not if it has anchors, tags, aliases, keys in
 /// another order or numbers in another spelling, so only a yes is final.
@@ -32,9 +33,7 @@ impl<'a> Reading<'a> {
             (Some(Event::Absent), Value::Scalar(kind, _)) => kind == Type::Null,
             (Some(Event::Scalar), Value::Scalar(kind, text)) => {
                 self.scalar().is_some_and(|(read, style)| {
-                    let is_plain = style == Style::Plain;
-                    same_text(&read, text)
-                        && kind == if is_plain { scalar::resolve(text) } else { Type::String }
+                    same_text(&read, text) && kind == untagged_type(text, style)
                 })
             }
             (Some(Event::List), Value::List(items)) => {
