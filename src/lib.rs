@@ -25,8 +25,6 @@ mod diagnostic;
 
 mod limits;
 
-mod parallel;
-
 mod pattern;
 
 mod yaml;

@@ -18,8 +18,6 @@ pub struct Pattern(Arc<Compiled>);
 struct Compiled {
     source: String,
     regex: Regex,
-    /// What every text that matches starts with.
-    prefix: String,
 }
 
 impl Pattern {
@@ -33,7 +31,7 @@ impl Pattern {
     }
 
     pub fn is_match(&self, text: &str) -> bool {
-        text.starts_with(&self.0.prefix) && self.0.regex.is_match(text)
+        self.0.regex.is_match(text)
     }
 
     /// Where each match lies: only its first group, if the pattern has one. A match in which that
@@ -57,7 +55,7 @@ pub struct Patterns {
 impl Patterns {
     /// A pattern that may match anywhere in a text.
     pub fn unanchored(&mut self, source: &str) -> Result<Pattern> {
-        self.compile(source, source.to_owned(), "")
+        self.compile(source, source.to_owned())
     }
 
     /// A pattern that must match a whole text.
@@ -66,10 +64,10 @@ impl Patterns {
         if source.contains(')') {
             self.unanchored(source)?;
         }
-        self.compile(source, format!("^(?:{source})$"), literal_prefix(source))
+        self.compile(source, format!("^(?:{source})$"))
     }
 
-    fn compile(&mut self, source: &str, expression: String, prefix: &str) -> Result<Pattern> {
+    fn compile(&mut self, source: &str, expression: String) -> Result<Pattern> {
         if let Some(known) = self.compiled.get(&expression) {
             return Ok(known.clone());
         }
@@ -92,22 +90,9 @@ impl Patterns {
                 ))
             })?;
         self.size += regex.memory_usage();
-        let pattern = Pattern(Arc::new(Compiled {
-            source: source.to_owned(),
-            regex,
-            prefix: prefix.to_owned(),
-        }));
+        let pattern = Pattern(Arc::new(Compiled { source: source.to_owned(), regex }));
         self.compiled.insert(expression, pattern.clone());
         Ok(pattern)
-    }
-}
-
-fn literal_prefix(pattern: &str) -> &str {
-    let (plain, rest) = pattern.split_at(pattern.find(SYNTAX).unwrap_or(pattern.len()));
-    match plain.char_indices().next_back() {
-        _ if rest.contains('|') => "",
-        Some((last, _)) if rest.starts_with(['?', '*', '{']) => &plain[..last],
-        _ => plain,
     }
 }
 

@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::args::{Args, is_stdin};
 use super::encoding::Encoding;
 use super::in_place::{self, Staged};
@@ -11,12 +13,8 @@ use super::input::{self, Reader};
 use super::{Exit, diff, output};
 use crate::config::{Compiler, Include};
 use crate::diagnostic::{Diagnostic, Severity, Source};
-use crate::parallel;
 use crate::run::{Edited, Failure, Inputs, Success};
 use crate::yaml::lines;
-
-/// Waiting for a file to reach the disk takes about as long as parsing this much text.
-const BYTES_PER_SYNC: usize = 16 << 10;
 
 /// Where a manifest came from.
 struct Origin {
@@ -141,7 +139,7 @@ fn deliver(args: &Args, origins: &[Origin], success: &Success<'_>) -> Result<Exi
     if args.prints_resources() {
         return print(origins, &success.edited).map(|()| Exit::Success);
     }
-    let mut changed: Vec<_> =
+    let changed: Vec<_> =
         origins.iter().zip(&success.edited).filter(|(_, edited)| edited.is_changed()).collect();
     let mut diffs = String::new();
     if args.diff {
@@ -154,13 +152,7 @@ fn deliver(args: &Args, origins: &[Origin], success: &Success<'_>) -> Result<Exi
         let stage = |(origin, edited): &(&Origin, &Edited<'_>)| {
             Staged::new(&origin.path, &origin.encoding.encode(&edited.text.joined()))
         };
-        let bytes = changed.len() * BYTES_PER_SYNC;
-        let staged = parallel::runs(&mut changed, bytes, |files| {
-            files.iter().map(stage).collect::<Result<Vec<_>, _>>()
-        });
-        in_place::commit(
-            staged.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect(),
-        )?;
+        in_place::commit(changed.par_iter().map(stage).collect::<Result<_, _>>()?)?;
     }
     output::print(diffs.as_bytes())?;
     if !args.check || changed.is_empty() {

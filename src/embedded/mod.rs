@@ -225,6 +225,6 @@ fn edit_lines(text: &str, edit: impl FnOnce(&str, &mut Splices) -> Result<()>) -
     let whole_lines = [text, if is_open_ended { lines::newline(text) } else { "" }].concat();
     let mut splices = Splices::default();
     edit(&whole_lines, &mut splices)?;
-    let edited = splices.apply(&whole_lines, 0)?;
+    let edited = splices.apply(&whole_lines)?;
     Ok(if is_open_ended { lines::chomp(&edited).to_owned() } else { edited })
 }

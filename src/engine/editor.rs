@@ -1,7 +1,6 @@
 //! One path in one resource: finds its fields, and pairs each with its value.
 
 use super::part;
-use super::queue::Task;
 use super::source::{Lookup, Reading, Searched};
 use super::terrain::Ground;
 use super::value::{self, Value};
@@ -10,6 +9,13 @@ use crate::config::plan::{Edit, Part};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::{Resource, Schema, bookkeeping};
 use crate::path::{Miss, Mode, Place, Step, spell_key};
+
+pub struct Task<'a> {
+    pub target: &'a crate::config::plan::Target,
+    pub origin: &'a crate::config::plan::Origin,
+    pub path: &'a crate::path::Path,
+    pub supply: std::sync::Arc<value::Supply<'a>>,
+}
 
 pub struct Editor<'a, 'p> {
     pub resource: &'a mut Resource,

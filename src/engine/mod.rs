@@ -1,7 +1,7 @@
 //! Applies a plan to resources. It sees no files, flags or config syntax.
 //!
 //! The [`Engine`] reads each rule's value and selects its resources. Each path in each of those is
-//! a job, which the `queue` hands to an `editor` of that one resource. There, `draft` works out
+//! a job, which goes to an `editor` of that one resource. There, `draft` works out
 //! what each field should hold, and `commit` changes the tree.
 
 mod coerce;
@@ -10,7 +10,6 @@ mod draft;
 mod editor;
 mod merge;
 mod part;
-mod queue;
 mod report;
 mod select;
 mod source;
@@ -24,7 +23,7 @@ use std::sync::Arc;
 
 pub use report::Outcome;
 
-use self::queue::{Queue, Task};
+use self::editor::{Editor, Task};
 use self::source::{Lookup, Reading, Searched};
 use self::value::Supply;
 use self::workbench::Workbench;
@@ -37,11 +36,9 @@ use crate::limits::Budget;
 /// If the outcome is a failure, `resources` are left half edited and must not be used.
 pub fn apply(plan: &Plan, resources: &mut [Resource], budget: &Budget) -> Outcome {
     let (resources, bench) = (Resources::new(resources), Workbench::new(budget, plan.explain));
-    let mut engine =
-        Engine { plan, resources, schemas: Schemas::default(), queue: Queue::default(), bench };
+    let mut engine = Engine { plan, resources, schemas: Schemas::default(), bench };
     let planned = plan.rules.iter().try_for_each(|rule| engine.rule(rule));
-    // A job that still waits comes before any rule that failed.
-    let applied = engine.flush().and(planned).and_then(|()| engine.settle());
+    let applied = planned.and_then(|()| engine.settle());
     engine.bench.report.finish(applied.err(), plan.strict)
 }
 
@@ -49,7 +46,6 @@ struct Engine<'a> {
     plan: &'a Plan,
     resources: Resources<'a>,
     schemas: Schemas,
-    queue: Queue<'a>,
     bench: Workbench,
 }
 
@@ -80,15 +76,27 @@ impl<'a> Engine<'a> {
             for position in self.selected(target) {
                 for (origin, path) in &target.paths {
                     let task = Task { target, origin, path, supply: Arc::clone(&supply) };
-                    if home != Some(position) {
-                        self.submit(&task, position)?;
-                    } else if let Some(value) = self.run_now(&task, position)? {
+                    if let Some(value) =
+                        self.run(&task, position)?.filter(|_| home == Some(position))
+                    {
                         Arc::make_mut(&mut supply).fixed = Some(value);
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    fn run(&mut self, task: &Task<'a>, position: usize) -> Result<Option<value::Value>> {
+        let schema = self.schemas.of(&mut self.resources, position);
+        let was_crd = self.resources[position].kind() == Schemas::CRD;
+        let rewritten =
+            Editor::new(&mut self.resources[position], &schema, task, &mut self.bench).run()?;
+        if was_crd || self.resources[position].kind() == Schemas::CRD {
+            self.schemas.forget();
+        }
+        self.resources.reindex(position);
+        Ok(rewritten)
     }
 
     /// The resource that a source names, and what it gives; neither, for `self`.
@@ -104,9 +112,6 @@ impl<'a> Engine<'a> {
                 self.only_match(selector).map_err(|fault| source.origin.blame(fault))?
             }
         };
-        if position.is_some_and(|position| self.queue.holds(position)) {
-            self.flush()?;
-        }
         let schema = position
             .map(|position| self.schemas.of(&mut self.resources, position))
             .unwrap_or_default();

@@ -54,12 +54,6 @@ impl Report {
         self.explanation.is_some()
     }
 
-    pub fn absorb(&mut self, other: Self) {
-        self.secrets.absorb(other.secrets);
-        self.unshown += other.unshown;
-        other.warnings.into_iter().for_each(|warning| self.warn(|| warning));
-    }
-
     pub fn warn(&mut self, warning: impl FnOnce() -> Diagnostic) {
         if self.warnings.len() >= MOST_WARNINGS {
             self.unshown += 1;

@@ -11,7 +11,6 @@ pub struct Workbench {
     pub opener: Opener,
     pub report: Report,
     pub has_open_strings: bool,
-    budget: Budget,
     /// How much larger the edits of all threads have made the resources.
     growth: Arc<AtomicIsize>,
     /// What is not counted there yet, because cores take turns at that.
@@ -21,24 +20,7 @@ pub struct Workbench {
 impl Workbench {
     pub fn new(budget: &Budget, explains: bool) -> Self {
         let (opener, report) = (Opener::new(budget.clone()), Report::new(explains));
-        Self {
-            opener,
-            report,
-            has_open_strings: false,
-            budget: budget.clone(),
-            growth: Arc::default(),
-            own_growth: 0,
-        }
-    }
-
-    pub fn fork(&self) -> Self {
-        Self { growth: Arc::clone(&self.growth), ..Self::new(&self.budget, false) }
-    }
-
-    pub fn absorb(&mut self, fork: Self) {
-        self.has_open_strings |= fork.has_open_strings;
-        self.own_growth += fork.own_growth;
-        self.report.absorb(fork.report);
+        Self { opener, report, has_open_strings: false, growth: Arc::default(), own_growth: 0 }
     }
 
     pub fn grow(&mut self, added: usize, freed: usize) -> Result<(), Limit> {

@@ -124,17 +124,6 @@ impl<'a> Resources<'a> {
         });
     }
 
-    /// The resources at `positions`, which must be in order.
-    pub fn several_mut(
-        &mut self,
-        positions: impl Iterator<Item = usize>,
-    ) -> impl Iterator<Item = &mut Resource> {
-        let (mut rest, mut passed) = (self.all.iter_mut(), 0);
-        positions.filter_map(move |position| {
-            rest.nth(position - std::mem::replace(&mut passed, position + 1))
-        })
-    }
-
     /// Adds to `fault` what comes nearest to a selector that matches nothing.
     pub fn with_near_misses(&self, fault: Diagnostic, selector: &Selector) -> Diagnostic {
         let of_kind = self.iter().filter(|resource| {

@@ -33,10 +33,6 @@ impl Secrets {
         node.children().for_each(|child| self.note(child));
     }
 
-    pub fn absorb(&mut self, other: Self) {
-        self.0.extend(other.0);
-    }
-
     pub fn contains(&self, node: &Node) -> bool {
         !self.0.is_empty() && node.text().is_some_and(|text| self.0.contains(text))
     }

@@ -18,7 +18,7 @@ pub use place::{Place, Step, remove_all};
 pub use walk::{Holds, Mode, Terrain, Walk};
 
 use crate::pattern::Pattern;
-use crate::yaml::{Node, same_text};
+use crate::yaml::Node;
 
 #[derive(Clone, Debug)]
 pub struct Path(Vec<Segment>);
@@ -146,7 +146,7 @@ impl Matcher {
     #[inline]
     fn accepts(&self, text: &str) -> bool {
         match &self.test {
-            Test::Exact => same_text(text, &self.value),
+            Test::Exact => text == self.value,
             Test::Pattern(pattern) | Test::Loose(Some(pattern)) => pattern.is_match(text),
             Test::Loose(None) => text.contains(&self.value),
         }

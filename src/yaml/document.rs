@@ -1,13 +1,15 @@
 //! Texts, and the documents in them.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
 
 use super::read::{self, Parsed, Reader, Structures, SyntaxError};
-use super::write::Proof;
+use super::write;
 use super::{Node, Rope};
 use crate::diagnostic::{Result, Source};
-use crate::limits::{Budget, Lease};
-use crate::parallel;
+use crate::limits::{Budget, Lease, Limit};
 
 /// The documents of one text, which together hold every byte of it. There is at least one.
 #[derive(Debug)]
@@ -30,21 +32,20 @@ pub struct Document<'a> {
 impl Stream {
     pub fn parse(source: Arc<Source>, budget: &Budget) -> Result<Self, SyntaxError> {
         let (text, lease, structures) = (&source.text, budget.lease(), Structures::default());
-        let mut parts = read::cut_at_markers(text);
-        let mut documents = Vec::with_capacity(parts.len());
-        let runs = parallel::runs(&mut parts, text.len(), |parts| {
-            let (mut reader, mut documents) =
-                (Reader::new(&structures, &lease), Vec::with_capacity(parts.len()));
-            for part in parts {
-                let (parsed, mut offset) = (reader.documents(&text[part.clone()]), part.start);
-                for document in parsed.map_err(|error| error.after(offset))? {
-                    offset += document.len;
-                    documents.push((offset - document.len, document));
-                }
+        let parts: Vec<_> = read::cut_at_markers(text)
+            .into_par_iter()
+            .map_init(
+                || Reader::new(&structures, &lease),
+                |reader, part| reader.documents(&text[part]),
+            )
+            .collect();
+        let (mut documents, mut offset) = (Vec::with_capacity(parts.len()), 0);
+        for part in parts {
+            for document in part.map_err(|error| error.after(offset))? {
+                offset += document.len;
+                documents.push((offset - document.len, document));
             }
-            Ok(documents)
-        });
-        runs.into_iter().try_for_each(|run| run.map(|run| documents.extend(run)))?;
+        }
         Ok(Self { documents, source, structures, _lease: lease })
     }
 
@@ -64,24 +65,27 @@ impl Stream {
 
     /// The text with `edited`, one tree for each document, in place of what was read.
     pub fn write(&self, edited: &[Node]) -> Result<Rope<'_>> {
-        self.rewrite(edited.iter(), false)
+        self.rewrite(edited, false)
     }
 
     /// The text with a final line break, so that more can follow. Its values stay the same, which
     /// for a final block scalar takes a change of spelling.
     pub fn terminated(&self) -> Result<Rope<'_>> {
-        self.rewrite(self.documents().map(|document| document.root), true)
+        self.rewrite(&Vec::from_iter(self.documents().map(|it| it.root.clone())), true)
     }
 
-    fn rewrite<'n>(
-        &self,
-        roots: impl Iterator<Item = &'n Node>,
-        terminate: bool,
-    ) -> Result<Rope<'_>> {
-        let (text, documents) = (&self.source.text, self.documents.iter().zip(roots));
-        Proof::each(&self.structures, documents, text.len(), |proof, ((start, parsed), root)| {
-            let end = start + parsed.len;
-            proof.document(&text[*start..end], parsed, root, terminate && end == text.len())
-        })
+    fn rewrite(&self, roots: &[Node], terminate: bool) -> Result<Rope<'_>> {
+        let (text, size) = (&self.source.text, AtomicUsize::new(0));
+        let write = |((start, parsed), root): (&(usize, Parsed), &Node)| {
+            let (end, lease) = (start + parsed.len, Budget::default().lease());
+            let reader = &mut Reader::new(&self.structures, &lease);
+            let terminate = terminate && end == text.len();
+            let written = write::rewrite(&text[*start..end], parsed, root, terminate, reader)?;
+            Limit::OutputSize
+                .check(size.fetch_add(written.len(), Ordering::Relaxed) + written.len())?;
+            Ok(written)
+        };
+        let parts: Vec<Result<_>> = self.documents.par_iter().zip(roots).map(write).collect();
+        parts.into_iter().collect::<Result<_>>().map(Rope)
     }
 }

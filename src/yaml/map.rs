@@ -34,27 +34,6 @@ struct Indexed {
     positions: HashMap<EcoString, usize>,
 }
 
-impl Entry {
-    #[inline]
-    fn has_key(&self, key: &str) -> bool {
-        same_text(&self.key, key)
-    }
-}
-
-/// `a == b`. Most keys and names are short enough to compare as two words, which saves a call.
-#[inline]
-pub fn same_text(a: &str, b: &str) -> bool {
-    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
-        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
-    }
-    a.len() == b.len()
-        && match a.len() {
-            4..=8 => same_ends::<4>(a.as_bytes(), b.as_bytes()),
-            9..=16 => same_ends::<8>(a.as_bytes(), b.as_bytes()),
-            _ => a == b,
-        }
-}
-
 impl Indexed {
     /// Out of line, so that a lookup in a small map stays small.
     #[inline(never)]
@@ -118,7 +97,7 @@ impl Map {
 
     fn position(&self, key: &str) -> Option<usize> {
         match &self.0 {
-            Repr::Few(entries) => entries.iter().position(|entry| entry.has_key(key)),
+            Repr::Few(entries) => entries.iter().position(|entry| entry.key == key),
             Repr::Many(indexed) => indexed.position(key),
         }
     }
@@ -134,7 +113,7 @@ impl Map {
     #[inline]
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         match &self.0 {
-            Repr::Few(entries) => entries.iter().find(|entry| entry.has_key(key)),
+            Repr::Few(entries) => entries.iter().find(|entry| entry.key == key),
             Repr::Many(indexed) => indexed.slots[indexed.position(key)?].as_ref(),
         }
     }
@@ -188,7 +167,7 @@ impl Map {
     pub fn remove(&mut self, key: &str) {
         match &mut self.0 {
             Repr::Few(entries) => {
-                *entries = entries.iter().filter(|entry| !entry.has_key(key)).cloned().collect()
+                *entries = entries.iter().filter(|entry| entry.key != key).cloned().collect()
             }
             Repr::Many(indexed) => {
                 let indexed = Arc::make_mut(indexed);
@@ -245,7 +224,7 @@ impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
         if let (Repr::Few(a), Repr::Few(b)) = (&self.0, &other.0)
             && a.len() == b.len()
-            && a.iter().zip(b.iter()).all(|(a, b)| a.has_key(&b.key))
+            && a.iter().zip(b.iter()).all(|(a, b)| a.key == b.key)
         {
             return a.iter().zip(b.iter()).all(|(a, b)| a.value == b.value);
         }
@@ -267,6 +246,6 @@ impl<K: Into<EcoString>> FromIterator<(K, Node)> for Map {
 }
 
 fn are_few_and_distinct(entries: &[Entry]) -> bool {
-    let is_new = |at: usize| !entries[..at].iter().any(|earlier| earlier.has_key(&entries[at].key));
+    let is_new = |at: usize| !entries[..at].iter().any(|earlier| earlier.key == entries[at].key);
     entries.len() <= FEW && (1..entries.len()).all(is_new)
 }

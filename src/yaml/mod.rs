@@ -20,7 +20,7 @@ pub mod scalar;
 mod write;
 
 pub use document::Stream;
-pub use map::{Entry, Map, same_text};
+pub use map::{Entry, Map};
 pub use meta::{Encoded, Span, Style};
 pub use nested::{Codec, Nested};
 pub use node::{Node, Value};

@@ -3,17 +3,9 @@
 use std::borrow::Cow;
 
 #[derive(Debug, Default)]
-pub struct Rope<'a>(Vec<Cow<'a, str>>);
+pub struct Rope<'a>(pub Vec<Cow<'a, str>>);
 
-impl<'a> Rope<'a> {
-    pub fn push(&mut self, part: impl Into<Cow<'a, str>>) {
-        self.0.push(part.into());
-    }
-
-    pub fn append(&mut self, other: Self) {
-        self.0.extend(other.0);
-    }
-
+impl Rope<'_> {
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|part| &**part)
     }

@@ -15,7 +15,6 @@ use std::collections::BTreeMap;
 use std::sync::{LazyLock, Mutex, OnceLock};
 
 use super::Field;
-use crate::yaml::same_text;
 
 pub enum Type {
     Scalar(Field),
@@ -103,7 +102,7 @@ impl Type {
         if let Self::Map(value) = self {
             return Some(value);
         }
-        self.fields()?.iter().find(|(name, _)| same_text(name, key)).map(|(_, field)| field)
+        self.fields()?.iter().find(|(name, _)| *name == key).map(|(_, field)| field)
     }
 
     pub fn element(&'static self) -> Option<&'static Self> {

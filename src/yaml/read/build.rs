@@ -281,7 +281,7 @@ fn standard_name(tag: &str) -> Option<&str> {
 }
 
 #[inline]
-pub fn untagged_type(text: &str, style: Style) -> Type {
+fn untagged_type(text: &str, style: Style) -> Type {
     if style == Style::Plain { scalar::resolve(text) } else { Type::String }
 }
 

@@ -64,8 +64,8 @@ pub fn scan_plain(text: &str, start: usize, in_flow: bool, least_indent: usize) 
     }
 }
 
-#[inline(always)]
-pub fn word_end(text: &str, mut at: usize, in_flow: bool) -> usize {
+#[inline]
+fn word_end(text: &str, mut at: usize, in_flow: bool) -> usize {
     let bytes = text.as_bytes();
     loop {
         while bytes.get(at).is_some_and(|&b| !STOPS[usize::from(b)]) {

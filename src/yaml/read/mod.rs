@@ -8,9 +8,7 @@
 
 mod block_scalar;
 mod build;
-mod compare;
 mod flow_scalar;
-mod items;
 mod lexer;
 mod outline;
 mod structure;
@@ -22,12 +20,10 @@ pub use block_scalar::Header;
 pub use flow_scalar::double_quoted_value;
 pub use structure::Structures;
 
-use self::lexer::Scope;
 use self::outline::Outline;
 use super::{Entry, Node, Span, lines};
 use crate::diagnostic::{Source, quoted};
 use crate::limits::{Lease, Limit};
-use crate::parallel;
 
 #[derive(Debug)]
 pub struct SyntaxError {
@@ -90,8 +86,6 @@ pub struct Rarities {
     pub merges: HashMap<Span, Entry>,
     /// Keys that are more than a bare scalar, by the span of their entry's key.
     pub keys: HashMap<Span, Node>,
-    /// The text of each of the root's `items`, if they were read one by one.
-    pub items: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -100,15 +94,6 @@ pub struct Properties {
     pub tag: Option<Span>,
     /// Where the node goes on after them.
     pub content: usize,
-}
-
-impl Rarities {
-    fn absorb(&mut self, other: Self) {
-        self.has_aliases |= other.has_aliases;
-        self.properties.extend(other.properties);
-        self.merges.extend(other.merges);
-        self.keys.extend(other.keys);
-    }
 }
 
 /// Reads documents one after the other, with the same buffers.
@@ -129,45 +114,24 @@ impl<'a> Reader<'a> {
     pub fn documents(&mut self, text: &str) -> Result<Vec<Parsed>> {
         Limit::OutputSize.check(text.len()).map_err(|limit| SyntaxError::past(limit, 0))?;
 
-        let mut documents = Vec::from_iter(is_long(text).then(|| self.by_items(text)).flatten());
-        let mut offset = documents.first().map_or(0, |first| first.len);
+        let (mut documents, mut offset) = (Vec::with_capacity(1), 0);
         while offset < text.len() || documents.is_empty() {
-            let parsed = self
-                .part(&text[offset..], Scope::default())
-                .map_err(|error| error.after(offset))?;
+            let parsed = self.document(&text[offset..]).map_err(|error| error.after(offset))?;
             offset += parsed.len;
-            documents.reserve_exact(usize::from(documents.is_empty()));
             documents.push(parsed);
         }
         Ok(documents)
     }
 
-    /// Whether `text` is one document that holds `expected`. A no may be wrong, but comes quickly.
-    pub fn plainly_holds(&mut self, text: &str, expected: &Node, must_be_json: bool) -> bool {
-        let outline = &mut self.outline;
-        !is_long(text)
-            && lexer::scan(text, Scope::default(), outline).is_ok()
-            && outline.len == text.len()
-            && outline.is_json >= must_be_json
-            && self
-                .structures
-                .of(outline)
-                .is_ok_and(|events| compare::plainly_holds(text, outline, &events, expected))
-    }
-
     /// The tabs in a document that we accept and the hosts do not.
     pub fn stray_tabs(&mut self, text: &str) -> Vec<Range<usize>> {
-        let has_some =
-            text.contains('\t') && lexer::scan(text, Scope::default(), &mut self.outline).is_ok();
+        let has_some = text.contains('\t') && lexer::scan(text, &mut self.outline).is_ok();
         if has_some { std::mem::take(&mut self.outline.stray_tabs) } else { Vec::new() }
     }
 
-    fn part(&mut self, text: &str, scope: Scope) -> Result<Parsed> {
-        let start = scope.start;
-        lexer::scan(text, scope, &mut self.outline)?;
-        self.lease
-            .spend_nodes(self.outline.nodes)
-            .map_err(|limit| SyntaxError::past(limit, start))?;
+    fn document(&mut self, text: &str) -> Result<Parsed> {
+        lexer::scan(text, &mut self.outline)?;
+        self.lease.spend_nodes(self.outline.nodes).map_err(|limit| SyntaxError::past(limit, 0))?;
         build::build(
             text,
             &self.outline,
@@ -176,11 +140,6 @@ impl<'a> Reader<'a> {
             self.lease,
         )
     }
-}
-
-/// Whether it pays to read a list in `text` item by item.
-fn is_long(text: &str) -> bool {
-    text.len() > 2 * parallel::LEAST_BYTES
 }
 
 /// Cuts `text` before each `---` line that has content before it. Nothing can span such a line.

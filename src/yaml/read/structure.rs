@@ -14,7 +14,7 @@ pub const MISPLACED: &str = "this does not belong here: check the indentation an
 /// A document for yaml-rust2 to skip. Until it has seen a flow map, it closes the pair in
 /// `[a: [b, c]]` at the wrong comma.
 const PRIMER: &str = "{}\n---";
-const MOST_BYTES_REMEMBERED: usize = 4 << 20;
+const MOST_BYTES_REMEMBERED: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {

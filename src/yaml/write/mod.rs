@@ -7,29 +7,28 @@ mod emit;
 mod habits;
 mod members;
 mod patch;
-mod proof;
 mod quote;
 mod replace;
 mod splices;
+mod verify;
 
 use std::collections::HashMap;
 
 pub use emit::{to_json, to_yaml};
 pub use members::{Fate, Members};
-pub use proof::Proof;
 pub use quote::double_quoted;
 pub use splices::Splices;
+pub use verify::rewrite;
 
 use self::emit::{Dialect, Emitter};
 use self::habits::Habits;
-use self::proof::Piece;
 use super::meta::Respell;
-use super::read::{Properties, Rarities};
+use super::read::{Parsed, Properties, Rarities};
 use super::{Node, Style, Value};
 use crate::diagnostic::Result;
 
-/// The text of `piece`, changed to hold `edited`. Unless it is JSON, it must end with a line break.
-fn splice(Piece { text, start, root, document }: Piece<'_>, edited: &Node) -> Result<String> {
+/// `text`, which was read as `document`, changed to hold `edited`. Unless it is JSON, it must end with a line break.
+fn splice(text: &str, document: &Parsed, edited: &Node) -> Result<String> {
     let rarities = document.rarities.as_deref();
     let mut writer = Writer {
         text,
@@ -40,8 +39,8 @@ fn splice(Piece { text, start, root, document }: Piece<'_>, edited: &Node) -> Re
         splices: Splices::default(),
     };
     let dialect = if document.is_json { Dialect::Json } else { Dialect::Yaml };
-    writer.node(root, edited, Slot { position: Position::Root, dialect })?;
-    writer.splices.apply(text, start)
+    writer.node(&document.root, edited, Slot { position: Position::Root, dialect })?;
+    writer.splices.apply(text)
 }
 
 /// Where a node stands.

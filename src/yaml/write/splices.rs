@@ -51,14 +51,13 @@ impl Splices {
         self.replace(range, "");
     }
 
-    /// `text` from `start` on, with the replacements made.
-    pub fn apply(mut self, text: &str, start: usize) -> Result<String> {
+    /// `text` with the replacements made.
+    pub fn apply(mut self, text: &str) -> Result<String> {
         Limit::OutputSize.check(self.added)?;
         self.edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
         let removed: usize = self.edits.iter().map(|edit| edit.range.len()).sum();
-        let mut spliced =
-            String::with_capacity(text.len() - start + self.added.saturating_sub(removed));
-        let (mut done, newline) = (start, LazyCell::new(|| lines::newline(&text[start..])));
+        let mut spliced = String::with_capacity(text.len() + self.added.saturating_sub(removed));
+        let (mut done, newline) = (0, LazyCell::new(|| lines::newline(text)));
         for Edit { range, text: new, has_breaks } in self.edits {
             // Removals may share the white space between them.
             spliced.push_str(text.get(done..range.start.max(done)).ok_or_else(misplaced)?);

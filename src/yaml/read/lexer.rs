@@ -1,9 +1,5 @@
 //! Finds the tokens of one document as go-yaml does, and writes its outline.
 
-mod everyday;
-
-use std::ops::Range;
-
 use serde::de::IgnoredAny;
 
 use super::outline::{Kind, Outline, SCALAR, Token};
@@ -12,36 +8,22 @@ use crate::limits::Limit;
 use crate::yaml::lines::{self, BOM};
 use crate::yaml::{Span, Style};
 
-/// Which part of a text to read as a document.
-#[derive(Default)]
-pub struct Scope {
-    pub start: usize,
-    /// It is passed over, if it begins between tokens.
-    pub hole: Option<Range<usize>>,
-    pub is_known_json: bool,
-}
-
-/// Replaces `out` with the outline of the document that `scope` gives.
-pub fn scan(
-    text: &str,
-    Scope { start, hole, is_known_json }: Scope,
-    out: &mut Outline,
-) -> Result<()> {
+/// Replaces `out` with the outline of the document that `text` starts with.
+pub fn scan(text: &str, out: &mut Outline) -> Result<()> {
     out.clear();
     let mut lexer = Lexer {
         text,
-        at: start,
-        line: start,
+        at: 0,
+        line: 0,
         fresh_line: true,
         comment_end: 0,
         flow: 0,
         key: Key::Allowed,
-        hole,
         out,
     };
-    lexer.document(is_known_json)?;
+    lexer.document()?;
     out.len = lexer.at;
-    reject_controls(&text[start..out.len]).map_err(|error| error.after(start))
+    reject_controls(&text[..out.len])
 }
 
 fn reject_controls(text: &str) -> Result<()> {
@@ -78,12 +60,11 @@ struct Lexer<'a> {
     comment_end: usize,
     flow: usize,
     key: Key,
-    hole: Option<Range<usize>>,
     out: &'a mut Outline,
 }
 
 impl Lexer<'_> {
-    fn document(&mut self, is_known_json: bool) -> Result<()> {
+    fn document(&mut self) -> Result<()> {
         let mut started = false;
         loop {
             self.skip_trivia()?;
@@ -115,14 +96,12 @@ impl Lexer<'_> {
                 [first, ..] => {
                     if is_empty
                         && matches!(first, b'{' | b'[')
-                        && (is_known_json || is_json_document(&self.text[self.at..]))
+                        && is_json_document(&self.text[self.at..])
                     {
                         (self.out.is_json, self.key) = (true, Key::Impossible);
                         self.fresh_line = false;
                     }
-                    if !self.everyday_lines()? {
-                        self.token(*first)?;
-                    }
+                    self.token(*first)?;
                 }
             }
         }
@@ -135,9 +114,6 @@ impl Lexer<'_> {
 
     fn skip_trivia(&mut self) -> Result<()> {
         loop {
-            if let Some(hole) = self.hole.take_if(|hole| hole.start == self.at) {
-                (self.at, self.line) = (hole.end, hole.end);
-            }
             match self.text.as_bytes().get(self.at) {
                 Some(b'$'..0x80) => return Ok(()),
                 Some(b' ') => self.at = lines::skip_spaces(self.text, self.at),
