@@ -5,7 +5,9 @@ FROM ${BUILDER_IMAGE} AS builder
 WORKDIR /build
 COPY Cargo.toml Cargo.lock ./
 COPY src src
+# Cargo wants to see every target that the manifest names.
 COPY benches benches
+COPY tests/cases tests/cases
 # Naming the target keeps the static flag away from the proc macros.
 RUN target="$(rustc -vV | sed -n 's/^host: //p')" \
     && RUSTFLAGS="-C target-feature=+crt-static -C relocation-model=static" \

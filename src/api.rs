@@ -3,13 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::config::{Compiler, Plan};
-use crate::diagnostic::{Diagnostic, Source};
-use crate::limits::Limit;
+use crate::config::{Compiler, Params, Plan};
+use crate::diagnostic::Diagnostic;
 use crate::run::{Failure, Inputs};
+use crate::text::{Limit, Text};
 
 /// Checked rules, ready to be applied any number of times.
-#[derive(Debug)]
 pub struct Rules(Plan);
 
 /// The result of a run that succeeded.
@@ -18,7 +17,7 @@ pub struct Rules(Plan);
 pub struct Output {
     /// The input with the edits made.
     pub text: String,
-    /// Warnings, and the explanation if the config asks for one.
+    /// Warnings, notes, and the explanation if the config asks for one.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -26,7 +25,7 @@ pub struct Output {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Error {
-    /// At least one error, then any warnings and explanation.
+    /// At least one error, then any warnings, notes and explanation.
     pub diagnostics: Vec<Diagnostic>,
     /// If the input was a ResourceList, what to send back: its items unchanged, with `results`.
     pub reply: Option<String>,
@@ -42,8 +41,8 @@ impl Rules {
         Limit::InputSize
             .check(config.len())
             .map_err(|limit| Error::new(Diagnostic::from(limit).into()))?;
-        let mut compiler = Compiler::new(&no_files);
-        compiler.add_text(Source::new(None, config.to_owned()), false);
+        let compiler = Compiler::new(&no_files);
+        compiler.add_text(&Text::unnamed(config), false);
         compiler.finish().map(Self).map_err(|faults| Error::new(faults.into()))
     }
 
@@ -53,7 +52,16 @@ impl Rules {
     ///
     /// If the text does not parse or a rule fails. There is no partial result.
     pub fn apply(&self, manifests: &str) -> Result<Output, Error> {
-        inputs(manifests).and_then(|inputs| output(&inputs, &self.0)).map_err(Error::new)
+        self.apply_with(manifests, &Params::new())
+    }
+
+    /// The same, with values for the rules that read a `param`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::apply`].
+    pub fn apply_with(&self, manifests: &str, params: &Params) -> Result<Output, Error> {
+        inputs(manifests, params).and_then(|inputs| output(&inputs, &self.0)).map_err(Error::new)
     }
 }
 
@@ -63,28 +71,42 @@ impl Rules {
 ///
 /// If the text is not a ResourceList, its config has faults or a rule fails.
 pub fn run_function(resource_list: &str) -> Result<Output, Error> {
-    inputs(resource_list)
+    run_function_with(resource_list, &Params::new())
+}
+
+/// The same, with values for the rules that read a `param`.
+///
+/// # Errors
+///
+/// As for [`run_function`].
+pub fn run_function_with(resource_list: &str, params: &Params) -> Result<Output, Error> {
+    inputs(resource_list, params)
         .and_then(|inputs| output(&inputs, &inputs.function_config(&no_files)?))
         .map_err(Error::new)
 }
 
-fn inputs(text: &str) -> Result<Inputs, Failure> {
-    let mut inputs = Inputs::default();
-    inputs.manifests.push(inputs.parse(Source::new(None, text.to_owned()), "the input")?);
+fn inputs(text: &str, params: &Params) -> Result<Inputs, Failure> {
+    let mut inputs = Inputs::new(params.clone());
+    inputs.manifests.push(inputs.parse(Text::unnamed(text), None, "the input")?);
     Ok(inputs)
 }
 
 fn output(inputs: &Inputs, plan: &Plan) -> Result<Output, Failure> {
     let success = inputs.apply(plan, true)?;
-    Ok(Output {
-        text: success.edited.iter().map(|edited| edited.text.joined()).collect(),
-        diagnostics: success.diagnostics,
-    })
+    let text = success.result.iter().map(|edited| edited.text.joined()).collect();
+    Ok(Output { text, diagnostics: success.diagnostics })
 }
 
-fn no_files(_: &Source, path: &str) -> Result<Arc<Source>, Diagnostic> {
+fn no_files(_: &Text, path: &str) -> Result<Arc<Text>, Diagnostic> {
     Err(Diagnostic::error(format!("{path} cannot be read, because the library opens no files"))
         .help("inline its rules"))
+}
+
+/// It shows none of the values, which may be secret.
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rules").field("count", &self.0.rules.len()).finish_non_exhaustive()
+    }
 }
 
 impl Error {

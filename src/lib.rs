@@ -1,18 +1,18 @@
 //! Typed, lossless field replacements for Kubernetes manifests.
 //!
 //! ```
-//! let rules = krm_replace::Rules::parse(
+//! use krm_replace::{Params, Rules};
+//!
+//! let rules = Rules::parse(
 //!     r#"
-//! apiVersion: krm-replace.dev/v1
-//! kind: Replacements
-//! replacements:
-//! - sourceValue: "3"
+//! - source: {param: count}
 //!   targets:
 //!   - select: {kind: Deployment}
 //!     fieldPaths: [spec.replicas]
 //! "#,
 //! )?;
-//! let output = rules.apply("apiVersion: apps/v1\nkind: Deployment\nspec: {replicas: 1} # by hand\n")?;
+//! let input = "apiVersion: apps/v1\nkind: Deployment\nspec: {replicas: 1} # by hand\n";
+//! let output = rules.apply_with(input, &Params::new().with("count", "3"))?;
 //! assert_eq!(output.text, "apiVersion: apps/v1\nkind: Deployment\nspec: {replicas: 3} # by hand\n");
 //! # Ok::<(), krm_replace::Error>(())
 //! ```
@@ -20,18 +20,18 @@
 //! Every byte outside the edited fields is kept, unless that would change a value or have a host
 //! reject the result. An alias is spelled out when its anchor no longer has its value, for example.
 
-// Each module uses only those above it.
+// Each module uses only those above it. The blank lines keep the formatter from sorting them.
+mod text;
+
 mod diagnostic;
 
-mod limits;
-
-mod pattern;
+mod tree;
 
 mod yaml;
 
-mod path;
-
 mod embedded;
+
+mod path;
 
 mod krm;
 
@@ -45,5 +45,6 @@ mod api;
 
 pub mod cli;
 
-pub use api::{Error, Output, Rules, run_function};
+pub use api::{Error, Output, Rules, run_function, run_function_with};
+pub use config::Params;
 pub use diagnostic::{Diagnostic, Severity};

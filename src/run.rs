@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::config::{Compiler, Include, Plan};
-use crate::diagnostic::{Diagnostic, Source};
-use crate::engine;
-use crate::krm::{Manifest, Resource, ResourceList, Secrets, parse_stream};
-use crate::limits::{Budget, Limit};
-use crate::yaml::{Node, Rope};
+use crate::config::{Compiler, Include, Params, Plan};
+use crate::diagnostic::{Diagnostic, Redactor, Result, Severity};
+use crate::engine::{self, State};
+use crate::krm::{Manifest, Resource, ResourceList};
+use crate::text::{Budget, Limit, Rope, Text};
+use crate::tree::Node;
 
 /// Why a run failed.
 pub struct Failure {
@@ -28,12 +28,13 @@ impl From<Diagnostic> for Failure {
     }
 }
 
-/// The texts of one run.
+/// What one run is given, besides its rules.
 #[derive(Default)]
 pub struct Inputs {
     pub manifests: Vec<Manifest>,
     /// Rules may read these, and nothing else happens to them.
     pub sources: Vec<Manifest>,
+    pub params: Params,
     budget: Budget,
 }
 
@@ -46,84 +47,115 @@ pub struct Edited<'a> {
 
 impl Edited<'_> {
     pub fn is_changed(&self) -> bool {
-        self.text != *self.manifest.0.source().text
+        self.text != *self.manifest.text().content
     }
 }
 
-pub struct Success<'a> {
-    pub edited: Vec<Edited<'a>>,
+pub struct Success<T> {
+    pub result: T,
     pub diagnostics: Vec<Diagnostic>,
-    pub secrets: Secrets,
+    pub redactor: Arc<Redactor>,
 }
 
 impl Inputs {
-    /// `name` is what errors call a text that is not a file.
-    pub fn parse(&self, source: Arc<Source>, name: &str) -> Result<Manifest, Diagnostic> {
-        Limit::InputSize.check(source.text.len())?;
-        parse_stream(source, name, &self.budget).map(Manifest)
+    pub fn new(params: Params) -> Self {
+        Self { params, ..Self::default() }
+    }
+
+    /// `file` is the path by which selectors know a file, and `name` what errors call any other text.
+    pub fn parse(&self, text: Arc<Text>, file: Option<String>, name: &str) -> Result<Manifest> {
+        Limit::InputSize.check(text.content.len())?;
+        Manifest::parse(text, file, name, &self.budget)
     }
 
     /// The ResourceList, if that is the only manifest. It gets the diagnostics as its results.
-    fn envelope(&self) -> Result<Option<ResourceList<'_>>, Diagnostic> {
+    fn envelope(&self) -> Result<Option<ResourceList<'_>>> {
         if let [only] = self.manifests.as_slice() { ResourceList::find(only) } else { Ok(None) }
     }
 
     /// Compiles the functionConfig of the ResourceList.
     pub fn function_config(&self, include: Include<'_>) -> Result<Plan, Failure> {
         let Some(envelope) = self.envelope()? else {
-            let help =
-                "kustomize and kpt send one; to edit plain manifests, give the rules with -c FILE";
+            let help = "kustomize and kpt send one; to edit plain manifests, give the rules with \
+                        -c FILE, or use `set`";
             return Err(Diagnostic::error("the input is not a ResourceList").help(help).into());
         };
         let Some(config) = envelope.function_config() else {
             let help = "give the function a config of kind Replacements: \
                         `configPath` in a Kptfile, or --fn-config";
-            return Err(self.refuse(vec![
-                Diagnostic::error("the ResourceList has no functionConfig").help(help),
-            ]));
+            let fault = Diagnostic::error("the ResourceList has no functionConfig").help(help);
+            return Err(self.refuse(vec![fault]));
         };
-        let mut compiler = Compiler::new(include);
-        compiler.add_function_config(config);
+        let compiler = Compiler::new(include);
+        compiler.add_function_config(&config);
         compiler.finish().map_err(|faults| self.refuse(faults))
     }
 
     pub fn refuse(&self, diagnostics: Vec<Diagnostic>) -> Failure {
-        let reply =
-            self.envelope().ok().flatten().and_then(|envelope| envelope.refusal(&diagnostics).ok());
+        let diagnostics = redacted(diagnostics, &Arc::new(self.params.redactor()));
+        let reply = self.envelope().ok().flatten().and_then(|it| it.refusal(&diagnostics).ok());
         Failure { diagnostics, reply }
     }
 
-    /// If `reports`, a ResourceList gets results.
-    pub fn apply<'a>(&'a self, plan: &Plan, reports: bool) -> Result<Success<'a>, Failure> {
+    /// Edits the manifests. If it `reports`, a ResourceList gets results.
+    pub fn apply<'a>(
+        &'a self,
+        plan: &Plan,
+        reports: bool,
+    ) -> Result<Success<Vec<Edited<'a>>>, Failure> {
         let envelope = self.envelope()?.filter(|_| reports);
-        let read_only =
-            self.sources.iter().flat_map(Manifest::resources).map(Resource::into_read_only);
-        let mut resources: Vec<_> =
-            self.manifests.iter().flat_map(Manifest::resources).chain(read_only).collect();
-        let outcome = engine::apply(plan, &mut resources, &self.budget);
-        if outcome.is_failure() {
-            return Err(self.refuse(outcome.diagnostics));
-        }
-        let (mut roots, mut size) = (resources.into_iter().map(|resource| resource.root), 0);
+        let Success { result: ((), roots), mut diagnostics, redactor } =
+            self.run(plan, engine::apply)?;
+        diagnostics.extend(envelope.as_ref().and_then(ResourceList::missing_items));
+        let (mut roots, mut size) = (roots.into_iter(), 0);
         let write = |manifest: &'a Manifest| {
             let documents = manifest.documents_with(&mut roots);
             let text = match &envelope {
-                Some(envelope) => envelope.reply(documents.clone(), &outcome.diagnostics),
-                None => manifest.0.write(&documents),
+                Some(envelope) => envelope.reply(documents.clone(), &diagnostics),
+                None => manifest.write(&documents),
             };
-            let text = text.map_err(|fault| {
-                manifest.0.source().path.iter().fold(fault, Diagnostic::context)
-            })?;
+            let text =
+                text.map_err(|fault| manifest.text().path.iter().fold(fault, Diagnostic::context))?;
             size += text.len();
             Limit::OutputSize.check(size)?;
             Ok(Edited { manifest, documents, text })
         };
-        let edited = self
-            .manifests
-            .iter()
-            .map(write)
-            .collect::<Result<_, Diagnostic>>()
-            .map_err(|fault| self.refuse(vec![fault]))?;
-        Ok(Success { edited, diagnostics: outcome.diagnostics, secrets: outcome.secrets })
+        let edited = self.manifests.iter().map(write).collect::<Result<_>>();
+        let result = edited.map_err(|fault| self.refuse(vec![fault.redacted_by(&redactor)]))?;
+        Ok(Success { result, diagnostics, redactor })
     }
+
+    /// Reads what the sources of `plan` lead to, and edits nothing.
+    pub fn query(&self, plan: &Plan) -> Result<Success<Vec<Node>>, Failure> {
+        let Success { result: (result, _), diagnostics, redactor } =
+            self.run(plan, engine::query).map_err(|failure| Failure::from(failure.diagnostics))?;
+        Ok(Success { result, diagnostics, redactor })
+    }
+
+    /// What `job` gives, and the roots of the resources after it.
+    fn run<T: Default>(
+        &self,
+        plan: &Plan,
+        job: fn(&mut State<'_>) -> Result<T>,
+    ) -> Result<Success<(T, Vec<Node>)>, Failure> {
+        let read_only =
+            self.sources.iter().flat_map(Manifest::resources).map(Resource::into_read_only);
+        let resources = self.manifests.iter().flat_map(Manifest::resources).chain(read_only);
+        let mut state = State::new(plan, &self.params, resources.collect(), &self.budget);
+        let (result, error) =
+            job(&mut state).map_or_else(|it| (T::default(), Some(it)), |it| (it, None));
+        let outcome = state.finish(error);
+
+        let documents = self.manifests.iter().chain(&self.sources).flat_map(Manifest::roots);
+        let redactor = Arc::new(outcome.secrets.into_redactor(documents));
+        let diagnostics = redacted(outcome.diagnostics, &redactor);
+        if diagnostics.iter().any(|it| it.severity() == Severity::Error) {
+            return Err(self.refuse(diagnostics));
+        }
+        Ok(Success { result: (result, outcome.roots), diagnostics, redactor })
+    }
+}
+
+fn redacted(diagnostics: Vec<Diagnostic>, redactor: &Arc<Redactor>) -> Vec<Diagnostic> {
+    diagnostics.into_iter().map(|diagnostic| diagnostic.redacted_by(redactor)).collect()
 }

@@ -1,18 +1,17 @@
-//! The command line.
+//! The command line, as clap reads it. The doc comments are the text of `--help`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
-/// Writes values to fields of Kubernetes resources, and changes no other byte.
+/// Edits fields of Kubernetes resources and config files, and changes no other byte.
 ///
-/// Without -c it is a KRM function: it reads a ResourceList on stdin, applies the rules of its
-/// functionConfig, and writes it to stdout.
+/// Without a command or -c it is a KRM function: it reads a ResourceList on stdin, applies the rules
+/// of its functionConfig, and writes it to stdout.
 #[derive(Parser)]
 #[command(version, after_help = include_str!("help.txt"))]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
-pub struct Args {
+pub struct CommandLine {
     #[command(subcommand)]
     pub command: Option<Command>,
 
@@ -24,82 +23,213 @@ pub struct Args {
     #[arg(short, long = "config", value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub configs: Vec<PathBuf>,
 
-    /// Resources that rules may read, but that are neither edited nor printed; - is stdin
-    #[arg(long, value_name = "FILE")]
-    pub sources: Vec<PathBuf>,
+    /// Give a parameter, which rules read with `source: {param: NAME}`
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
 
-    /// Rewrite the files that change, instead of printing
-    #[arg(short, long, requires_all = ["paths", "configs"], conflicts_with = "check")]
-    pub in_place: bool,
+    /// Give a parameter from an environment variable, NAME by default; it is masked in messages
+    #[arg(long, value_name = "NAME[=VARIABLE]")]
+    pub set_env: Vec<String>,
 
-    /// Print a unified diff, with Secret values masked, instead of the resources
-    #[arg(long, requires = "configs")]
-    pub diff: bool,
+    /// Give a parameter from the text of a file; it is masked in messages
+    #[arg(long, value_name = "NAME=FILE")]
+    pub set_file: Vec<String>,
 
-    /// Print no resources, and exit with 3 if anything would change
-    #[arg(long, requires = "configs")]
-    pub check: bool,
+    #[command(flatten)]
+    pub delivery: Delivery,
 
-    /// Fail on warnings
-    #[arg(long)]
-    pub strict: bool,
-
-    /// Report on stderr what each rule did
-    #[arg(long)]
-    pub explain: bool,
-
-    /// The temporary file in which kustomize hands a legacy plugin its config.
-    #[arg(skip)]
-    pub plugin_config: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: CommonFlags,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Print the fields that a path leads to
+    Get(GetArgs),
+    /// Write a value to the fields that a path leads to
+    Set(SetArgs),
+    /// Delete the fields that a path leads to
+    Delete(DeleteArgs),
     /// Print the JSON Schema of a config, for editors
     Schema,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
+#[derive(Args)]
+pub struct GetArgs {
+    #[command(flatten)]
+    pub fields: FieldFlags,
+    /// Files and directories [default: stdin]
+    #[arg(value_name = "FILE")]
+    pub paths: Vec<PathBuf>,
+    /// How to print each value
+    #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
+    pub output: ValueFormat,
+    #[command(flatten)]
+    pub common: CommonFlags,
 }
 
-impl Args {
-    pub fn read() -> Result<Self, clap::Error> {
-        let mut args = Self::try_parse()?;
-        let is_plugin = ["KUSTOMIZE_PLUGIN_CONFIG_ROOT", "KUSTOMIZE_PLUGIN_CONFIG_STRING"]
-            .iter()
-            .any(|name| std::env::var_os(name).is_some());
-        if is_plugin && args.configs.is_empty() && args.paths.len() == 1 {
-            args.plugin_config = args.paths.pop();
-        }
-        let has_paths = !args.paths.is_empty();
-        if !has_paths {
-            args.paths.push("-".into());
-        }
-        let complaint = if has_paths && args.configs.is_empty() {
-            "files need rules: give them with -c FILE"
-        } else if args.stdin_uses() > 1 {
-            "stdin can be read only once: with - for -c or --sources, name the resources as files"
-        } else if args.in_place && args.paths.iter().any(|path| is_stdin(path)) {
-            "--in-place cannot rewrite stdin"
-        } else {
-            return Ok(args);
-        };
-        Err(Self::command().error(ErrorKind::ArgumentConflict, complaint))
-    }
+#[derive(Args)]
+pub struct SetArgs {
+    #[command(flatten)]
+    pub fields: FieldFlags,
+    /// Untyped text, which the field's type decides about; one that spells a flag goes after --
+    #[arg(allow_hyphen_values = true)]
+    pub value: String,
+    /// Read VALUE as YAML
+    #[arg(long)]
+    pub yaml: bool,
+    #[command(flatten)]
+    pub edit: EditFlags,
+}
 
-    pub fn stdin_uses(&self) -> usize {
-        self.paths
-            .iter()
-            .chain(&self.configs)
-            .chain(&self.sources)
-            .filter(|path| is_stdin(path))
-            .count()
-    }
+#[derive(Args)]
+pub struct DeleteArgs {
+    #[command(flatten)]
+    pub fields: FieldFlags,
+    #[command(flatten)]
+    pub edit: EditFlags,
+}
 
-    pub fn prints_resources(&self) -> bool {
+/// Which fields a one-liner is about.
+#[derive(Args)]
+pub struct FieldFlags {
+    /// A field path, such as spec.replicas or '@containers.[name=app].image.tag'
+    #[arg(value_name = "PATH")]
+    pub path: String,
+    /// Only resources of this kind, a regular expression [default: every document]
+    #[arg(long)]
+    pub kind: Option<String>,
+    /// Only resources with this name, a regular expression
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Only resources in this namespace, a regular expression
+    #[arg(short, long)]
+    pub namespace: Option<String>,
+    /// Only resources with these labels, such as tier=web
+    #[arg(short = 'l', long)]
+    pub selector: Option<String>,
+    /// Succeed even if no document has the path
+    #[arg(long)]
+    pub optional: bool,
+    /// The format of the first string that the path enters
+    #[arg(long = "as", value_name = "FORMAT")]
+    #[arg(value_parser = ["image", "json", "yaml", "toml", "properties", "env", "ini"])]
+    pub format: Option<String>,
+    /// The field is encoded
+    #[arg(long, value_parser = ["base64"])]
+    pub encoding: Option<String>,
+    /// Print the rule as a config, and do nothing else
+    #[arg(long)]
+    pub print_rule: bool,
+}
+
+/// How `set` and `delete` edit, and what they edit.
+#[derive(Args)]
+pub struct EditFlags {
+    /// Files and directories [default: stdin]
+    #[arg(value_name = "FILE")]
+    pub paths: Vec<PathBuf>,
+    /// Make what is missing
+    #[arg(long)]
+    pub create: bool,
+    /// With false, write only what is missing or null
+    #[arg(long, value_name = "BOOL")]
+    pub overwrite: Option<bool>,
+    /// Merge a map into a map, or a list into a list
+    #[arg(long)]
+    pub merge: bool,
+    /// Join a list with this; with --index, edit one piece of the field
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub delimiter: Option<String>,
+    /// The piece to edit: a number from 0, or last
+    #[arg(long, allow_negative_numbers = true)]
+    pub index: Option<String>,
+    /// Edit each occurrence of this text in the field
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub placeholder: Option<String>,
+    /// Edit each match of this regular expression, or its first group
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    pub pattern: Option<String>,
+    /// Fill in the variables that are spelled like this, such as '${NAME}', from a --yaml map
+    #[arg(long, value_name = "SPELLING", allow_hyphen_values = true)]
+    pub variables: Option<String>,
+    /// Fail if a variable would be left behind
+    #[arg(long)]
+    pub exhaustive: bool,
+    /// The type to write
+    #[arg(long, value_name = "TYPE")]
+    #[arg(value_parser = ["string", "int", "float", "bool", "json", "yaml", "keep"])]
+    pub coerce: Option<String>,
+    /// Let an edit to an anchor show through its aliases
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub follow_aliases: Option<bool>,
+    #[command(flatten)]
+    pub delivery: Delivery,
+    #[command(flatten)]
+    pub common: CommonFlags,
+}
+
+/// What becomes of the edited resources, if they are not printed.
+#[derive(Args, Clone, Copy, Default)]
+pub struct Delivery {
+    /// Rewrite the files that change, instead of printing
+    #[arg(short, long, conflicts_with = "check")]
+    pub in_place: bool,
+    /// Print a unified diff, with secrets masked, instead of the resources
+    #[arg(long)]
+    pub diff: bool,
+    /// Print no resources, and exit with 3 if anything would change
+    #[arg(long)]
+    pub check: bool,
+}
+
+impl Delivery {
+    pub fn prints_resources(self) -> bool {
         !(self.in_place || self.diff || self.check)
     }
+}
+
+#[derive(Args)]
+pub struct CommonFlags {
+    /// Files that rules may read, but that are neither edited nor printed; - is stdin
+    #[arg(long, value_name = "FILE")]
+    pub sources: Vec<PathBuf>,
+    /// Pass over what matches this line of .gitignore syntax in a directory
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Succeed, and print nothing, if stdin is empty
+    #[arg(long)]
+    pub allow_empty: bool,
+    /// Fail on warnings
+    #[arg(long)]
+    pub strict: bool,
+    /// Report on stderr what each rule did
+    #[arg(long)]
+    pub explain: bool,
+    /// How to print messages on stderr
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    pub message_format: MessageFormat,
+    /// Also append the messages to FILE, for a host that hides stderr
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub log_file: Option<PathBuf>,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+pub enum MessageFormat {
+    /// For people
+    Text,
+    /// A JSON object on each line
+    Json,
+    /// Workflow commands of GitHub Actions
+    Github,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+pub enum ValueFormat {
+    /// A scalar as a line without quotes, and a list or map as a document
+    Yaml,
+    /// A JSON value on each line
+    Json,
 }

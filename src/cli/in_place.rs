@@ -11,11 +11,13 @@ use tempfile::TempPath;
 pub struct Staged {
     temporary: TempPath,
     destination: PathBuf,
+    /// What the file held when it was read.
+    original: Vec<u8>,
 }
 
 impl Staged {
-    pub fn new(path: &Path, contents: &[u8]) -> Result<Self> {
-        let stage = || {
+    pub fn new(path: &Path, original: Vec<u8>, contents: &[u8]) -> Result<Self> {
+        let stage = move || {
             // Replacing the file behind a symlink keeps the link.
             let destination = fs::canonicalize(path)?;
             let metadata = fs::metadata(&destination)?;
@@ -37,15 +39,22 @@ impl Staged {
             file.as_file().set_permissions(metadata.permissions())?;
             // Some file systems report a full disk only now.
             file.as_file().sync_all()?;
-            Ok(Self { temporary: file.into_temp_path(), destination })
+            Ok(Self { temporary: file.into_temp_path(), destination, original })
         };
         stage().with_context(|| format!("cannot write {}, so no file was changed", path.display()))
     }
 }
 
 pub fn commit(files: Vec<Staged>) -> Result<()> {
+    for Staged { destination, original, .. } in &files {
+        ensure!(
+            fs::read(destination).is_ok_and(|now| now == *original),
+            "{} has changed since it was read, so no file was changed",
+            destination.display()
+        );
+    }
     let total = files.len();
-    files.into_iter().enumerate().try_for_each(|(done, Staged { temporary, destination })| {
+    files.into_iter().enumerate().try_for_each(|(done, Staged { temporary, destination, .. })| {
         let failure = || {
             format!(
                 "cannot replace {}, after {done} of {total} files were rewritten",

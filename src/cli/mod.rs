@@ -2,38 +2,36 @@
 
 mod args;
 mod diff;
+mod directory;
 mod encoding;
 mod in_place;
 mod input;
+mod job;
+mod load;
+mod one_liner;
 mod output;
-mod replace;
+mod params;
+mod run;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use self::args::{Args, Command};
-use crate::diagnostic::Diagnostic;
-use crate::run::Failure;
-
-#[derive(Clone, Copy)]
-enum Exit {
-    Success = 0,
-    Error = 1,
-    Usage = 2,
-    WouldChange = 3,
-}
+use self::args::{CommandLine, MessageFormat};
+use self::job::{Job, Request};
+use self::output::{Exit, Messages};
 
 /// Runs `krm-replace` with the arguments and the standard streams of this process.
 pub fn main() -> ExitCode {
-    let exit = match Args::read() {
-        Ok(args) => dispatch(&args).unwrap_or_else(|Failure { diagnostics, reply }| {
-            output::report(&diagnostics);
-            output::print(reply.filter(|_| args.prints_resources()).unwrap_or_default().as_bytes())
-                .ok();
-            Exit::Error
-        }),
+    let exit = match Request::parse(&Vec::from_iter(std::env::args_os())) {
+        Ok(Request::Run(job)) => run_job(&job),
+        Ok(Request::Schema) => print(crate::config::json_schema().into()),
+        Ok(Request::Completions(shell)) => {
+            let (mut command, mut script) = (CommandLine::command(), Vec::new());
+            clap_complete::generate(shell, &mut command, env!("CARGO_PKG_NAME"), &mut script);
+            print(script)
+        }
         Err(complaint) => {
             complaint.print().ok();
             if complaint.use_stderr() { Exit::Usage } else { Exit::Success }
@@ -42,30 +40,27 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn dispatch(args: &Args) -> Result<Exit, Failure> {
-    match args.command {
-        Some(Command::Schema) => output::print(crate::config::json_schema().as_bytes())?,
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(
-                shell,
-                &mut Args::command(),
-                env!("CARGO_PKG_NAME"),
-                &mut script,
-            );
-            output::print(&script)?;
-        }
-        None if args.stdin_uses() > 0 && io::stdin().is_terminal() => {
-            write!(io::stderr(), "{}", Args::command().render_help()).ok();
-            return Ok(Exit::Usage);
-        }
-        None => return replace::run(args),
+fn run_job(job: &Job) -> Exit {
+    if job.rule_to_print().is_none() && job.stdin_uses() > 0 && io::stdin().is_terminal() {
+        write!(io::stderr(), "{}", CommandLine::command().render_help()).ok();
+        return Exit::Usage;
     }
-    Ok(Exit::Success)
+    let messages = match Messages::open(&job.common) {
+        Ok(messages) => messages,
+        Err(error) => return fail(error, job.common.message_format),
+    };
+    run::run(job, &messages).unwrap_or_else(|failure| {
+        messages.report(&failure.diagnostics);
+        output::print(failure.reply.filter(|_| job.delivery.prints_resources())).ok();
+        Exit::Error
+    })
 }
 
-impl From<anyhow::Error> for Failure {
-    fn from(error: anyhow::Error) -> Self {
-        Diagnostic::error(format!("{error:#}")).into()
-    }
+fn print(bytes: Vec<u8>) -> Exit {
+    output::print([bytes]).map_or_else(|error| fail(error, MessageFormat::Text), |()| Exit::Success)
+}
+
+fn fail(error: anyhow::Error, format: MessageFormat) -> Exit {
+    Messages::to_stderr(format).report(&[error.into()]);
+    Exit::Error
 }

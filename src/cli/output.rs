@@ -1,22 +1,38 @@
-//! What goes to stdout and stderr.
+//! What goes to stdout and stderr, and the exit code.
 
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 
-use crate::diagnostic::{Diagnostic, Result, Severity, Source};
-use crate::krm::parse_stream;
-use crate::limits::Budget;
-use crate::yaml::lines;
+use super::args::{CommonFlags, MessageFormat};
+use crate::diagnostic::{Diagnostic, Severity};
 
-pub fn print(bytes: &[u8]) -> anyhow::Result<()> {
-    print_all([bytes])
+const MOST_ERRORS: usize = 200;
+
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Success = 0,
+    Error = 1,
+    Usage = 2,
+    WouldChange = 3,
+}
+
+pub fn print(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
+    const PIPE_SIZE: usize = 64 << 10;
+    write_all(BufWriter::with_capacity(PIPE_SIZE, io::stdout().lock()), parts)
+}
+
+/// Prints a text that has colours, which are dropped unless a terminal wants them.
+pub fn print_styled(text: &str) -> Result<()> {
+    write_all(anstream::stdout().lock(), [text])
 }
 
 /// A reader that has had enough, such as `head`, is no failure.
-pub fn print_all(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> anyhow::Result<()> {
-    const PIPE_SIZE: usize = 64 << 10;
-    let mut stdout = BufWriter::with_capacity(PIPE_SIZE, io::stdout().lock());
+fn write_all(
+    mut stdout: impl Write,
+    parts: impl IntoIterator<Item = impl AsRef<[u8]>>,
+) -> Result<()> {
     let written = parts.into_iter().try_for_each(|part| stdout.write_all(part.as_ref()));
     match written.and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -24,55 +40,44 @@ pub fn print_all(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> anyhow::R
     }
 }
 
-pub fn report(diagnostics: &[Diagnostic]) {
-    const MOST_ERRORS: usize = 200;
-    let (errors, others) =
-        diagnostics.split_at(diagnostics.partition_point(|it| it.severity() == Severity::Error));
-    let more = errors
-        .len()
-        .checked_sub(MOST_ERRORS)
-        .filter(|&more| more > 0)
-        .map(|more| Diagnostic::error(format!("{more} more errors are not shown")));
-    let mut stderr = BufWriter::new(io::stderr().lock());
-    // If stderr is gone there is nowhere to say so.
-    errors
-        .iter()
-        .take(MOST_ERRORS)
-        .chain(&more)
-        .chain(others)
-        .try_for_each(|diagnostic| writeln!(stderr, "{diagnostic}"))
-        .ok();
+/// Where diagnostics go, and in which format.
+pub struct Messages {
+    format: MessageFormat,
+    log: Option<File>,
 }
 
-/// Several files as one stream that kubectl reads: JSON values follow each other, and all else
-/// has `---` between.
-pub fn concatenate(texts: &[String], is_json: bool) -> Result<String> {
-    let mut stream = String::new();
-    for (position, text) in texts.iter().enumerate() {
-        let text = text.trim_start_matches(lines::BOM);
-        let content = &text[lines::skip_trivia(text, 0)..];
-        let separator = match content {
-            _ if is_json
-                || content.is_empty()
-                || content.starts_with("---\n")
-                || content.starts_with("---\r") =>
-            {
-                ""
-            }
-            // kubectl takes a stream that starts with a brace for JSON.
-            _ if position == 0 && !content.starts_with('{') => "",
-            _ if content.starts_with('%') => "...\n",
-            _ => "---\n",
-        };
-        stream.push_str(&separator.replace('\n', lines::newline(text)));
-        if text.is_empty() || text.ends_with(lines::BREAKS) || position + 1 == texts.len() {
-            stream.push_str(text);
-        } else {
-            let source = Source::new(None, text.to_owned());
-            stream.extend(
-                parse_stream(source, "the output", &Budget::default())?.terminated()?.parts(),
-            );
-        }
+impl Messages {
+    pub fn to_stderr(format: MessageFormat) -> Self {
+        Self { format, log: None }
     }
-    Ok(stream)
+
+    pub fn open(flags: &CommonFlags) -> Result<Self> {
+        let open = |path: &std::path::PathBuf| {
+            let file = File::options().create(true).append(true).open(path);
+            file.with_context(|| format!("cannot write {}", path.display()))
+        };
+        Ok(Self {
+            format: flags.message_format,
+            log: flags.log_file.as_ref().map(open).transpose()?,
+        })
+    }
+
+    /// Errors come first among `diagnostics`.
+    pub fn report(&self, diagnostics: &[Diagnostic]) {
+        let count = diagnostics.partition_point(|it| it.severity() == Severity::Error);
+        let (errors, others) = diagnostics.split_at(count);
+        let more = (count > MOST_ERRORS).then(|| {
+            Diagnostic::error(format!("{} more errors are not shown", count - MOST_ERRORS))
+        });
+        let render = |diagnostic: &Diagnostic| match self.format {
+            MessageFormat::Text => diagnostic.to_string() + "\n",
+            MessageFormat::Json => diagnostic.to_json() + "\n",
+            MessageFormat::Github => diagnostic.to_github() + "\n",
+        };
+        let text: String =
+            errors.iter().take(MOST_ERRORS).chain(&more).chain(others).map(render).collect();
+        // If these fail there is nowhere to say so.
+        io::stderr().write_all(text.as_bytes()).ok();
+        self.log.as_ref().map(|mut log| log.write_all(text.as_bytes()));
+    }
 }

@@ -3,39 +3,38 @@
 //! Unlike most deserializers it does not stop at the first fault: it reports the fault, hands serde
 //! an empty value of the type that was wanted, and goes on.
 
-use std::fmt;
-
 use serde::de::value::{Error, MapDeserializer, SeqDeserializer};
-use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{Deserialize, Deserializer, IntoDeserializer, Visitor};
 
-use super::location::At;
-use crate::diagnostic::{Diagnostic, listed, nearest, quoted};
-use crate::yaml::{Map, Node, Type, Value, scalar};
+use super::json_schema::homes;
+use super::location::Location;
+use crate::diagnostic::{Diagnostic, message, nearest, quoted};
+use crate::tree::{Map, Node, Oddity, ScalarType, Value};
 
-pub fn decode<'a, T: Deserialize<'a>>(at: &At<'a>) -> Option<T> {
+pub fn decode<'a, T: Deserialize<'a>>(at: &Location<'a>) -> Option<T> {
     at.check(
         T::deserialize(Decoder(at.clone())).map_err(|error| Diagnostic::error(error.to_string())),
     )
 }
 
-struct Decoder<'a>(At<'a>);
+struct Decoder<'a>(Location<'a>);
 
 impl<'a> Decoder<'a> {
     fn value(&self) -> Value<'a> {
-        self.0.node.map_or(Value::Scalar(Type::Null, ""), Node::value)
+        self.0.node.map_or(Value::Scalar(ScalarType::Null, ""), Node::value)
     }
 
     /// The value may be on its way to a Secret, so only its shape is named.
     fn mismatch(&self, expected: &str, help: Option<&str>) {
         let found = match self.value() {
-            Value::Scalar(Type::String, _) => "a string",
-            Value::Scalar(Type::Int | Type::Float, _) => "a number",
-            Value::Scalar(Type::Bool, _) => "a boolean",
-            _ => self.0.node.map_or("null", Node::shape),
+            Value::Scalar(ScalarType::String, _) => message!("a string"),
+            Value::Scalar(ScalarType::Int | ScalarType::Float, _) => message!("a number"),
+            Value::Scalar(ScalarType::Bool, _) => message!("a boolean"),
+            _ => message!("{}", self.0.node.unwrap_or(&Node::null()).shape()),
         };
-        let fault = Diagnostic::error(format!("expected {expected}, found {found}"));
+        let fault = Diagnostic::error(message!("expected {}, found {}", expected, found));
         self.0.report(help.into_iter().fold(fault, Diagnostic::help));
-        self.0.spoil();
+        self.0.silence();
     }
 
     fn keys(&self) -> Vec<&'a str> {
@@ -48,33 +47,34 @@ impl<'a> Decoder<'a> {
 
     /// The field that `key` names.
     fn field(&self, key: &str, fields: &'static [&'static str]) -> Option<&'static str> {
-        let names = |field: &&str| {
-            *field == key || (self.0.document.is_compatible && field.eq_ignore_ascii_case(key))
-        };
-        let known = fields.iter().copied().find(names);
+        let known = fields.iter().copied().find(|field| self.0.kind().is_same_key(key, field));
         if known.is_none() {
-            let meant = nearest(key, fields.iter().copied());
-            let fault = Diagnostic::error(format!("unknown key {}", quoted(key)));
-            let fault = match meant {
-                _ if key == "apiVersion" => {
-                    fault.help("give it in two parts: `group: apps`, `version: v1`")
-                }
-                Some(meant) => fault.suggest(Some(format!("`{meant}`"))),
-                None => fault.help(format!("the keys here are {}", fields.join(", "))),
-            };
-            self.0
-                .document
-                .faults
-                .all
-                .borrow_mut()
-                .push(self.0.origin_at(&self.0.key(key)).blame(fault));
-            meant
-                .map(|meant| self.0.key(meant))
-                .filter(|meant| meant.node.is_none())
-                .iter()
-                .for_each(At::spoil);
+            self.unknown_key(key, fields);
         }
         known
+    }
+
+    fn unknown_key(&self, key: &str, fields: &[&str]) {
+        let meant = match key {
+            "value" if fields.contains(&"sourceValue") => Some("sourceValue"),
+            _ => nearest(key, fields.iter().copied()),
+        };
+        let help = match homes(key) {
+            _ if key == "apiVersion" => {
+                Some("give it in two parts: `group: apps`, `version: v1`".into())
+            }
+            homes if !homes.is_empty() => Some(format!("`{key}` belongs {}", homes.join(", or "))),
+            _ => meant.is_none().then(|| format!("the keys here are {}", fields.join(", "))),
+        };
+        let fault = Diagnostic::error(format!("unknown key {}", quoted(key)));
+        let fault = help.into_iter().fold(fault, Diagnostic::help);
+        self.0.report_at(&self.0.key(key), fault.suggest(meant.map(|it| format!("`{it}`"))));
+        // That the key which was meant is missing is the same fault.
+        meant
+            .map(|meant| self.0.key(meant))
+            .filter(|it| it.node.is_none())
+            .iter()
+            .for_each(Location::silence);
     }
 }
 
@@ -92,39 +92,42 @@ impl<'a> Deserializer<'a> for Decoder<'a> {
     /// Only a [`Node`] asks for this. It gets scalars other than strings as the bytes of their
     /// spelling, which serde's own numbers would lose.
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.0.node.is_some_and(Node::has_own_tag) {
-            self.0.fail("a YAML tag cannot be written", "text that starts with `!` needs quotes");
+        match self.0.node.map_or(Oddity::None, |node| node.meta().oddity) {
+            Oddity::None => {}
+            Oddity::Tag => self
+                .0
+                .fail("a YAML tag cannot be written", "text that starts with `!` needs quotes"),
+            Oddity::Template => self.0.fail(
+                "an unquoted template cannot be written",
+                "text that starts with `{{` needs quotes",
+            ),
         }
         match self.value() {
-            Value::Scalar(Type::String, text) => visitor.visit_str(text),
+            Value::Scalar(ScalarType::String, text) => visitor.visit_str(text),
             Value::Scalar(_, spelling) => visitor.visit_bytes(spelling.as_bytes()),
             Value::List(_) => self.deserialize_seq(visitor),
-            Value::Map(_) => self.deserialize_map(visitor),
+            Value::Map(_) | Value::Open(_) => self.deserialize_map(visitor),
         }
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.value() {
-            Value::Scalar(Type::Null, _) => visitor.visit_none(),
-            Value::Scalar(Type::Bool, "false") if self.0.label().ends_with("options.coerce") => {
-                visitor.visit_none()
-            }
-            Value::Scalar(_, "")
-                if self.0.document.is_compatible
-                    && self.0.label().ends_with("options.encoding") =>
-            {
-                visitor.visit_none()
-            }
-            _ => visitor.visit_some(self),
-        }
+        let is_unset = self.0.node.is_none_or(|node| {
+            let key = self.0.last_key().unwrap_or_default();
+            let is_off =
+                key == "coerce" && matches!(node.value(), Value::Scalar(ScalarType::Bool, "false"));
+            node.is_null() || is_off || self.0.kind().is_unset(key, node)
+        });
+        if is_unset { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        if !matches!(self.value(), Value::Scalar(Type::Bool | Type::Null, _)) {
+        if !matches!(self.value(), Value::Scalar(ScalarType::Bool | ScalarType::Null, _)) {
             self.mismatch("true or false", None);
         }
-        visitor
-            .visit_bool(matches!(self.value(), Value::Scalar(Type::Bool, "true" | "True" | "TRUE")))
+        visitor.visit_bool(matches!(
+            self.value(),
+            Value::Scalar(ScalarType::Bool, "true" | "True" | "TRUE")
+        ))
     }
 
     fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -175,13 +178,13 @@ impl<'a> Deserializer<'a> for Decoder<'a> {
     ) -> Result<V::Value, Error> {
         let text = self.0.node.and_then(Node::text).unwrap_or_default();
         let variant = variants.iter().copied().find(|variant| *variant == text).or_else(|| {
-            let choices = listed(variants).unwrap_or_default();
+            let choices = variants.join(", ");
             let fault = Diagnostic::error(format!("unknown value {}", quoted(text)))
                 .help(format!("use one of {choices}"));
             self.0.report(fault.suggest(
                 nearest(text, variants.iter().copied()).map(|meant| format!("`{meant}`")),
             ));
-            self.0.spoil();
+            self.0.silence();
             variants.first().copied()
         });
         visitor.visit_enum(variant.unwrap_or_default().into_deserializer())
@@ -191,42 +194,5 @@ impl<'a> Deserializer<'a> for Decoder<'a> {
         <V: Visitor<'a>>
         i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str bytes byte_buf unit unit_struct newtype_struct
         tuple tuple_struct identifier ignored_any
-    }
-}
-
-impl<'de> Deserialize<'de> for Node {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(NodeVisitor)
-    }
-}
-
-struct NodeVisitor;
-
-impl<'de> Visitor<'de> for NodeVisitor {
-    type Value = Node;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a YAML value")
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Node, E> {
-        Ok(Node::string(text))
-    }
-
-    fn visit_bytes<E: de::Error>(self, spelling: &[u8]) -> Result<Node, E> {
-        let spelling = str::from_utf8(spelling).map_err(E::custom)?;
-        Ok(Node::scalar(scalar::resolve(spelling), spelling))
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<Node, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose())
-            .collect::<Result<Vec<_>, _>>()
-            .map(Node::list)
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, mut entries: A) -> Result<Node, A::Error> {
-        std::iter::from_fn(|| entries.next_entry::<String, Node>().transpose())
-            .collect::<Result<Map, _>>()
-            .map(Node::map)
     }
 }

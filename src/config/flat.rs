@@ -1,25 +1,74 @@
 //! A ConfigMap as the config, which is what `kpt fn eval -- key=value` sends.
 
-use super::location::At;
-use crate::diagnostic::{Diagnostic, Source, nearest, quoted};
-use crate::krm::parse_stream;
-use crate::limits::Budget;
-use crate::yaml::{Map, Node, Type};
+use std::sync::Arc;
+
+use super::location::Location;
+use crate::diagnostic::{Diagnostic, Result, nearest, quoted};
+use crate::text::Text;
+use crate::tree::{Map, Node, ScalarType};
+use crate::yaml::Stream;
 
 const SETTINGS: [&str; 2] = ["strict", "explain"];
-const SELECT: [&str; 7] =
-    ["group", "version", "kind", "name", "namespace", "labelSelector", "annotationSelector"];
-const OPTIONS: [&str; 8] =
-    ["create", "optional", "delimiter", "index", "placeholder", "pattern", "encoding", "coerce"];
-const OTHERS: [&str; 5] = ["replacements", "fieldPath", "sourceValue", "format", "delete"];
-const SOURCE_OPTIONS: [&str; 7] =
-    ["default", "optional", "encoding", "pattern", "delimiter", "index", "coerce"];
-const FLAGS: [&str; 6] = ["strict", "explain", "create", "optional", "delete", "self"];
+const SELECT: [&str; 8] = [
+    "group",
+    "version",
+    "kind",
+    "name",
+    "namespace",
+    "labelSelector",
+    "annotationSelector",
+    "file",
+];
+const OPTIONS: [&str; 14] = [
+    "create",
+    "optional",
+    "delimiter",
+    "index",
+    "placeholder",
+    "pattern",
+    "encoding",
+    "coerce",
+    "merge",
+    "as",
+    "variables",
+    "exhaustive",
+    "overwrite",
+    "followAliases",
+];
+const OTHERS: [&str; 6] =
+    ["replacements", "fieldPath", "sourceValue", "format", "transforms", "delete"];
+const SOURCE: [&str; 3] = ["fieldPath", "self", "param"];
+const SOURCE_OPTIONS: [&str; 9] = [
+    "default",
+    "optional",
+    "encoding",
+    "pattern",
+    "delimiter",
+    "index",
+    "coerce",
+    "as",
+    "transforms",
+];
+const FLAGS: [&str; 11] = [
+    "strict",
+    "explain",
+    "create",
+    "optional",
+    "delete",
+    "self",
+    "merge",
+    "exhaustive",
+    "overwrite",
+    "followAliases",
+    "coerce",
+];
 const HELP: &str =
     "give `replacements`, or one rule as `kind=Deployment fieldPath=spec.replicas sourceValue=3`";
 
+type Parse<'a> = &'a dyn Fn(&Arc<Text>) -> Result<Stream>;
+
 /// The `Replacements` config that the ConfigMap at `at` stands for.
-pub fn config(at: &At<'_>, budget: &Budget) -> Option<Node> {
+pub fn config(at: &Location<'_>, parse: Parse<'_>) -> Option<Node> {
     let at = at.key("data");
     let Some(data) = at.node.and_then(Node::as_map).filter(|data| !data.is_empty()) else {
         at.fail("the ConfigMap has no rules", HELP);
@@ -34,19 +83,21 @@ pub fn config(at: &At<'_>, budget: &Budget) -> Option<Node> {
                     "move it into a rule there",
                 );
             }
-            parsed(rules, &at.key("replacements"), budget)?
+            parsed(rules, &at.key("replacements"), parse)?
         }
-        None => Node::list([rule(data, &at)?]),
+        None => Node::list([rule(&with_parsed_transforms(data, &at, parse)?, &at)?]),
     };
-    config.set("apiVersion", Node::string("krm-replace.dev/v1"));
     config.set("replacements", rules);
     Some(Node::map(config))
 }
 
 /// The rules in a string: a list, one rule, or a map with `replacements`.
-fn parsed(rules: &Node, at: &At<'_>, budget: &Budget) -> Option<Node> {
+fn parsed(rules: &Node, at: &Location<'_>, parse: Parse<'_>) -> Option<Node> {
     let Some(text) = rules.text() else { return Some(rules.detached()) };
-    let stream = at.check(parse_stream(Source::new(None, text.to_owned()), "the text", budget))?;
+    let stream = at.check(parse(&Text::unnamed(text)))?;
+    let repeated =
+        stream.documents().filter_map(|it| it.extras?.overridden_within(it.root.span()).next());
+    repeated.for_each(|entry| at.fail(format!("duplicate key {}", quoted(&entry.key)), "keep one"));
     let roots = stream.documents().map(|document| document.root).filter(|root| !root.is_null());
     let lists = roots.map(|root| {
         root.get("replacements").filter(|_| root.children().count() == 1).unwrap_or(root)
@@ -58,12 +109,21 @@ fn parsed(rules: &Node, at: &At<'_>, budget: &Budget) -> Option<Node> {
     Some(if text.trim().is_empty() { Node::null() } else { Node::list(rules) })
 }
 
-fn rule(data: &Map, at: &At<'_>) -> Option<Node> {
-    let source_keys = SELECT
-        .iter()
-        .chain(&["fieldPath", "self"])
-        .chain(&SOURCE_OPTIONS)
-        .map(|key| format!("source.{key}"));
+/// Steps are written as a YAML list, whose outer brackets may be left out: `trim,{truncate: 63}`.
+fn with_parsed_transforms(data: &Map, at: &Location<'_>, parse: Parse<'_>) -> Option<Map> {
+    let mut parsed = data.clone();
+    for key in ["transforms", "source.transforms"] {
+        let Some(text) = data.get(key).and_then(Node::text).map(str::trim) else { continue };
+        let list = if text.starts_with(['[', '-']) { text.to_owned() } else { format!("[{text}]") };
+        let stream = at.key(key).check(parse(&Text::unnamed(list)))?;
+        parsed.set(key, stream.roots().first()?.detached());
+    }
+    Some(parsed)
+}
+
+fn rule(data: &Map, at: &Location<'_>) -> Option<Node> {
+    let source_keys =
+        SELECT.iter().chain(&SOURCE).chain(&SOURCE_OPTIONS).map(|key| format!("source.{key}"));
     let known: Vec<_> = SETTINGS
         .iter()
         .chain(&SELECT)
@@ -73,7 +133,7 @@ fn rule(data: &Map, at: &At<'_>) -> Option<Node> {
         .chain(source_keys)
         .collect();
     let mut is_sound = true;
-    let mut fail = |at: At<'_>, fault: Diagnostic| {
+    let mut fail = |at: Location<'_>, fault: Diagnostic| {
         at.report(fault);
         is_sound = false;
     };
@@ -85,7 +145,8 @@ fn rule(data: &Map, at: &At<'_>) -> Option<Node> {
             Diagnostic::error(format!("unknown key {}", quoted(key))).help(HELP).suggest(meant),
         );
     }
-    let (select, mut rule) = (pick(data, "", &SELECT), pick(data, "", &["sourceValue", "format"]));
+    let (select, mut rule) =
+        (pick(data, "", &SELECT), pick(data, "", &["sourceValue", "format", "transforms"]));
     if select.is_empty() {
         fail(
             at.clone(),
@@ -97,18 +158,18 @@ fn rule(data: &Map, at: &At<'_>) -> Option<Node> {
         fail(at.clone(), Diagnostic::error("`fieldPath` is missing").help(HELP));
     }
     match pick(data, "", &["delete"]).get("delete").map(|flag| (flag.kind(), flag.text())) {
-        None | Some((Some(Type::Bool), Some("false"))) => {}
-        Some((Some(Type::Bool), _)) if rule.get("sourceValue").is_none() => {
+        None | Some((Some(ScalarType::Bool), Some("false"))) => {}
+        Some((Some(ScalarType::Bool), _)) if rule.get("sourceValue").is_none() => {
             rule.set("sourceValue", Node::null())
         }
-        Some((Some(Type::Bool), _)) => fail(
+        Some((Some(ScalarType::Bool), _)) => fail(
             at.key("delete"),
             Diagnostic::error("`delete` and `sourceValue` exclude each other"),
         ),
         Some(_) => fail(at.key("delete"), Diagnostic::error("expected true or false")),
     }
     if data.keys().any(|key| key.starts_with("source.")) {
-        let mut source = pick(data, "source.", &[&SELECT[..], &["fieldPath", "self"]].concat());
+        let mut source = pick(data, "source.", &[&SELECT[..], &SOURCE].concat());
         source.set("options", Node::map(pick(data, "source.", &SOURCE_OPTIONS)));
         rule.set("source", Node::map(source));
     }
@@ -126,12 +187,11 @@ fn rule(data: &Map, at: &At<'_>) -> Option<Node> {
 fn pick(data: &Map, prefix: &str, keys: &[&str]) -> Map {
     let entry = |key: &&str| {
         let value = data.get(&[prefix, key].concat())?;
-        let flag = value.text().filter(|text| {
-            matches!(*text, "true" | "false") && (FLAGS.contains(key) || *key == "coerce")
-        });
+        let flag =
+            value.text().filter(|text| matches!(*text, "true" | "false") && FLAGS.contains(key));
         Some((
             (*key).to_owned(),
-            flag.map_or_else(|| value.detached(), |text| Node::scalar(Type::Bool, text)),
+            flag.map_or_else(|| value.detached(), |text| Node::scalar(ScalarType::Bool, text)),
         ))
     };
     keys.iter().filter_map(entry).collect()

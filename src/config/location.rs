@@ -1,130 +1,141 @@
 //! Places in a config, and the faults found at them.
 
 use std::cell::RefCell;
-use std::ops::Range;
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::masked::masked;
-use super::plan::Origin;
-use crate::diagnostic::{Diagnostic, Result, Site, Source};
-use crate::yaml::Node;
+use ecow::EcoString;
 
-/// One config document.
-pub struct Document<'a> {
-    pub source: &'a Arc<Source>,
-    pub offset: usize,
-    /// Whether it is one of kustomize's or kpt's kinds, and is read their way.
-    pub is_compatible: bool,
-    pub faults: &'a Faults,
-}
+use super::compatible::ConfigKind;
+use super::origin::{ConfigText, Origin};
+use crate::diagnostic::{Diagnostic, Phrase, Result};
+use crate::text::Patterns;
+use crate::tree::Node;
 
+/// What all the configs of a run gather together.
 #[derive(Default)]
-pub struct Faults {
-    pub all: RefCell<Vec<Diagnostic>>,
-    /// The labels of values that could not be decoded. What follows from that is not news.
-    spoiled: RefCell<std::collections::HashSet<String>>,
+pub struct Findings {
+    pub diagnostics: RefCell<Vec<Diagnostic>>,
+    patterns: RefCell<Patterns>,
 }
 
+/// One config, or one file that it includes.
+pub struct ConfigDocument<'a> {
+    pub text: Arc<ConfigText>,
+    pub kind: ConfigKind,
+    /// What the labels of its parts start with. A command line has no labels.
+    pub label: Option<String>,
+    pub findings: &'a Findings,
+    /// The values that could not be decoded. The faults that follow from that are not news.
+    pub silenced: RefCell<HashSet<Vec<Crumb>>>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Crumb {
+    Key(EcoString),
+    Index(usize),
+}
+
+/// A part of a config, which may be absent.
 #[derive(Clone)]
-pub struct At<'a> {
-    pub document: &'a Document<'a>,
+pub struct Location<'a> {
+    pub document: &'a ConfigDocument<'a>,
     pub node: Option<&'a Node>,
-    label: String,
+    trail: Vec<Crumb>,
     offset: usize,
-    masked: Arc<[Range<usize>]>,
 }
 
-impl<'a> At<'a> {
-    pub fn root(document: &'a Document<'a>, node: &'a Node, label: String) -> Self {
-        let masked = node.get("replacements").is_none().then(|| masked(node, document.offset));
-        Self {
-            document,
-            node: Some(node),
-            label,
-            offset: start(node).unwrap_or(0),
-            masked: masked.unwrap_or_default(),
-        }
+impl<'a> Location<'a> {
+    pub fn root(document: &'a ConfigDocument<'a>) -> Self {
+        let node = &document.text.root;
+        Self { document, node: Some(node), trail: Vec::new(), offset: start(node).unwrap_or(0) }
+    }
+
+    pub fn kind(&self) -> ConfigKind {
+        self.document.kind
     }
 
     pub fn key(&self, key: &str) -> Self {
         let map = self.node.and_then(Node::as_map);
-        let in_any_case = || {
-            map?.entries()
-                .find(|entry| self.document.is_compatible && entry.key.eq_ignore_ascii_case(key))
-        };
+        let in_any_case = || map?.entries().find(|entry| self.kind().is_same_key(&entry.key, key));
         let entry = map.and_then(|map| map.entry(key)).or_else(in_any_case);
-        let dot = if self.label.is_empty() || self.label.ends_with(' ') { "" } else { "." };
-        let offset = entry
-            .filter(|entry| !entry.span.is_none())
-            .map_or(self.offset, |entry| entry.span.start());
-        Self {
-            node: entry.map(|entry| &entry.value),
-            label: [&self.label, dot, key].concat(),
-            offset,
-            masked: self.masked.clone(),
-            ..*self
-        }
+        let offset = entry.filter(|entry| !entry.span.is_none()).map(|entry| entry.span.start());
+        self.child(Crumb::Key(key.into()), entry.map(|entry| &entry.value), offset)
     }
 
     pub fn index(&self, index: usize) -> Self {
         let node = self.node.and_then(|list| list.as_list()?.get(index));
-        let is_rule = self.masked.is_empty() && self.label.ends_with("replacements");
-        let masked = node
-            .filter(|_| is_rule)
-            .map_or_else(|| self.masked.clone(), |rule| masked(rule, self.document.offset));
-        Self {
-            node,
-            label: format!("{}[{index}]", self.label),
-            offset: node.and_then(start).unwrap_or(self.offset),
-            masked,
-            ..*self
-        }
+        self.child(Crumb::Index(index), node, node.and_then(start))
     }
 
-    pub fn label(&self) -> &str {
-        &self.label
+    fn child(&self, crumb: Crumb, node: Option<&'a Node>, offset: Option<usize>) -> Self {
+        let trail = self.trail.iter().cloned().chain([crumb]).collect();
+        Self { document: self.document, node, trail, offset: offset.unwrap_or(self.offset) }
+    }
+
+    pub fn last_key(&self) -> Option<&str> {
+        if let Crumb::Key(key) = self.trail.last()? { Some(key) } else { None }
+    }
+
+    pub fn label(&self) -> Option<String> {
+        let mut label = self.document.label.clone()?;
+        for crumb in &self.trail {
+            match crumb {
+                Crumb::Key(key) if label.is_empty() || label.ends_with(' ') => label += key,
+                Crumb::Key(key) => label.extend([".", key]),
+                Crumb::Index(index) => label += &format!("[{index}]"),
+            }
+        }
+        Some(label)
     }
 
     pub fn origin(&self) -> Origin {
-        let label =
-            if self.label.is_empty() { "config" } else { self.label.trim_end_matches([':', ' ']) };
-        Origin {
-            label: label.to_owned(),
-            site: Site::new(
-                self.document.source,
-                self.document.offset + self.offset,
-                self.masked.clone(),
-            ),
+        let label = self.label().map(|label| match label.trim_end_matches([':', ' ']) {
+            "" => "config".to_owned(),
+            label => label.to_owned(),
+        });
+        Origin { label, text: Arc::clone(&self.document.text), offset: self.offset }
+    }
+
+    /// Has this place's label, but points at `inner`.
+    pub fn origin_at(&self, inner: &Location<'_>) -> Origin {
+        Origin { offset: inner.offset, ..self.origin() }
+    }
+
+    pub fn report(&self, diagnostic: Diagnostic) {
+        self.report_at(self, diagnostic);
+    }
+
+    /// Reports with this place's label, but points at `inner`.
+    pub fn report_at(&self, inner: &Location<'_>, diagnostic: Diagnostic) {
+        let silenced = self.document.silenced.borrow();
+        if !(0..=self.trail.len()).any(|len| silenced.contains(&self.trail[..len])) {
+            let blamed = self.origin_at(inner).blame(diagnostic);
+            self.document.findings.diagnostics.borrow_mut().push(blamed);
         }
     }
 
-    /// Blames this place's label, but points at `inner`.
-    pub fn origin_at(&self, inner: &At<'_>) -> Origin {
-        Origin { site: inner.origin().site, ..self.origin() }
-    }
-
-    pub fn report(&self, fault: Diagnostic) {
-        let faults = self.document.faults;
-        let ancestors = self.label.match_indices(['.', '[']).map(|(end, _)| &self.label[..end]);
-        if !ancestors
-            .chain([self.label.as_str()])
-            .any(|label| faults.spoiled.borrow().contains(label))
-        {
-            faults.all.borrow_mut().push(self.origin().blame(fault));
-        }
-    }
-
-    pub fn fail(&self, message: impl Into<String>, help: impl Into<String>) {
+    pub fn fail(&self, message: impl Phrase, help: impl Phrase) {
         self.report(Diagnostic::error(message).help(help));
     }
 
-    /// Silences further faults here and below.
-    pub fn spoil(&self) {
-        self.document.faults.spoiled.borrow_mut().insert(self.label.clone());
+    /// Reports no further faults here and below.
+    pub fn silence(&self) {
+        self.document.silenced.borrow_mut().insert(self.trail.clone());
     }
 
-    pub fn check<T>(&self, result: Result<T>) -> Option<T> {
-        result.map_err(|fault| self.report(fault)).ok()
+    pub fn check<T>(&self, result: Result<T, impl Into<Diagnostic>>) -> Option<T> {
+        result.map_err(|fault| self.report(fault.into())).ok()
+    }
+
+    /// Runs `compile` with the run's patterns, in the syntax of this kind of config.
+    pub fn with_patterns<T, E: Into<Diagnostic>>(
+        &self,
+        compile: impl FnOnce(&mut Patterns) -> Result<T, E>,
+    ) -> Option<T> {
+        let mut patterns = self.document.findings.patterns.borrow_mut();
+        patterns.syntax = self.kind().pattern_syntax();
+        self.check(compile(&mut patterns))
     }
 }
 

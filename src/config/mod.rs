@@ -1,25 +1,31 @@
 //! From what the user wrote to a checked [`Plan`].
 //!
-//! `syntax` is the config as serde decodes it. `compile` checks it, reports every fault together,
-//! and translates kustomize's and kpt's kinds, so that the engine knows only plans.
+//! A file, a ConfigMap and a command line all become one tree. `decode` reads that into the types of
+//! `syntax`, and `rule`, `source` and `target` check them and report every fault together. What
+//! makes kustomize's and kpt's kinds differ is in `compatible`, so the engine knows only plans.
 
+mod compatible;
 mod compile;
 mod decode;
 mod flat;
 mod format;
+mod inline_secrets;
+mod json_schema;
 mod location;
-mod masked;
+mod node;
+mod options;
+mod origin;
+mod params;
 pub mod plan;
 mod rule;
 mod source;
 mod syntax;
 mod target;
+mod transform;
 
 pub use compile::{Compiler, Include};
+pub use json_schema::json_schema;
+pub use origin::Origin;
+pub use params::Params;
 pub use plan::Plan;
-
-/// The JSON Schema of a config.
-pub fn json_schema() -> String {
-    let generator = schemars::generate::SchemaSettings::draft07().into_generator();
-    format!("{:#}\n", generator.into_root_schema_for::<syntax::Config>().as_value())
-}
+pub use syntax::{API_VERSION, OWN_KIND};

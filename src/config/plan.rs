@@ -4,25 +4,29 @@ use std::fmt;
 
 use serde::Deserialize;
 
-pub use super::format::Format;
-use crate::diagnostic::{Diagnostic, Site};
+pub use super::format::FormatString;
+use super::origin::Origin;
+use crate::diagnostic::Diagnostic;
+use crate::embedded::Format;
 use crate::krm::{Resource, Selector};
 use crate::path::Path;
-use crate::pattern::Pattern;
-use crate::yaml::Node;
+use crate::text::Pattern;
+use crate::tree::{Map, Node};
 
 #[derive(Debug, Default)]
 pub struct Plan {
     pub rules: Vec<Rule>,
     pub strict: bool,
     pub explain: bool,
+    /// What is worth saying about the config itself, although it can run.
+    pub notes: Vec<Diagnostic>,
     /// The apiVersion, kind and name of each config, which kpt also sends as an item.
     pub(super) configs: Vec<[String; 3]>,
 }
 
 impl Plan {
     /// Whether `resource` configures the tools instead of the cluster.
-    pub fn is_tooling(&self, resource: &Resource) -> bool {
+    pub fn is_tooling(&self, resource: &Resource<'_>) -> bool {
         let is_config = |[api_version, kind, name]: &[String; 3]| {
             kind == resource.kind()
                 && api_version == resource.api_version()
@@ -35,50 +39,50 @@ impl Plan {
     }
 }
 
-/// A part of a config, such as `replacements[2].targets[0]`.
-#[derive(Clone, Debug)]
-pub struct Origin {
-    pub(super) label: String,
-    pub(super) site: Option<Site>,
-}
-
-impl Origin {
-    pub fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
-        diagnostic.in_rule(&self.label, self.site.clone())
-    }
-}
-
 #[derive(Debug)]
 pub struct Rule {
     pub origin: Origin,
-    /// There is one, unless `format` puts several together.
     pub sources: Vec<Source>,
-    pub format: Option<Format>,
+    pub composition: Composition,
+    pub transforms: Vec<Transform>,
     pub targets: Vec<Target>,
-    /// As in kustomize, a write to the source's field changes the value for the paths after it.
+    /// A write to the source's field changes the value for the paths after it.
     pub is_live: bool,
+}
+
+/// How the values of the sources become one.
+#[derive(Debug)]
+pub enum Composition {
+    Single,
+    Format(FormatString),
+    /// A map with an entry for each source that is not missing.
+    Map,
 }
 
 #[derive(Debug)]
 pub struct Source {
     pub origin: Origin,
-    pub from: From,
+    pub name: String,
+    pub provider: Provider,
     pub if_missing: IfMissing,
-    pub is_base64: bool,
-    /// Nothing needs the decoded bytes as text, so they may be binary.
-    pub may_be_binary: bool,
-    pub pattern: Option<Pattern>,
-    pub cut: Option<Cut>,
+    pub strings: StringOptions,
+    /// Each maps a value to a value.
+    pub steps: Vec<SourceStep>,
+    /// It applies unless the target has its own.
     pub coerce: Option<Coerce>,
 }
 
 #[derive(Debug)]
-pub enum From {
+pub enum Provider {
     Inline(Node),
+    /// The parameter of this name, or all of them if it is [`ALL_PARAMS`].
+    Param(String),
     Resource(Box<Selector>, Path),
     /// Each target resource in turn.
     Itself(Path),
 }
+
+pub const ALL_PARAMS: &str = "*";
 
 #[derive(Debug)]
 pub enum IfMissing {
@@ -87,13 +91,40 @@ pub enum IfMissing {
     Use(Node),
 }
 
+/// How to read the first string that a path enters.
+#[derive(Clone, Copy, Debug)]
+pub struct StringOptions {
+    pub is_base64: bool,
+    pub format: Option<Format>,
+}
+
 #[derive(Debug)]
-pub enum Cut {
+pub enum SourceStep {
+    /// The bytes may be binary if nothing needs them as text.
+    Decode {
+        allows_binary: bool,
+    },
+    Pattern(Pattern),
     Piece(String, Index),
     /// Splits a string, or joins a list.
     SplitOrJoin(String),
     /// The same, except that a string gives only its first piece unless the target wants a list.
     FirstPiece(String),
+    Transform(Transform),
+}
+
+#[derive(Debug)]
+pub enum Transform {
+    Lower,
+    Upper,
+    Trim,
+    Truncate(usize),
+    Replace(Pattern, String),
+    Map(Map),
+    Base64,
+    Hex,
+    UrlEncode,
+    Sha256,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -129,6 +160,11 @@ impl Coerce {
     pub fn serialises(self) -> bool {
         matches!(self, Self::String | Self::Json | Self::Yaml)
     }
+
+    /// What is left of it once the value is text, which must not be serialised again.
+    pub fn for_text(self) -> Self {
+        if self.serialises() { Self::String } else { self }
+    }
 }
 
 impl fmt::Display for Coerce {
@@ -141,15 +177,26 @@ impl fmt::Display for Coerce {
 pub struct Target {
     pub origin: Origin,
     pub select: Selector,
-    /// Each with its position in the config.
+    /// Each comes with its position in the config.
     pub reject: Vec<(usize, Selector)>,
     pub paths: Vec<(Origin, Path)>,
-    pub create: bool,
-    pub optional: bool,
-    pub is_base64: bool,
     pub edit: Edit,
+    pub creates: bool,
+    pub overwrites: bool,
+    pub optional: Optional,
+    /// If it is not set, aliases do not follow, and a note says so.
+    pub follows_aliases: Option<bool>,
+    pub strings: StringOptions,
     pub coerce: Option<Coerce>,
     pub typing: Typing,
+}
+
+/// How many of the selected resources may lack a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Optional {
+    No,
+    Some,
+    Yes,
 }
 
 #[derive(Debug)]
@@ -160,6 +207,7 @@ pub enum Edit {
     Join(String, Option<Part>),
     /// Replaces part of a string, with a list joined by the delimiter given here.
     Part(Part, Option<String>),
+    Variables(VariableSyntax),
 }
 
 #[derive(Debug)]
@@ -167,6 +215,15 @@ pub enum Part {
     Piece(String, Index),
     Placeholder(String),
     Pattern(Pattern),
+}
+
+/// What stands before and after the name of a variable.
+#[derive(Debug)]
+pub struct VariableSyntax {
+    pub prefix: String,
+    pub suffix: String,
+    /// No variable may be left behind.
+    pub is_exhaustive: bool,
 }
 
 /// What decides the type written when `coerce` does not.

@@ -1,75 +1,81 @@
 //! Checks a rule.
 
-use super::location::At;
-use super::plan::{Edit, Format, From, Rule, Source, Target};
-use super::{Compiler, syntax};
+use super::location::Location;
+use super::plan::{Composition, Edit, FormatString, Provider, Rule, Source, SourceStep, Target};
+use super::source::source;
+use super::syntax::{RuleSpec, SourceSpec};
+use super::target::target;
+use super::transform::transforms;
 
-impl Compiler<'_> {
-    pub(super) fn rule(&mut self, mut rule: syntax::Rule, at: &At<'_>) -> Option<Rule> {
-        let is_compatible = at.document.is_compatible;
-        if is_compatible && rule.source.is_some() {
-            rule.source_value.take_if(|value| value.is_null());
-        }
-        check_value(&rule, at);
-        let maps_lists = rule.sources.is_none();
-        let (names, sources) = self.sources(&mut rule, at);
-        let format = rule.format.filter(|_| !names.is_empty()).and_then(|format| {
-            let names: Vec<_> = names.iter().map(String::as_str).collect();
-            let report =
-                |faults: Vec<_>| faults.into_iter().for_each(|it| at.key("format").report(it));
-            Format::parse(&format, &names, maps_lists).map_err(report).ok()
-        });
+/// The name that `format` has for a single source.
+const SINGLE: &str = "value";
 
-        let deletes = match sources.as_slice() {
-            [Some(Source { from: From::Inline(value), .. })] => value.is_null(),
-            _ => false,
-        };
-        if deletes && format.is_some() {
-            at.key("format")
-                .fail("a null value deletes, so there is nothing to format", "remove `format`");
-        }
-        let targets_at = at.key("targets");
-        if rule.targets.as_ref().is_none_or(|targets| targets.is_empty() && !is_compatible) {
-            targets_at.fail("the rule has no targets", "add one with `select` and `fieldPaths`");
-        }
-        let targets = rule.targets.into_iter().flatten().enumerate();
-        let targets: Vec<_> = targets
-            .map(|(index, target)| self.target(target, deletes, &targets_at.index(index)))
-            .collect();
+pub fn rule(mut spec: RuleSpec, at: &Location<'_>) -> Option<Rule> {
+    at.kind().normalize(&mut spec);
+    check_has_one_value(&spec, at);
+    let is_single = spec.sources.is_none();
+    let specs = source_specs(&mut spec, at);
+    let names: Vec<_> = specs.iter().map(|(name, ..)| name.as_str()).collect();
+    let composition = match spec.format.as_deref().filter(|_| !names.is_empty()) {
+        Some(format) => FormatString::parse(format, &names, is_single)
+            .map_err(|faults| faults.into_iter().for_each(|it| at.key("format").report(it)))
+            .map_or(Composition::Single, Composition::Format),
+        None if is_single => Composition::Single,
+        None => Composition::Map,
+    };
+    let sources: Vec<_> =
+        specs.into_iter().map(|(name, spec, at)| source(name, spec, &at)).collect();
+    let transforms = transforms(spec.transforms, at);
 
-        let mut sources: Vec<_> = sources.into_iter().collect::<Option<_>>()?;
-        let targets: Vec<_> = targets.into_iter().collect::<Option<_>>()?;
-        let mut is_live = false;
-        if let ([source @ Source { pattern: None, cut: None, .. }], None) =
-            (sources.as_mut_slice(), &format)
-        {
-            source.may_be_binary = source.coerce.is_none() && targets.iter().all(only_encodes);
-            is_live = is_compatible && !source.is_base64;
+    let deletes = !matches!(composition, Composition::Map)
+        && matches!(&sources[..], [Some(Source { provider: Provider::Inline(it), .. })] if it.is_null());
+    for (key, is_given) in
+        [("format", spec.format.is_some()), ("transforms", !transforms.is_empty())]
+    {
+        if deletes && is_given {
+            let fault = format!("a null value deletes, so there is nothing for `{key}` to work on");
+            at.key(key).fail(fault, format!("remove `{key}`"));
         }
-        Some(Rule { origin: at.origin(), sources, format, targets, is_live })
     }
-
-    /// The sources in all three spellings, and the names that a format has for them.
-    fn sources(
-        &mut self,
-        rule: &mut syntax::Rule,
-        at: &At<'_>,
-    ) -> (Vec<String>, Vec<Option<Source>>) {
-        let inline = rule
-            .source_value
-            .take()
-            .map(|value| syntax::Source { value: Some(value), ..Default::default() });
-        let single = [("source", rule.source.take()), ("sourceValue", inline)];
-        let single = single
-            .into_iter()
-            .filter_map(|(key, source)| Some((source?, at.key(key), "value".to_owned())));
-        let named = rule.sources.take().into_iter().flatten();
-        let named = named.map(|(name, source)| (source, at.key("sources").key(&name), name));
-        single.chain(named).map(|(source, at, name)| (name, self.source(source, &at))).unzip()
+    let targets_at = at.key("targets");
+    if spec.targets.as_ref().is_none_or(|it| it.is_empty() && !at.kind().allows_no_targets()) {
+        targets_at.fail("the rule has no targets", "add one with `select` and `fieldPaths`");
     }
+    let targets = spec.targets.into_iter().flatten().enumerate();
+    let targets: Vec<_> =
+        targets.map(|(index, it)| target(it, deletes, &targets_at.index(index))).collect();
+
+    let mut rule = Rule {
+        origin: at.origin(),
+        sources: sources.into_iter().collect::<Option<_>>()?,
+        composition,
+        transforms,
+        targets: targets.into_iter().collect::<Option<_>>()?,
+        is_live: false,
+    };
+    allow_binary(&mut rule);
+    at.kind().adapt(&mut rule);
+    Some(rule)
 }
 
-fn check_value(rule: &syntax::Rule, at: &At<'_>) {
+/// The sources in all three spellings, in the order in which they are written.
+fn source_specs<'a>(
+    rule: &mut RuleSpec,
+    at: &Location<'a>,
+) -> Vec<(String, SourceSpec, Location<'a>)> {
+    let inline =
+        rule.source_value.take().map(|it| SourceSpec { value: Some(it), ..SourceSpec::default() });
+    let single = [("source", rule.source.take()), ("sourceValue", inline)];
+    let single =
+        single.into_iter().filter_map(|(key, it)| Some((SINGLE.to_owned(), it?, at.key(key))));
+    let (mut named, named_at) = (rule.sources.take().unwrap_or_default(), at.key("sources"));
+    let names = named_at.node.and_then(|it| it.as_map()).into_iter().flat_map(|map| map.keys());
+    let named =
+        names.filter_map(|name| Some((name.to_owned(), named.remove(name)?, named_at.key(name))));
+    single.chain(named).collect()
+}
+
+fn check_has_one_value(rule: &RuleSpec, at: &Location<'_>) {
     let ways = [
         ("`source`", rule.source.is_some()),
         ("`sourceValue`", rule.source_value.is_some()),
@@ -82,19 +88,22 @@ fn check_value(rule: &syntax::Rule, at: &At<'_>) {
         1 => {}
         _ => at.fail(format!("{} exclude each other", given.join(" and ")), "keep one"),
     }
-    match (&rule.sources, &rule.format) {
-        (Some(sources), _) if sources.is_empty() => {
-            at.key("sources").fail("no source is given", "name each: `host: {kind: ...}`")
-        }
-        (Some(_), None) => at
-            .key("format")
-            .fail("`sources` needs a `format`", "say how they go together: \"${host}:${port}\""),
-        _ => {}
+    if rule.sources.as_ref().is_some_and(|sources| sources.is_empty()) {
+        at.key("sources").fail("no source is given", "name each: `host: {kind: ...}`");
     }
 }
 
-fn only_encodes(target: &Target) -> bool {
-    target.is_base64
-        && target.coerce.is_none()
-        && matches!(target.edit, Edit::Replace | Edit::Merge)
+/// Bytes that are decoded only to be encoded again need not be text.
+fn allow_binary(rule: &mut Rule) {
+    let only_encodes = |target: &Target| {
+        target.strings.is_base64
+            && target.coerce.is_none()
+            && matches!(target.edit, Edit::Replace | Edit::Merge)
+    };
+    if let (Composition::Single, [], [Source { steps, coerce: None, .. }]) =
+        (&rule.composition, &rule.transforms[..], &mut rule.sources[..])
+        && let [SourceStep::Decode { allows_binary }] = &mut steps[..]
+    {
+        *allows_binary = rule.targets.iter().all(only_encodes);
+    }
 }

@@ -1,152 +1,111 @@
-//! Checks a `source`.
+//! Checks a source.
 
-use super::location::At;
-use super::plan::{Coerce, Cut, From, IfMissing, Index, Source};
-use super::{Compiler, syntax};
-use crate::krm::{Id, Requirements, Selector, Vocabulary};
-use crate::path::{Matching, Path};
-use crate::pattern::Pattern;
-use crate::yaml::{Node, scalar};
+use super::location::Location;
+use super::options;
+use super::plan::{IfMissing, Index, Provider, Source, SourceStep, StringOptions};
+use super::syntax::{SelectorSpec, SourceOptions, SourceSpec};
+use super::transform::transforms;
+use crate::diagnostic::Diagnostic;
+use crate::krm::IdTest;
+use crate::path::Path;
+use crate::tree::Node;
 
-impl Compiler<'_> {
-    pub(super) fn source(&mut self, mut source: syntax::Source, at: &At<'_>) -> Option<Source> {
-        let (options, options_at) = (source.options.take().unwrap_or_default(), at.key("options"));
-        let is_compatible = at.document.is_compatible;
-        if options.create.is_some() && !is_compatible {
-            options_at
-                .key("create")
-                .fail("`create` is not an option of a source", "move it to the target");
-        }
-        let if_missing = match (options.default, options.optional) {
-            (Some(_), true) => {
-                options_at.fail(
-                    "`default` and `optional` exclude each other",
-                    "keep `default` to write it, or `optional` to skip the rule",
-                );
-                IfMissing::Skip
-            }
-            (Some(default), false) => IfMissing::Use(default),
-            (None, true) => IfMissing::Skip,
-            (None, false) => IfMissing::Fail,
-        };
-        let pattern = self.pattern(options.pattern, &options_at);
-        let always_splits = !is_compatible || source.itself || options.coerce == Some(Coerce::Keep);
-        let cut = match delimiter_and_index(options.delimiter, options.index, &options_at) {
-            (None, _) => None,
-            (Some(_), Some(Index::BeforeFirst)) => {
-                options_at
-                    .key("index")
-                    .fail("a source's index cannot be negative", "count from 0, or write `last`");
-                None
-            }
-            (Some(delimiter), Some(index)) => Some(Cut::Piece(delimiter, index)),
-            (Some(delimiter), None) if always_splits => Some(Cut::SplitOrJoin(delimiter)),
-            (Some(delimiter), None) => Some(Cut::FirstPiece(delimiter)),
-        };
-        let (from, is_base64) = (self.from(source, at)?, options.encoding.is_some());
-        Some(Source {
-            origin: at.origin(),
-            from,
-            if_missing,
-            is_base64,
-            may_be_binary: false,
-            pattern,
-            cut,
-            coerce: options.coerce,
-        })
+pub fn source(name: String, mut spec: SourceSpec, at: &Location<'_>) -> Option<Source> {
+    let (mut options, options_at) = (spec.options.take().unwrap_or_default(), at.key("options"));
+    if options.create.is_some() {
+        options_at
+            .key("create")
+            .fail("`create` is not an option of a source", "move it to the target");
     }
-
-    fn from(&mut self, source: syntax::Source, at: &At<'_>) -> Option<From> {
-        let exact = |text: Option<String>| text.filter(|text| !text.is_empty()).map(Id::Exact);
-        let selector = Selector {
-            group: exact(source.group),
-            version: exact(source.version),
-            kind: exact(source.kind),
-            name: exact(source.name),
-            namespace: if source.namespace.as_deref() == Some("default") {
-                Some(Id::DefaultNamespace)
-            } else {
-                exact(source.namespace)
-            },
-            labels: requirements(source.label_selector, Vocabulary::Labels, at),
-            annotations: requirements(source.annotation_selector, Vocabulary::Annotations, at),
-        };
-        if let Some(value) = source.value {
-            if !selector.is_empty() || source.itself || source.field_path.is_some() {
-                at.fail(
-                    "`value` cannot be combined with a resource or a `fieldPath`",
-                    "for a fallback, use `options.default`",
-                );
-            }
-            return Some(From::Inline(value));
+    note_if_blank(options.default.as_ref(), "default", &options_at);
+    let if_missing = match (options.default.take(), options.optional) {
+        (Some(_), true) => {
+            let help = "keep `default` to write it, or `optional` to skip the rule";
+            options_at.fail("`default` and `optional` exclude each other", help);
+            IfMissing::Skip
         }
-        if source.itself && !selector.is_empty() {
-            at.fail(
-                "`self` cannot be combined with a resource",
-                "the target's `select` chooses the resources",
-            );
-        }
-        let text = source.field_path.filter(|text| !text.is_empty() || !at.document.is_compatible);
-        let path = Path::parse(
-            text.as_deref().unwrap_or("metadata.name"),
-            Matching::Exact,
-            &mut self.patterns,
-        );
-        let path = at.key("fieldPath").check(path)?;
-        Some(if source.itself {
-            From::Itself(path)
-        } else {
-            From::Resource(Box::new(selector), path)
-        })
-    }
-
-    pub(super) fn pattern(&mut self, pattern: Option<String>, options: &At<'_>) -> Option<Pattern> {
-        let source = not_empty(pattern, "pattern", options)?;
-        options.key("pattern").check(self.patterns.unanchored(&source))
-    }
+        (Some(default), false) => IfMissing::Use(default),
+        (None, true) => IfMissing::Skip,
+        (None, false) => IfMissing::Fail,
+    };
+    let strings = StringOptions { is_base64: options.encoding.is_some(), format: options.format };
+    let (coerce, steps) = (options.coerce, steps(options, &options_at));
+    let provider = provider(spec, at)?;
+    Some(Source { origin: at.origin(), name, provider, if_missing, strings, steps, coerce })
 }
 
-pub(super) fn requirements(
-    text: Option<String>,
-    vocabulary: Vocabulary,
-    selector: &At<'_>,
-) -> Option<Requirements> {
-    let text = text.filter(|text| !text.trim().is_empty())?;
-    let key = if vocabulary == Vocabulary::Labels { "labelSelector" } else { "annotationSelector" };
-    selector.key(key).check(Requirements::parse(&text, vocabulary))
-}
-
-/// To kustomize an empty option is one that is not set.
-pub(super) fn not_empty(text: Option<String>, key: &str, options: &At<'_>) -> Option<String> {
-    if text.as_deref() == Some("") && !(options.document.is_compatible && key == "delimiter") {
-        options
-            .key(key)
-            .fail(format!("`{key}` is empty"), "give some text, in quotes, or remove the option");
-    }
-    text.filter(|text| !text.is_empty())
-}
-
-pub(super) fn delimiter_and_index(
-    delimiter: Option<String>,
-    index: Option<Node>,
-    options: &At<'_>,
-) -> (Option<String>, Option<Index>) {
-    if delimiter.is_none() && index.is_some() && !options.document.is_compatible {
-        options
-            .key("delimiter")
-            .fail("`index` needs a `delimiter`", "say what separates the pieces");
-    }
-    let index = index.map(|index| match (index.text(), index.text().and_then(scalar::integer)) {
-        (Some("last"), _) => Index::Last,
-        (_, Some(..0)) => Index::BeforeFirst,
-        (_, Some(number)) => Index::At(usize::try_from(number).unwrap_or(usize::MAX)),
-        _ => {
-            options.key("index").fail(
-                format!("{} is not an index", index.describe()),
-                "write a whole number, or `last`",
-            );
-            Index::Last
+fn steps(options: SourceOptions, at: &Location<'_>) -> Vec<SourceStep> {
+    let decode = options.encoding.map(|_| SourceStep::Decode { allows_binary: false });
+    let pattern = options::pattern(options.pattern, at).map(SourceStep::Pattern);
+    let cut = match options::delimiter_and_index(options.delimiter, options.index, at) {
+        (None, _) => None,
+        (Some(_), Some(Index::BeforeFirst)) => {
+            let help = "count from 0, or write `last`";
+            at.key("index").fail("a source's index cannot be negative", help);
+            None
         }
+        (Some(delimiter), Some(index)) => Some(SourceStep::Piece(delimiter, index)),
+        (Some(delimiter), None) => Some(SourceStep::SplitOrJoin(delimiter)),
+    };
+    let transforms = transforms(options.transforms, at).into_iter().map(SourceStep::Transform);
+    [decode, pattern, cut].into_iter().flatten().chain(transforms).collect()
+}
+
+fn provider(spec: SourceSpec, at: &Location<'_>) -> Option<Provider> {
+    let SourceSpec { group, version, kind, name, namespace, file, .. } = spec;
+    let SourceSpec { label_selector, annotation_selector, field_path, itself, .. } = spec;
+    let keys = SelectorSpec {
+        group,
+        version,
+        kind,
+        name,
+        namespace,
+        label_selector,
+        annotation_selector,
+        file,
+    };
+    let selector = options::selector(keys, at, |key, text| {
+        let is_default = key == "namespace" && text == "default";
+        Some(if is_default { IdTest::DefaultNamespace } else { IdTest::Exact(text) })
     });
-    (not_empty(delimiter, "delimiter", options), index)
+    let reads_a_field = !selector.is_empty() || itself || field_path.is_some();
+    let stands_alone = |key: &str, has_rival: bool| {
+        if reads_a_field || has_rival {
+            let fault = format!(
+                "`{key}` cannot be combined with a resource, a `fieldPath` or another value"
+            );
+            at.fail(fault, "for a fallback, use `options.default`");
+        }
+    };
+    if let Some(value) = spec.value {
+        stands_alone("value", spec.param.is_some());
+        note_if_blank(
+            Some(&value),
+            at.last_key().filter(|key| *key == "sourceValue").unwrap_or("value"),
+            at,
+        );
+        return Some(Provider::Inline(value));
+    } else if spec.param.is_some() {
+        stands_alone("param", false);
+        return options::not_empty(spec.param, "param", at).map(Provider::Param);
+    } else if itself && !selector.is_empty() {
+        let help = "the target's `select` chooses the resources";
+        at.fail("`self` cannot be combined with a resource", help);
+    }
+    let default_path = if selector.is_only_a_file() { "." } else { "metadata.name" };
+    let (text, syntax) = (field_path.as_deref().unwrap_or(default_path), at.kind().source_syntax());
+    let path = at.key("fieldPath").with_patterns(|patterns| Path::parse(text, syntax, patterns))?;
+    Some(if itself { Provider::Itself(path) } else { Provider::Resource(Box::new(selector), path) })
+}
+
+/// A blank is what a template leaves of a variable that was not set.
+fn note_if_blank(value: Option<&Node>, key: &str, at: &Location<'_>) {
+    if value
+        .is_some_and(|value| value.is_null() && value.shared_text().is_some_and(|it| it.is_empty()))
+    {
+        let note = Diagnostic::note(format!("`{key}` is left blank, which deletes"));
+        at.report(
+            note.help(format!("write `{key}: null` if that is meant, or \"\" for empty text")),
+        );
+    }
 }

@@ -8,26 +8,34 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use super::plan::Coerce;
-use crate::yaml::Node;
+use crate::embedded::Format;
+use crate::tree::Node;
+
+pub const API_VERSION: &str = "krm-replace.dev/v1";
+pub const OWN_KIND: &str = "Replacements";
 
 /// Rules for krm-replace. Each takes one value and writes it to fields.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[schemars(title = "krm-replace config")]
+#[schemars(title = "krm-replace config", extend("anyOf" = [
+    {"required": ["replacements"]},
+    {"required": ["argsOneLiner"]},
+    {"required": ["argsFromFile"]},
+]))]
 #[expect(dead_code, reason = "some keys only have to be accepted and described")]
-pub struct Config {
-    /// `krm-replace.dev/v1`. The two compatible kinds take any.
-    #[schemars(required, example = &"krm-replace.dev/v1")]
+#[schemars(rename = "Config")]
+pub struct ConfigSpec {
+    /// `krm-replace.dev/v1`. The two compatible kinds take any. It may be left out, along with `kind`.
+    #[schemars(example = &"krm-replace.dev/v1")]
     pub api_version: Option<String>,
     /// `Replacements`, or one of the kinds that follow kustomize's built-in.
-    #[schemars(required, extend("enum" = ["Replacements", "ReplacementTransformer", "ApplyReplacements"]))]
+    #[schemars(extend("enum" = ["Replacements", "ReplacementTransformer", "ApplyReplacements"]))]
     pub kind: Option<String>,
     /// Any metadata. kustomize needs a name, and finds the function in an annotation.
     #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
     pub metadata: Option<Node>,
     /// The rules, which run in order. Later ones see earlier writes.
-    #[schemars(required)]
-    pub replacements: Option<Vec<Rule>>,
+    pub replacements: Option<Vec<RuleSpec>>,
     /// Turn warnings into errors.
     #[serde(default)]
     pub strict: bool,
@@ -36,32 +44,44 @@ pub struct Config {
     pub explain: bool,
     /// Flags that kustomize passes when it runs krm-replace as a legacy plugin.
     pub args_one_liner: Option<String>,
+    /// A file with more such flags, one on each line.
+    pub args_from_file: Option<String>,
 }
 
 /// One value, from exactly one of `source`, `sourceValue` and `sources`, and where to write it.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Rule {
+#[schemars(rename = "Rule", extend("anyOf" = [
+    {"required": ["source", "targets"]},
+    {"required": ["sourceValue", "targets"]},
+    {"required": ["sources", "targets"]},
+    {"required": ["path"]},
+]))]
+pub struct RuleSpec {
     /// Where to read the value.
-    pub source: Option<Source>,
+    pub source: Option<SourceSpec>,
     /// The value itself, of any type. `null` deletes.
     #[serde(default, deserialize_with = "present")]
     #[schemars(with = "serde_json::Value", skip_serializing_if = "Option::is_none")]
     pub source_value: Option<Node>,
-    /// Several values by name, for `format` to put together.
-    pub sources: Option<BTreeMap<String, Source>>,
+    /// Several values by name: a map, or a string that `format` puts together.
+    pub sources: Option<BTreeMap<String, SourceSpec>>,
     /// A string in which `${name}` stands for a value. A single source is `${value}`; `$${` is a literal `${`.
     pub format: Option<String>,
+    /// Steps that change the value, after `format`.
+    #[schemars(with = "Option<Vec<TransformSpec>>")]
+    pub transforms: Option<Vec<Node>>,
     /// Where to write the value.
-    pub targets: Option<Vec<Target>>,
+    pub targets: Option<Vec<TargetSpec>>,
     /// A file with one rule or a list of rules, instead of all the other keys.
     pub path: Option<String>,
 }
 
-/// One field of exactly one resource, of each target resource (`self`), or an inline `value`.
+/// One field of exactly one resource, of each target resource (`self`), a `param`, or an inline `value`.
 #[derive(Deserialize, JsonSchema, Default)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Source {
+#[schemars(rename = "Source")]
+pub struct SourceSpec {
     /// The API group, exactly.
     pub group: Option<String>,
     /// The API version without its group, exactly.
@@ -76,7 +96,9 @@ pub struct Source {
     pub label_selector: Option<String>,
     /// A selector over annotations.
     pub annotation_selector: Option<String>,
-    /// The field to read. The default is `metadata.name`.
+    /// The file that the document came from, as a line of .gitignore. Alone, it also reaches documents without a kind.
+    pub file: Option<String>,
+    /// The field to read. The default is `metadata.name`, or the whole document if only `file` is given.
     pub field_path: Option<String>,
     /// Read from each target resource in turn.
     #[serde(default, rename = "self")]
@@ -85,11 +107,13 @@ pub struct Source {
     #[serde(default, deserialize_with = "present")]
     #[schemars(with = "serde_json::Value", skip_serializing_if = "Option::is_none")]
     pub value: Option<Node>,
+    /// The name of a value that is given at run time, or `*` for the map of them all.
+    pub param: Option<String>,
     /// What to do with the value once it is read.
     pub options: Option<SourceOptions>,
 }
 
-/// They apply in this order: default or optional, encoding, pattern, delimiter and index, coerce.
+/// They apply in this order: default or optional, encoding, pattern, delimiter and index, transforms, coerce.
 #[derive(Deserialize, JsonSchema, Default)]
 #[serde(deny_unknown_fields)]
 pub struct SourceOptions {
@@ -101,17 +125,23 @@ pub struct SourceOptions {
     #[serde(default)]
     pub optional: bool,
     /// Decode the resource's field.
-    pub encoding: Option<Encoding>,
+    pub encoding: Option<FieldEncoding>,
     /// Keep the first match of this regular expression, or its first group.
     pub pattern: Option<String>,
     /// With `index`, take one piece. Alone, split a string or join a list.
     pub delimiter: Option<String>,
     /// The piece to take: a number from 0, or `last`.
-    #[schemars(with = "Option<Either<u64, Last>>")]
+    #[schemars(with = "Option<Either<u64, LastWord>>")]
     pub index: Option<Node>,
     /// The type to write. `true` means `string`.
     #[schemars(with = "Option<Either<Coerce, bool>>")]
     pub coerce: Option<Coerce>,
+    /// Steps that change the value.
+    #[schemars(with = "Option<Vec<TransformSpec>>")]
+    pub transforms: Option<Vec<Node>>,
+    /// The format of the first string that the path enters, whatever its key.
+    #[serde(rename = "as")]
+    pub format: Option<Format>,
     /// Accepted, and ignored, in the compatible kinds only.
     pub create: Option<bool>,
 }
@@ -119,12 +149,13 @@ pub struct SourceOptions {
 /// Fields of the selected resources.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Target {
+#[schemars(rename = "Target")]
+pub struct TargetSpec {
     /// The resources to edit. `{}` selects all.
     #[schemars(required)]
-    pub select: Option<Selector>,
+    pub select: Option<SelectorSpec>,
     /// Resources to leave out. An entry rejects what matches all of its fields.
-    pub reject: Option<Vec<Selector>>,
+    pub reject: Option<Vec<SelectorSpec>>,
     /// The fields to write, such as `spec.containers.[name=app].image`.
     pub field_paths: Option<Vec<String>>,
     /// How to write them.
@@ -134,7 +165,8 @@ pub struct Target {
 /// Resources that match every field given. Ids are anchored regular expressions.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Selector {
+#[schemars(rename = "Selector")]
+pub struct SelectorSpec {
     /// The API group.
     pub group: Option<String>,
     /// The API version without its group.
@@ -149,22 +181,37 @@ pub struct Selector {
     pub label_selector: Option<String>,
     /// A selector over annotations.
     pub annotation_selector: Option<String>,
+    /// The file that the document came from, as a line of .gitignore. Alone, it also reaches documents without a kind.
+    pub file: Option<String>,
 }
 
 /// How a value is written.
 #[derive(Deserialize, JsonSchema, Default)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct TargetOptions {
     /// Make what is missing: keys, `[k=v]` elements, the index one past the end.
     #[serde(default)]
     pub create: bool,
-    /// No resource, no field or no match is fine.
+    /// With `true`, no resource, no field or no match is fine. With `some`, one resource must have the path.
+    #[schemars(with = "Option<Either<bool, SomeWord>>")]
+    pub optional: Option<Node>,
+    /// With `false`, write only what is missing or null. That implies `create`.
+    pub overwrite: Option<bool>,
+    /// Let an edit at or below an anchor show through its aliases and merge keys.
+    pub follow_aliases: Option<bool>,
+    /// Replace each variable in the field with its entry in the value. Show how one is spelled: `${NAME}`.
+    #[schemars(pattern("NAME"))]
+    pub variables: Option<String>,
+    /// Fail if a variable would be left behind.
     #[serde(default)]
-    pub optional: bool,
+    pub exhaustive: bool,
+    /// The format of the first string that the path enters, whatever its key.
+    #[serde(rename = "as")]
+    pub format: Option<Format>,
     /// Join a list with this. With `index`, replace one piece of the field.
     pub delimiter: Option<String>,
     /// The piece to replace: a number from 0, or `last`. Negative prepends; past the end appends.
-    #[schemars(with = "Option<Either<i64, Last>>")]
+    #[schemars(with = "Option<Either<i64, LastWord>>")]
     pub index: Option<Node>,
     /// Replace each occurrence of this text in the field.
     pub placeholder: Option<String>,
@@ -174,16 +221,57 @@ pub struct TargetOptions {
     #[serde(default)]
     pub merge: bool,
     /// The resource's field is encoded: decode, edit, encode.
-    pub encoding: Option<Encoding>,
+    pub encoding: Option<FieldEncoding>,
     /// The type to write. `true` means `string`.
     #[schemars(with = "Option<Either<Coerce, bool>>")]
     pub coerce: Option<Coerce>,
 }
 
+/// Every match of a regular expression, and what to put in its place.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Replace")]
+pub struct ReplaceSpec {
+    /// The regular expression.
+    #[schemars(required)]
+    pub pattern: Option<String>,
+    /// Literal text.
+    #[schemars(required)]
+    pub with: Option<String>,
+}
+
+/// One step. All but `sha256` apply to each element of a list.
+#[derive(JsonSchema)]
+#[schemars(rename = "Transform", rename_all = "lowercase")]
+#[expect(dead_code, reason = "it only describes the steps to the schema")]
+enum TransformSpec {
+    /// The text in lower case.
+    Lower,
+    /// The text in upper case.
+    Upper,
+    /// The text without white space at its ends.
+    Trim,
+    /// At most this many characters.
+    Truncate(u64),
+    /// Every match replaced.
+    Replace(ReplaceSpec),
+    /// The entry for the value's text. No entry counts as missing.
+    Map(serde_json::Map<String, serde_json::Value>),
+    /// The bytes in base64.
+    Base64,
+    /// The bytes in hexadecimal.
+    Hex,
+    /// The bytes with percent escapes.
+    UrlEncode,
+    /// The SHA-256 of a scalar's text, or of a list or map as JSON with sorted keys.
+    Sha256,
+}
+
 /// How a field's text is stored.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Encoding {
+#[schemars(rename = "Encoding")]
+pub enum FieldEncoding {
     Base64,
 }
 
@@ -198,8 +286,15 @@ enum Either<A, B> {
 #[derive(JsonSchema)]
 #[schemars(rename_all = "lowercase", inline)]
 #[expect(dead_code, reason = "it only describes a choice to the schema")]
-enum Last {
+enum LastWord {
     Last,
+}
+
+#[derive(JsonSchema)]
+#[schemars(rename_all = "lowercase", inline)]
+#[expect(dead_code, reason = "it only describes a choice to the schema")]
+enum SomeWord {
+    Some,
 }
 
 /// Tells a null from a key that is absent.

@@ -1,188 +1,173 @@
 //! Checks a target.
 
-use super::location::At;
-use super::plan::{Coerce, Edit, Index, Part, Target, Typing};
-use super::source::{delimiter_and_index, not_empty, requirements};
-use super::{Compiler, syntax};
-use crate::krm::{Id, Selector, Vocabulary};
-use crate::path::{Matching, Path};
-use crate::pattern::Pattern;
+use super::location::Location;
+use super::options;
+use super::plan::{
+    Coerce, Edit, Index, Optional, Part, StringOptions, Target, Typing, VariableSyntax,
+};
+use super::syntax::{SelectorSpec, TargetOptions, TargetSpec};
+use crate::diagnostic::{message, quoted};
+use crate::krm::{IdTest, Selector};
+use crate::path::Path;
+use crate::text::Pattern;
+use crate::tree::Node;
 
-impl Compiler<'_> {
-    /// `deletes` says that the rule's value is a literal null.
-    pub(super) fn target(
-        &mut self,
-        target: syntax::Target,
-        deletes: bool,
-        at: &At<'_>,
-    ) -> Option<Target> {
-        let is_compatible = at.document.is_compatible;
-        if target.select.is_none() {
-            at.key("select")
-                .fail("the target has no `select`", "`select: {}` selects every resource");
-        }
-        let select = target.select.map(|select| self.selector(select, &at.key("select")));
-        let mut reject = Vec::new();
-        for (position, entry) in target.reject.into_iter().flatten().enumerate() {
-            let mut entry = self.selector(entry, &at.key("reject").index(position));
-            // In kustomize the ids reject on their own, and so do the selectors.
-            let selectors = is_compatible.then(|| Selector {
-                labels: entry.labels.take(),
-                annotations: entry.annotations.take(),
-                ..Selector::default()
-            });
-            reject.extend(
-                [entry]
-                    .into_iter()
-                    .chain(selectors)
-                    .filter(|entry| !entry.is_empty())
-                    .map(|entry| (position, entry)),
-            );
-        }
+/// `deletes` says that the rule's value is a literal null.
+pub fn target(spec: TargetSpec, deletes: bool, at: &Location<'_>) -> Option<Target> {
+    if spec.select.is_none() {
+        at.key("select").fail("the target has no `select`", "`select: {}` selects every resource");
+    }
+    let select = spec.select.map(|select| selector(select, &at.key("select")));
+    let reject = spec.reject.into_iter().flatten().enumerate();
+    let reject = reject.map(|(index, it)| (index, selector(it, &at.key("reject").index(index))));
+    let reject = reject.filter(|(_, entry)| !entry.is_empty()).collect();
 
-        let options = target.options.unwrap_or_default();
-        let (create, optional, is_base64, coerce) =
-            (options.create, options.optional, options.encoding.is_some(), options.coerce);
-        let edit = self.edit(options, &at.key("options"));
-        if deletes {
-            check_delete(&edit, create, &at.key("options"));
-        }
-        let texts = target.field_paths.filter(|texts| !texts.is_empty()).unwrap_or_else(|| {
-            if !is_compatible {
-                at.key("fieldPaths").fail(
-                    "the target has no `fieldPaths`",
-                    "list the fields to write, such as [spec.replicas]",
-                );
-            }
-            vec!["metadata.name".to_owned()]
-        });
-        let mut paths = Vec::new();
-        for (position, text) in texts.iter().enumerate() {
-            let path_at = at.key("fieldPaths").index(position);
-            paths.extend(
-                self.path(text, &edit, deletes, &path_at)
-                    .map(|path| (at.origin_at(&path_at), path)),
-            );
-        }
-        let typing = if is_compatible { Typing::Text } else { Typing::Schema };
-        Some(Target {
-            origin: at.origin(),
-            select: select?,
-            reject,
-            paths,
-            create,
-            optional,
-            is_base64,
-            edit,
-            coerce,
-            typing,
-        })
+    let (options, options_at) = (spec.options.unwrap_or_default(), at.key("options"));
+    let overwrites = options.overwrite.unwrap_or(true);
+    let TargetOptions { create, coerce, format, follow_aliases, .. } = options;
+    let strings = StringOptions { is_base64: options.encoding.is_some(), format };
+    let optional = optional(options.optional.as_ref(), &options_at.key("optional"));
+    let edit = edit(options, &options_at);
+    if deletes {
+        check_delete(&edit, create, overwrites, &options_at);
     }
 
-    fn selector(&mut self, selector: syntax::Selector, at: &At<'_>) -> Selector {
-        let mut id = |text: Option<String>, key: &str| match text.filter(|text| !text.is_empty())? {
-            text if Pattern::is_literal(&text) => Some(Id::Exact(text)),
-            text => at.key(key).check(self.patterns.anchored(&text)).map(Id::Pattern),
-        };
-        Selector {
-            group: id(selector.group, "group"),
-            version: id(selector.version, "version"),
-            kind: id(selector.kind, "kind"),
-            name: id(selector.name, "name"),
-            namespace: id(selector.namespace, "namespace"),
-            labels: requirements(selector.label_selector, Vocabulary::Labels, at),
-            annotations: requirements(selector.annotation_selector, Vocabulary::Annotations, at),
-        }
+    let (texts, paths_at) = (spec.field_paths.unwrap_or_default(), at.key("fieldPaths"));
+    if texts.is_empty() {
+        let help = "list the fields to write, such as [spec.replicas]";
+        paths_at.fail("the target has no `fieldPaths`", help);
     }
+    let paths = texts.iter().enumerate().filter_map(|(index, text)| {
+        let path_at = paths_at.index(index);
+        Some((at.origin_at(&path_at), path(text, &edit, deletes, &path_at)?))
+    });
+    Some(Target {
+        origin: at.origin(),
+        paths: paths.collect(),
+        select: select?,
+        reject,
+        edit,
+        creates: create || !overwrites,
+        overwrites,
+        optional,
+        follows_aliases: follow_aliases,
+        strings,
+        coerce,
+        typing: Typing::Schema,
+    })
+}
 
-    fn edit(&mut self, options: syntax::TargetOptions, at: &At<'_>) -> Edit {
-        let (delimiter, index) = delimiter_and_index(options.delimiter, options.index, at);
-        let ways = [
-            ("index", index.is_some() && delimiter.is_some()),
-            ("placeholder", options.placeholder.is_some()),
-            ("pattern", options.pattern.is_some()),
-            ("delimiter", options.merge && delimiter.is_some() && index.is_none()),
-            (
-                "coerce",
-                options.merge && matches!(options.coerce, Some(Coerce::Json | Coerce::Yaml)),
-            ),
-            ("merge", options.merge),
-        ];
-        let given: Vec<_> = ways
-            .iter()
-            .filter(|(_, is_given)| *is_given)
-            .map(|(key, _)| format!("`{key}`"))
-            .collect();
-        if given.len() > 1 {
-            at.fail(
-                format!("{} contradict each other", given.join(" and ")),
-                "use one in each target",
-            );
-        }
-        let placeholder = not_empty(options.placeholder, "placeholder", at).map(Part::Placeholder);
-        match (
-            self.pattern(options.pattern, at).map(Part::Pattern).or(placeholder),
-            delimiter,
-            index,
-        ) {
-            _ if options.merge => Edit::Merge,
-            (Some(part), delimiter, _) => Edit::Part(part, delimiter),
-            (None, Some(delimiter), Some(index)) => {
-                Edit::Part(Part::Piece(delimiter.clone(), index), Some(delimiter))
-            }
-            (None, Some(delimiter), None) => {
-                let first_piece =
-                    at.document.is_compatible.then(|| Part::Piece(delimiter.clone(), Index::At(0)));
-                Edit::Join(delimiter, first_piece)
-            }
-            (None, None, _) => Edit::Replace,
-        }
-    }
+fn selector(spec: SelectorSpec, at: &Location<'_>) -> Selector {
+    options::selector(spec, at, |key, text| match Pattern::is_literal(&text) {
+        true => Some(IdTest::Exact(text)),
+        false => at.key(key).with_patterns(|it| it.anchored(&text)).map(IdTest::Pattern),
+    })
+}
 
-    fn path(&mut self, text: &str, edit: &Edit, deletes: bool, at: &At<'_>) -> Option<Path> {
-        let matching =
-            if at.document.is_compatible && !deletes { Matching::Loose } else { Matching::Exact };
-        let path = at.check(Path::parse(text, matching, &mut self.patterns))?;
-        if path.has_inner_dash() {
-            at.fail(
-                format!("in {path}, `-` appends, so it must come last"),
-                "choose an element with an index or [name=...]",
-            );
-        } else if path.appends() && deletes {
-            at.fail(
-                format!("in {path}, `-` appends, so there is nothing to delete"),
-                "choose an element with an index or [name=...]",
-            );
-        } else if path.appends() && matches!(edit, Edit::Merge | Edit::Part(..)) {
-            at.fail(
-                format!("in {path}, `-` appends, so there is no field to edit or merge into"),
-                "remove the `-` or the option",
-            );
+fn optional(value: Option<&Node>, at: &Location<'_>) -> Optional {
+    let Some(value) = value else { return Optional::No };
+    match value.text().map(str::to_ascii_lowercase).as_deref() {
+        Some("false") => Optional::No,
+        Some("some") => Optional::Some,
+        Some("true") => Optional::Yes,
+        _ => {
+            at.fail(message!("unknown value {}", value), "write true, false or some");
+            Optional::No
         }
-        Some(path)
     }
 }
 
-fn check_delete(edit: &Edit, create: bool, options: &At<'_>) {
-    if create {
-        options
-            .key("create")
-            .fail("a null value deletes, which contradicts `create`", "remove `create`");
+fn edit(options: TargetOptions, at: &Location<'_>) -> Edit {
+    let (delimiter, index) = options::delimiter_and_index(options.delimiter, options.index, at);
+    let takes_a_map = options.merge || options.variables.is_some();
+    let edits_text = options.placeholder.is_some()
+        || options.pattern.is_some()
+        || options.variables.is_some()
+        || index.is_some();
+    let ways = [
+        ("`index`", index.is_some() && delimiter.is_some()),
+        ("`placeholder`", options.placeholder.is_some()),
+        ("`pattern`", options.pattern.is_some()),
+        ("`delimiter`", takes_a_map && delimiter.is_some() && index.is_none()),
+        ("`coerce`", options.merge && matches!(options.coerce, Some(Coerce::Json | Coerce::Yaml))),
+        ("`merge`", options.merge),
+        ("`variables`", options.variables.is_some()),
+        ("`overwrite: false`", edits_text && options.overwrite == Some(false)),
+    ];
+    let given: Vec<_> =
+        ways.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect();
+    if given.len() > 1 {
+        at.fail(format!("{} contradict each other", given.join(" and ")), "use one in each target");
+    }
+    if options.exhaustive && options.variables.is_none() {
+        let help = "say how a variable is spelled: `variables: \"${NAME}\"`";
+        at.key("exhaustive").fail("`exhaustive` needs `variables`", help);
+    }
+    if let Some(spelling) = options.variables {
+        return variables(&spelling, options.exhaustive, &at.key("variables"));
+    }
+    let placeholder = options::not_empty(options.placeholder, "placeholder", at);
+    let part = options::pattern(options.pattern, at).map(Part::Pattern);
+    match (part.or(placeholder.map(Part::Placeholder)), delimiter, index) {
+        _ if options.merge => Edit::Merge,
+        (Some(part), delimiter, _) => Edit::Part(part, delimiter),
+        (None, Some(delimiter), Some(index)) => {
+            Edit::Part(Part::Piece(delimiter.clone(), index), Some(delimiter))
+        }
+        (None, Some(delimiter), None) => Edit::Join(delimiter, None),
+        (None, None, _) => Edit::Replace,
+    }
+}
+
+fn variables(spelling: &str, is_exhaustive: bool, at: &Location<'_>) -> Edit {
+    if spelling.matches("NAME").count() != 1 {
+        let help =
+            "show how a variable is spelled, such as \"${NAME}\", \"$(NAME)\" or \"__NAME__\"";
+        at.fail(format!("{} must have NAME in it once", quoted(spelling)), help);
+    }
+    let (prefix, suffix) = spelling.split_once("NAME").unwrap_or_default();
+    Edit::Variables(VariableSyntax { prefix: prefix.into(), suffix: suffix.into(), is_exhaustive })
+}
+
+fn path(text: &str, edit: &Edit, deletes: bool, at: &Location<'_>) -> Option<Path> {
+    const CHOOSE: &str = "choose an element with an index or [name=...]";
+    let syntax = at.kind().target_syntax(deletes);
+    let path = at.with_patterns(|patterns| Path::parse(text, syntax, patterns))?;
+    let edits_in_place = matches!(edit, Edit::Merge | Edit::Part(..) | Edit::Variables(_));
+    if path.has_misplaced_dash() {
+        at.fail(message!("in {}, `-` appends, so it must come last", path), CHOOSE);
+    } else if path.appends() && deletes {
+        at.fail(message!("in {}, `-` appends, so there is nothing to delete", path), CHOOSE);
+    } else if path.appends() && edits_in_place && !syntax.is_lenient {
+        let fault =
+            message!("in {}, `-` appends, so there is no field to edit or merge into", path);
+        at.fail(fault, "remove the `-` or the option");
+    } else if path.segments().is_empty() && deletes {
+        at.fail("a whole document cannot be deleted", "name a field of it");
+    }
+    Some(path)
+}
+
+fn check_delete(edit: &Edit, creates: bool, overwrites: bool, options: &Location<'_>) {
+    let contradicts = |key: &str, help: &str| {
+        options.key(key).fail(format!("a null value deletes, which contradicts `{key}`"), help);
+    };
+    if creates {
+        contradicts("create", "remove `create`");
+    }
+    if !overwrites {
+        contradicts("overwrite", "remove `overwrite`");
     }
     match edit {
-        Edit::Merge => options.key("merge").fail(
-            "a null value deletes, which contradicts `merge`",
-            "merge {key: null} to remove a key",
-        ),
+        Edit::Merge => contradicts("merge", "merge {key: null} to remove a key"),
+        Edit::Variables(_) => contradicts("variables", "give a map of the variables as the value"),
         Edit::Join(..) => options.key("index").fail(
             "deleting with a `delimiter` needs an `index`",
             "say which piece goes: a number, or `last`",
         ),
-        Edit::Part(Part::Piece(_, Index::BeforeFirst), _) => {
-            options
-                .key("index")
-                .fail("a negative `index` has no piece to delete", "count from 0, or write `last`");
-        }
-        _ => {}
+        Edit::Part(Part::Piece(_, Index::BeforeFirst), _) => options
+            .key("index")
+            .fail("a negative `index` has no piece to delete", "count from 0, or write `last`"),
+        Edit::Replace | Edit::Part(..) => {}
     }
 }

@@ -1,90 +1,70 @@
-//! Positions in the texts that we read.
+//! Positions in the files that we opened.
 
-use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{MASK, printable};
+use super::message::{Datum, MASK};
+use super::redactor::Redactor;
+use crate::text::{Text, lines};
 
-/// A text that was given to us.
-#[derive(Debug)]
-pub struct Source {
-    /// Set only for a file that we opened: the line numbers of a pipe are not the user's.
-    pub path: Option<String>,
-    pub text: String,
-}
+/// A line may be megabytes long, so only so many characters on each side are quoted.
+const REACH: usize = 100;
 
-impl Source {
-    pub fn new(path: Option<String>, text: String) -> Arc<Self> {
-        Arc::new(Self { path, text })
-    }
-
-    /// The line and column of a byte offset, both counted from one.
-    pub fn position(&self, offset: usize) -> (usize, usize) {
-        let before = (0..=offset.min(self.text.len()))
-            .rev()
-            .find_map(|end| self.text.get(..end))
-            .unwrap_or_default();
-        let line = before.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
-        (before.matches('\n').count() + 1, line.chars().count() + 1)
-    }
-}
-
-/// A position in a file. It displays as `file:line:column` and the line itself.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Site {
-    source: Arc<Source>,
+    text: Arc<Text>,
     offset: usize,
-    masked: Arc<[Range<usize>]>,
+    /// The values on the line, in order. Without them the line is not quoted.
+    values: Option<Vec<(Range<usize>, Datum)>>,
 }
 
 impl Site {
-    /// Nothing, if `source` is not a file. The `masked` ranges of the text are never displayed.
-    pub fn new(source: &Arc<Source>, offset: usize, masked: Arc<[Range<usize>]>) -> Option<Self> {
-        let shown = source.path.is_some() && source.text.is_char_boundary(offset);
-        shown.then(|| Self { source: Arc::clone(source), offset, masked })
+    /// A position whose line is not quoted. There is none in a text that is not a file.
+    pub fn new(text: &Arc<Text>, offset: usize) -> Option<Self> {
+        let is_shown = text.path.is_some() && text.content.is_char_boundary(offset);
+        is_shown.then(|| Self { text: Arc::clone(text), offset, values: None })
     }
 
-    /// Masks the line from the first of the positions that `find` gives in it.
-    pub(super) fn hide(&mut self, find: &dyn Fn(&str) -> Vec<usize>) {
-        let text = &self.source.text;
-        let start = text[..self.offset].rfind('\n').map_or(0, |at| at + 1);
-        let line = text[start..].lines().next().unwrap_or_default();
-        let secret = find(line).into_iter().min().map(|at| start + at..start + line.len());
-        self.masked = self.masked.iter().cloned().chain(secret).collect();
+    /// Quotes the line. `values` is given the range that is quoted, and says what lies there.
+    pub fn quoting(self, values: impl FnOnce(Range<usize>) -> Vec<(Range<usize>, Datum)>) -> Self {
+        let mut values = values(self.window());
+        values.sort_by_key(|(range, _)| range.start);
+        Self { values: Some(values), ..self }
     }
 
-    /// The characters of the line that lie near the position, which may be in a line of megabytes.
-    fn excerpt(&self) -> (String, String) {
-        const REACH: usize = 100;
-        let (before, after) = self.source.text.split_at(self.offset);
-        let in_line = |&(_, c): &(usize, char)| !matches!(c, '\n' | '\r' | '\u{feff}');
-        let mut before: Vec<_> =
-            before.char_indices().rev().take_while(in_line).take(REACH).collect();
-        before.reverse();
-        let after = after.char_indices().take_while(in_line).take(REACH);
-        (self.mask(before), self.mask(after.map(|(at, c)| (self.offset + at, c))))
+    pub(super) fn path(&self) -> &str {
+        self.text.path.as_deref().unwrap_or_default()
     }
 
-    fn mask(&self, characters: impl IntoIterator<Item = (usize, char)>) -> String {
-        let mut shown = String::new();
-        for (at, c) in characters {
-            if !self.masked.iter().any(|range| range.contains(&at)) {
-                shown.push(if c == '\t' { ' ' } else { c });
-            } else if !shown.ends_with(MASK) {
-                shown.push_str(MASK);
-            }
+    pub(super) fn position(&self) -> (usize, usize) {
+        self.text.position(self.offset)
+    }
+
+    fn window(&self) -> Range<usize> {
+        fn reach(characters: impl Iterator<Item = char>) -> usize {
+            let in_line = characters.take_while(|&c| !matches!(c, '\n' | '\r' | lines::BOM));
+            in_line.take(REACH).map(char::len_utf8).sum()
         }
-        printable(&shown)
+        let (before, after) = self.text.content.split_at(self.offset);
+        self.offset - reach(before.chars().rev())..self.offset + reach(after.chars())
     }
-}
 
-impl fmt::Display for Site {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = printable(self.source.path.as_deref().unwrap_or_default());
-        let (line, column) = self.source.position(self.offset);
-        let (before, after) = self.excerpt();
-        let caret = before.chars().count() + 1;
-        write!(f, "  --> {path}:{line}:{column}\n   | {before}{after}\n   | {:>caret$}", "^")
+    /// The quoted line without its secrets, in two parts that meet at the position.
+    pub(super) fn excerpt(&self, redactor: &Redactor) -> Option<[String; 2]> {
+        let values = self.values.as_ref()?.iter();
+        let hidden: Vec<_> = values.filter(|(_, datum)| datum.is_hidden(redactor)).collect();
+        let masked = |part: Range<usize>| {
+            let mut shown = String::new();
+            for (at, c) in self.text.content[part.clone()].char_indices() {
+                if !hidden.iter().any(|(range, _)| range.contains(&(part.start + at))) {
+                    shown.push(if c == '\t' { ' ' } else { c });
+                } else if !shown.ends_with(MASK) {
+                    shown.push_str(MASK);
+                }
+            }
+            shown
+        };
+        let window = self.window();
+        Some([window.start..self.offset, self.offset..window.end].map(masked))
     }
 }

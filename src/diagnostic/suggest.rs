@@ -1,5 +1,7 @@
 //! The "found" and "did you mean" parts of a message.
 
+use super::message::{Message, Phrase};
+
 /// The candidate that `wrong` is probably a misspelling of.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_NAME: usize = 256;
@@ -20,13 +22,16 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
 }
 
 /// The first few of `items`, and how many more there are; nothing if there are none.
-pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+pub fn listed(items: impl IntoIterator<Item = impl Phrase>) -> Option<Message> {
     const MOST: usize = 12;
-    let mut items = items.into_iter();
-    let shown: Vec<_> = items.by_ref().take(MOST).map(|item| item.as_ref().to_owned()).collect();
-    match items.count() {
-        _ if shown.is_empty() => None,
-        0 => Some(shown.join(", ")),
-        more => Some(format!("{} and {more} more", shown.join(", "))),
+    let (mut items, mut list) = (items.into_iter(), Message::default());
+    list.push(items.next()?);
+    for item in items.by_ref().take(MOST - 1) {
+        list.push(", ");
+        list.push(item);
     }
+    if let more @ 1.. = items.count() {
+        list.push(format!(" and {more} more"));
+    }
+    Some(list)
 }

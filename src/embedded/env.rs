@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::assignments::{Assignment, Dialect, Line, line_end};
-use crate::diagnostic::Result;
-use crate::yaml::{SyntaxError, lines, spliced};
+use super::assignments::{Assignment, Line, LineFormat, line_end};
+use crate::text::{lines, spliced};
+use crate::yaml::SyntaxError;
 
 #[derive(Debug)]
 pub struct Env;
@@ -14,7 +14,7 @@ fn is_name(c: char) -> bool {
     c.is_alphanumeric() || "_.-".contains(c)
 }
 
-impl Dialect for Env {
+impl LineFormat for Env {
     fn comment_markers(&self) -> &'static [char] {
         &['#']
     }
@@ -56,6 +56,7 @@ impl Dialect for Env {
             key_span,
             value,
             value_span,
+            is_disputed: false,
         }))
     }
 
@@ -134,7 +135,29 @@ fn unquote(text: &str, start: usize, quote: char) -> Option<(String, usize)> {
                 c @ ('"' | '\\' | '$' | '`') => value.push(c),
                 other => value.extend(['\\', other]),
             },
+            '\r' if characters.as_str().starts_with('\n') => {}
             c => value.push(c),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_ends_at_its_quote_or_before_its_comment() {
+        for (text, value) in [
+            ("export A = b c # d", "b c"),
+            ("A=b#c", "b#c"),
+            ("A='b\\n' # c", "b\\n"),
+            ("A=\"b\\n\r\nc\"", "b\n\nc"),
+        ] {
+            assert!(
+                matches!(Env.line(text, 0), Ok(Line::Assignment(it)) if it.value == value),
+                "{text}"
+            );
+        }
+        assert!(["A='b", "A='b' c", "=b"].iter().all(|text| Env.line(text, 0).is_err()));
     }
 }

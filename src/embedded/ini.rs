@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::assignments::{Assignment, Dialect, Line, line_end, next_line};
-use crate::diagnostic::Result;
-use crate::yaml::{SyntaxError, lines, spliced};
+use super::assignments::{Assignment, Line, LineFormat, line_end, next_line};
+use crate::text::{lines, spliced};
+use crate::yaml::SyntaxError;
 
 #[derive(Debug)]
 pub struct Ini;
@@ -13,13 +13,17 @@ pub struct Ini;
 const BLANKS: [char; 2] = [' ', '\t'];
 const MARKERS: &[char] = &[';', '#'];
 
-impl Dialect for Ini {
+impl LineFormat for Ini {
     fn comment_markers(&self) -> &'static [char] {
         MARKERS
     }
 
     fn has_sections(&self) -> bool {
         true
+    }
+
+    fn disputed_characters(&self) -> &'static [char] {
+        &['#', ';', '\\', '"']
     }
 
     fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
@@ -52,6 +56,10 @@ impl Dialect for Ini {
                 (value.to_owned(), start + value.len())
             }
         };
+        let joined_end = joined_end(text, start).filter(|&joined| joined > end);
+        if let Some(joined) = joined_end {
+            (value, end) = (text[start..joined].to_owned(), joined);
+        }
         let (column, was_empty) = (at - lines::skip_blanks_back(text, at), value.is_empty());
         while let Some(more) = continuation(text, end, column, was_empty) {
             value.extend(["\n", &text[more.clone()]]);
@@ -62,6 +70,7 @@ impl Dialect for Ini {
             key_span,
             value,
             value_span: start..end,
+            is_disputed: joined_end.is_some() || is_followed_by_deeper_line(text, end, column),
         }))
     }
 
@@ -111,4 +120,67 @@ fn continuation(text: &str, end: usize, column: usize, was_empty: bool) -> Optio
         || content.starts_with([';', '#', '['])
         || (content.contains('=') && !was_empty);
     (start - line > column && !stands_alone).then(|| start..start + content.len())
+}
+
+/// Where the value at `start` ends for readers that know long quotes and backslashes, if it uses them.
+fn joined_end(text: &str, start: usize) -> Option<usize> {
+    let line = &text[start..line_end(text, start)];
+    if let Some(quote) = ["\"\"\"", "'''"].into_iter().find(|quote| line.starts_with(quote)) {
+        return text[start + 3..].find(quote).map(|len| start + len + 6);
+    }
+    if let Some(quote) =
+        ['"', '`'].into_iter().find(|&it| line.starts_with(it) && !line[1..].contains(it))
+    {
+        // A quote that does not end a line is more likely the start of another value.
+        let end = start + text[start + 1..].find(quote)? + 2;
+        return without_comment(&text[end..line_end(text, end)]).is_empty().then_some(end);
+    }
+    let mut end = start + line.len();
+    while text[..end].ends_with('\\') && end < text.len() {
+        // A path on Windows ends in a backslash too, and is followed by a line of its own.
+        let next = &text[next_line(text, end)..line_end(text, next_line(text, end))];
+        if next.is_empty()
+            || next.starts_with(['[', ';', '#'])
+            || (next.contains('=') && !next.starts_with(BLANKS))
+        {
+            break;
+        }
+        end = next_line(text, end) + next.len();
+    }
+    (end > start + line.len()).then_some(end)
+}
+
+/// To Python's reader, the next line that is indented further than the key goes on with its value,
+/// even if it has a `=` or comes after an empty line.
+fn is_followed_by_deeper_line(text: &str, end: usize, column: usize) -> bool {
+    let mut following = text[next_line(text, end)..].split(['\n', '\r']);
+    let has_content =
+        |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with(MARKERS);
+    following.find(has_content).is_some_and(|line| {
+        lines::skip_blanks(line, 0) > column && !line.trim_start().starts_with('[')
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_disputed_if_readers_differ_on_its_end() {
+        for (text, is_disputed) in [
+            ("a = b ; c\nd = e", false),
+            ("a = b\n  c\nd = e", false),
+            ("a = \"\"\"b\"\"\"\nd = e", false),
+            ("a = C:\\\nd = e", false),
+            ("a = \"b\nd = \"e\"", false),
+            ("a = \"\"\"b\nc\"\"\"", true),
+            ("a = \"b\nc\"", true),
+            ("a = b \\\nc", true),
+            ("a = b\n  c>=1", true),
+            ("a = b\n\n  c", true),
+        ] {
+            let Ok(Line::Assignment(read)) = Ini.line(text, 0) else { panic!("{text}") };
+            assert_eq!(read.is_disputed, is_disputed, "{text}");
+        }
+    }
 }

@@ -2,18 +2,22 @@
 
 use std::ops::Range;
 
-use super::assignments::{Assignment, Dialect, Line, line_end, next_line};
-use crate::diagnostic::Result;
-use crate::yaml::{SyntaxError, spliced};
+use super::assignments::{Assignment, Line, LineFormat, line_end, next_line};
+use crate::text::spliced;
+use crate::yaml::SyntaxError;
 
 #[derive(Debug)]
 pub struct Properties;
 
 const BLANKS: [char; 3] = [' ', '\t', '\u{c}'];
 
-impl Dialect for Properties {
+impl LineFormat for Properties {
     fn comment_markers(&self) -> &'static [char] {
         &['#', '!']
+    }
+
+    fn separates_documents(&self, line: &str) -> bool {
+        matches!(line.trim_end(), "#---" | "!---")
     }
 
     fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
@@ -33,6 +37,7 @@ impl Dialect for Properties {
             key_span: at..key_end,
             value,
             value_span: start..end,
+            is_disputed: false,
         }))
     }
 
@@ -110,4 +115,22 @@ fn escape(text: &str, ascii_only: bool, is_special: impl Fn(usize, char) -> bool
         _ => c.to_string(),
     };
     text.char_indices().map(spell).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_ends_at_the_first_separator_that_is_not_escaped() {
+        for (text, key, value) in [
+            ("a\\:b : c=d", "a:b", "c=d"),
+            ("a b\\\n   c", "a", "bc"),
+            ("a=\\ud83d\\ude00", "a", "😀"),
+        ] {
+            let Ok(Line::Assignment(read)) = Properties.line(text, 0) else { panic!("{text}") };
+            assert_eq!((read.key.as_str(), read.value.as_str()), (key, value));
+        }
+        assert!(Properties.line("a=\\u12", 0).is_err());
+    }
 }

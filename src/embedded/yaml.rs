@@ -2,37 +2,38 @@
 
 use std::sync::Arc;
 
-use super::Syntax;
-use crate::diagnostic::{Result, Source};
-use crate::limits::Budget;
-use crate::yaml::{self, Cause, Node, Stream, Style, SyntaxError, lines};
+use super::syntax::{ParsedText, Syntax, with_switches_as_booleans};
+use crate::diagnostic::Result;
+use crate::text::{Budget, Text, lines};
+use crate::tree::{Node, Style};
+use crate::yaml::{self, Cause, Extras, Stream, SyntaxError};
 
 pub fn parse(
-    source: &Arc<Source>,
+    source: &Arc<Text>,
     must_be_json: bool,
     budget: &Budget,
-) -> Result<(Box<dyn Syntax>, Vec<Node>), SyntaxError> {
-    let is_blank = source.text.trim().is_empty();
+) -> Result<ParsedText, SyntaxError> {
+    let is_blank = source.content.trim().is_empty();
     let source = if must_be_json && is_blank {
-        &Source::new(None, format!("{{}}{}", source.text))
+        &Text::unnamed(format!("{{}}{}", source.content))
     } else {
         source
     };
-    let stream = match Stream::parse(Arc::clone(source), budget) {
-        Ok(stream) if must_be_json && !stream.is_json() => return Err(json_error(&source.text)),
+    let stream = match Stream::parse(source, budget) {
+        Ok(stream) if must_be_json && !stream.is_json() => return Err(json_error(&source.content)),
         Err(error) if must_be_json && matches!(*error.cause, Cause::Invalid(_)) => {
-            return Err(json_error(&source.text));
+            return Err(json_error(&source.content));
         }
         Ok(stream)
             if stream.documents().any(|document| {
                 document.root.style() == Style::Flow && has_slash_comment(document.root)
             }) && !stream.is_json() =>
         {
-            return Err(json_error(&source.text));
+            return Err(json_error(&source.content));
         }
         parsed => parsed?,
     };
-    let documents = stream.documents().map(|document| document.root.clone()).collect();
+    let documents = stream.roots();
     Ok((Box::new(stream), documents))
 }
 
@@ -65,9 +66,14 @@ impl Syntax for Stream {
     }
 
     fn conform(&self, _: &[&str], value: Node, _: bool) -> Result<Node> {
-        if self.is_json() {
-            yaml::to_json(&value)?;
+        if !self.is_json() {
+            return Ok(value);
         }
-        Ok(value)
+        yaml::to_json(&value)?;
+        with_switches_as_booleans(&value)
+    }
+
+    fn extras(&self, document: usize) -> Option<&Extras> {
+        self.documents().nth(document)?.extras
     }
 }

@@ -1,9 +1,11 @@
 //! Conversions between types. None of them loses anything.
 
 use crate::config::plan::Coerce;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::limits::Limit;
-use crate::yaml::{self, Node, Type, Value, scalar};
+use crate::diagnostic::{Diagnostic, Result, message};
+use crate::krm::sops;
+use crate::text::Limit;
+use crate::tree::{Node, ScalarType, Value, scalar};
+use crate::yaml;
 
 /// Up to here, every integer is a float too.
 const LARGEST_EXACT: i128 = 1 << 53;
@@ -11,31 +13,49 @@ const LARGEST_EXACT: i128 = 1 << 53;
 pub fn apply(to: Coerce, node: &Node) -> Result<Node> {
     let text = match to {
         Coerce::Keep => return Ok(node.clone()),
-        Coerce::Int => return each(to, node, "an integer", to_int),
-        Coerce::Float => return each(to, node, "a float", to_float),
-        Coerce::Bool => return each(to, node, "a boolean", to_bool),
+        Coerce::Int => return convert(to, node, "an integer", to_int),
+        Coerce::Float => return convert(to, node, "a float", to_float),
+        Coerce::Bool => return convert(to, node, "a boolean", to_bool),
         Coerce::String if node.text().is_some() => return Ok(to_string(node)),
         Coerce::String | Coerce::Json => yaml::to_json(node)?,
         Coerce::Yaml => yaml::to_yaml(node)?,
     };
     Limit::ValueSize.check(text.len())?;
-    Ok(Node::string(text).secret_if(node.holds_secret()))
+    Ok(node.derive_string(&text))
 }
 
-fn each(to: Coerce, node: &Node, wanted: &str, convert: fn(&Node) -> Option<Node>) -> Result<Node> {
-    let one = |node: &Node| {
-        convert(node).ok_or_else(|| {
-            Diagnostic::error(format!(
-                "{} cannot be {wanted} without losing something",
-                node.describe()
-            ))
-            .help(format!("correct the value, or remove `{to}`"))
+fn convert(to: Coerce, node: &Node, wanted: &str, step: fn(&Node) -> Option<Node>) -> Result<Node> {
+    each(node, |node| {
+        step(node).ok_or_else(|| {
+            Diagnostic::error(message!("{} cannot be {} without losing something", node, wanted))
+                .help(format!("correct the value, or remove `{to}`"))
         })
-    };
-    node.as_list().map_or_else(
-        || one(node),
-        |items| items.iter().map(one).collect::<Result<Vec<_>>>().map(Node::list),
-    )
+    })
+}
+
+/// Changes each element of a list, or else the value itself.
+pub fn each(node: &Node, mut change: impl FnMut(&Node) -> Result<Node>) -> Result<Node> {
+    match node.as_list() {
+        Some(items) => items.iter().map(change).collect::<Result<Vec<_>>>().map(Node::list),
+        None => change(node),
+    }
+}
+
+/// The text of a value that `option` works on.
+pub fn text_for<'a>(node: &'a Node, option: &str) -> Result<&'a str> {
+    node.text().ok_or_else(|| {
+        Diagnostic::error(message!("`{}` needs text, but the value is {}", option, node.shape()))
+            .help("end `fieldPath` at a string")
+    })
+}
+
+/// Fails if a copy of `node` would not mean what the original does.
+pub fn check_is_copyable(node: &Node) -> Result<()> {
+    if node.holds(&Node::is_template) {
+        return Err(Diagnostic::error("the value has an unquoted template, {{ ... }}, in it")
+            .help("render the template first, or put it in quotes"));
+    }
+    sops::refuse_encrypted(node, "read")
 }
 
 /// Scalars give their text, and `coerce` serialises the other elements.
@@ -49,9 +69,10 @@ pub fn join(items: &[Node], delimiter: &str, coerce: Option<Coerce>) -> Result<N
             _ => item.clone(),
         };
         let text = element.text().ok_or_else(|| {
-            let shape = item.shape();
-            Diagnostic::error(format!(
-                "element {position} is {shape}, so the list cannot be joined"
+            Diagnostic::error(message!(
+                "element {} is {}, so the list cannot be joined",
+                position,
+                item.shape()
             ))
             .help("set `coerce: json` or `coerce: yaml` beside `delimiter` to serialise it")
         })?;
@@ -66,25 +87,20 @@ pub fn join(items: &[Node], delimiter: &str, coerce: Option<Coerce>) -> Result<N
     Ok(Node::string(joined).secret_if(items.iter().any(Node::holds_secret)))
 }
 
-/// A scalar of another type, as secret as the one that it is made from.
-pub fn retyped(node: &Node, kind: Type, text: &str) -> Node {
-    Node::scalar(kind, text).secret_if(node.is_secret())
-}
-
 pub fn to_string(node: &Node) -> Node {
     match node.value() {
-        Value::Scalar(kind, text) if kind != Type::String || node.is_ambiguous() => {
-            retyped(node, Type::String, text)
+        Value::Scalar(kind, text) if kind != ScalarType::String || node.is_ambiguous() => {
+            node.derive(ScalarType::String, text)
         }
         _ => node.clone(),
     }
 }
 
 /// The type of a number, or of a string that spells one in a way that no reader mistakes.
-fn numeric(node: &Node) -> Option<(Type, &str)> {
+fn numeric(node: &Node) -> Option<(ScalarType, &str)> {
     match node.value() {
-        Value::Scalar(kind @ (Type::Int | Type::Float), text) => Some((kind, text)),
-        Value::Scalar(Type::String, text) if scalar::is_json_number(text) => {
+        Value::Scalar(kind @ (ScalarType::Int | ScalarType::Float), text) => Some((kind, text)),
+        Value::Scalar(ScalarType::String, text) if scalar::is_json_number(text) => {
             Some((scalar::resolve(text), text))
         }
         _ => None,
@@ -93,7 +109,7 @@ fn numeric(node: &Node) -> Option<(Type, &str)> {
 
 pub fn to_int(node: &Node) -> Option<Node> {
     match numeric(node)? {
-        (Type::Int, text) => Some(retyped(node, Type::Int, text)),
+        (ScalarType::Int, text) => Some(node.derive(ScalarType::Int, text)),
         (_, text) => {
             let digits = scalar::float(text)?.to_string();
             let is_whole =
@@ -104,20 +120,20 @@ pub fn to_int(node: &Node) -> Option<Node> {
                 .is_none_or(|(_, fraction)| fraction.bytes().all(|b| b == b'0'))
                 || text.len() < 17;
             (is_whole && is_exact && (digits != "0" || !text.contains(['e', 'E'])))
-                .then(|| retyped(node, Type::Int, &digits))
+                .then(|| node.derive(ScalarType::Int, &digits))
         }
     }
 }
 
 fn to_float(node: &Node) -> Option<Node> {
     let text = match numeric(node)? {
-        (Type::Int, text) => {
+        (ScalarType::Int, text) => {
             format!("{}.0", scalar::integer(text).filter(|whole| whole.abs() <= LARGEST_EXACT)?)
         }
-        (Type::Float, text) if text.contains(['.', 'e', 'E']) => unmistakable_float(text),
+        (ScalarType::Float, text) if text.contains(['.', 'e', 'E']) => unmistakable_float(text),
         _ => return None,
     };
-    Some(retyped(node, Type::Float, &text))
+    Some(node.derive(ScalarType::Float, &text))
 }
 
 /// YAML 1.1 takes `1e3` for a string, and `1.0e+3` for a number.
@@ -131,10 +147,13 @@ pub fn unmistakable_float(text: &str) -> String {
 }
 
 pub fn to_number(node: &Node) -> Option<Node> {
-    if numeric(node)?.0 == Type::Int { to_int(node) } else { to_float(node) }
+    if numeric(node)?.0 == ScalarType::Int { to_int(node) } else { to_float(node) }
 }
 
 pub fn to_bool(node: &Node) -> Option<Node> {
-    let text = node.text().filter(|text| scalar::resolve(text) == Type::Bool)?;
-    Some(retyped(node, Type::Bool, &text.to_ascii_lowercase()))
+    if let Some(is_on) = node.as_switch() {
+        return Some(node.derive(ScalarType::Bool, &is_on.to_string()));
+    }
+    let text = node.text().filter(|text| scalar::resolve(text) == ScalarType::Bool)?;
+    Some(node.derive(ScalarType::Bool, &text.to_ascii_lowercase()))
 }

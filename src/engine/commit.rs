@@ -1,132 +1,292 @@
-//! Changes a resource, and keeps what it is known by.
+//! Changes a resource, and keeps true what the run knows about it.
 
-use super::draft::{Change, Draft};
-use super::editor::Editor;
-use super::value::Value;
-use super::{merge, unknown};
+use super::field_write::{Change, FieldWrite};
+use super::state::State;
+use super::tally::Tally;
+use super::task::Task;
+use super::value::RuleValue;
+use super::{env, merge, new_keys};
 use crate::config::plan::Edit;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::krm::{Schema, bookkeeping};
+use crate::diagnostic::{Diagnostic, Result, message};
+use crate::embedded::Format;
+use crate::krm::secrets::{self, Scope};
+use crate::krm::sops::{self, SopsSettings};
+use crate::krm::{Schemas, host_annotations};
 use crate::path::{self, Place, Step};
-use crate::yaml::Node;
+use crate::text::Limit;
+use crate::tree::Node;
 
-impl Editor<'_, '_> {
-    /// Returns false if the field lacks the part that was to be edited.
-    pub(super) fn write(&mut self, place: &Place, value: &Value) -> Result<bool> {
-        let (task, resource) = (self.task, &*self.resource);
-        let old = place.get(&resource.root);
-        let edits_part = matches!(task.target.edit, Edit::Part(..) | Edit::Join(_, Some(_)));
+/// Writes one field. It returns false if the field lacks the part that was to be edited.
+pub fn write<'a>(
+    state: &mut State<'a>,
+    task: &Task<'a>,
+    place: &Place,
+    value: &RuleValue,
+    tally: &mut Tally<'_>,
+) -> Result<bool> {
+    let written = try_write(state, task, place, value, tally);
+    written.map_err(|fault| task.blame(fault, &state.resources[task.position], Some(place)))
+}
 
-        let mut draft = Draft {
-            target: task.target,
-            place,
-            appends: task.path.appends(),
-            is_one_of_many: task.path.gathers_from(0),
-            schema: self.schema.at(&place.steps),
-            existing: old
-                .or_else(|| place.seeded().filter(|_| edits_part))
-                .filter(|old| !old.is_null()),
-            warnings: Vec::new(),
-        };
-        let blame = |fault| task.blame(fault, resource, Some(place));
-        let Some(change) = draft.change(value).map_err(blame)? else { return Ok(false) };
-        let mut seeded = None;
-        if old.is_none() {
-            draft.warnings.extend(unknown::on_the_way(&place.steps, &resource.root, &self.schema));
-            seeded = Some(typed_seeds(&mut draft, &self.schema).map_err(blame)?);
-        }
-        let report = &mut self.bench.report;
-        draft.warnings.into_iter().for_each(|warning| report.warn(|| blame(warning)));
-        let replaced = old.filter(|_| matches!(change, Change::Set(_)));
-        replaced.into_iter().chain([change.node()]).for_each(|node| report.secrets.note(node));
-        let shown = old.filter(|_| report.explains()).cloned();
-        self.bench
-            .grow(change.node().size(), replaced.map_or(0, Node::size))
-            .map_err(|limit| blame(limit.into()))?;
-
-        let place = seeded.as_ref().unwrap_or(place);
-        self.edit(std::slice::from_ref(place), |root| {
-            let field =
-                place.make(root).ok_or_else(|| Diagnostic::error("the field cannot be reached"))?;
-            match change {
-                Change::Set(node) => field.assign(node),
-                Change::Merge(node) => merge::merge(field, &node),
-                Change::Append(run) => merge::append(field, run.as_list().unwrap_or_default()),
-            }
-            Ok(())
-        })?;
-        if self.bench.report.explains() {
-            self.explain(place, shown, place.get(&self.resource.root).cloned());
-        }
-        Ok(true)
-    }
-
-    pub(super) fn remove(&mut self, mut places: Vec<Place>) -> Result<()> {
-        places.retain(|place| {
-            let Some(old) = place.get(&self.resource.root).cloned() else { return false };
-            self.bench.report.secrets.note(&old);
-            self.explain(place, Some(old), None);
-            true
+fn try_write<'a>(
+    state: &mut State<'a>,
+    task: &Task<'a>,
+    place: &Place,
+    value: &RuleValue,
+    tally: &mut Tally<'_>,
+) -> Result<bool> {
+    close_field(state, task.position, place)?;
+    let schema = state.schema(task.position);
+    let (resource, report) = (&state.resources[task.position], &mut state.report);
+    let (old, scope) = (place.get(&resource.root), resource.scope().at(&resource.root, place));
+    if !task.target.overwrites && is_taken(task, place, &resource.root) {
+        let field = || place.spell(&resource.root);
+        report.explain(task.origin, || {
+            message!("{} {}: skipped, because it has a value", resource, field())
         });
-        self.edit(&places, |root| {
-            path::remove_all(root, &places);
-            Ok(())
+        return Ok(true);
+    }
+
+    let mut write = FieldWrite::new(task, resource, place, &schema, scope, &mut report.secrets);
+    let change = write.change(value);
+    let FieldWrite { mut remarks, unfilled, .. } = write;
+    for variable in unfilled {
+        tally.unfilled.entry(variable).or_insert_with_key(|variable| {
+            let field = place.spell(&resource.root);
+            resource.blame(
+                Diagnostic::error(message!("{} in {} {}", variable, resource, field)),
+                field,
+                place,
+            )
+        });
+    }
+    if let Ok(Some(change)) = &change {
+        remarks.extend(new_keys::check(place, &resource.root, &schema, change.node())?);
+    }
+    for remark in remarks {
+        report.add(remark, |remark| task.blame(remark, resource, Some(place)));
+    }
+    let Some(change) = change? else { return Ok(false) };
+    if let (Change::Set(new), Some(old)) = (&change, old) {
+        report.secrets.touch(old);
+        if matches!(task.target.edit, Edit::Part(..) | Edit::Variables(_)) {
+            let field = state.part_edits.entry((task.position, place.steps.clone()));
+            field.or_insert_with(|| [old.clone(), Node::null()])[1] = new.clone();
+        }
+        if old != new {
+            sops::refuse_encrypted(old, "overwritten")?;
+        }
+    }
+    report.secrets.touch(change.node());
+
+    let mut remarks = Vec::new();
+    let seeded = FieldWrite::typed_seeds(task, place, &schema, &mut remarks)?;
+    remarks.into_iter().for_each(|it| report.add(it, |it| task.blame(it, resource, Some(place))));
+    let place = seeded.as_ref().unwrap_or(place);
+    // Holding on to the old value makes the edit copy it, so that is done only when it is needed.
+    let is_compared = report.explains() || sops_settings(&resource.root, place).next().is_some();
+    let old = old.filter(|_| is_compared).cloned();
+    let makes_secret =
+        scope == Scope::Secret || change.node().holds(&|it| it.text() == Some("Secret"));
+    env::watch(state, task, place, change.node());
+
+    let growth = change_resource(state, task, std::slice::from_ref(place), |root| {
+        let field =
+            place.make(root).ok_or_else(|| Diagnostic::bug("the field cannot be reached"))?;
+        Ok(match change {
+            Change::Set(node) => merge::set(field, node),
+            Change::Merge(node) => merge::merge(field, &node, task.target.overwrites),
+            Change::Append(run) => merge::append(field, run.as_list().unwrap_or_default()),
         })
+    })?;
+    state.growth += growth;
+    Limit::OutputSize.check(state.growth.try_into().unwrap_or(0))?;
+    if makes_secret {
+        let resource = &mut state.resources[task.position];
+        let scope = resource.scope();
+        secrets::mark(&mut resource.root, scope);
     }
-
-    fn edit(
-        &mut self,
-        places: &[Place],
-        change: impl FnOnce(&mut Node) -> Result<()>,
-    ) -> Result<()> {
-        self.bench.has_open_strings |= places.iter().any(|place| place.inner().is_some());
-        // Deeper down, an edit can neither remove a name nor replace the annotations.
-        let endangers = |place: &Place| {
-            place.steps.len() <= 2
-                && matches!(
-                    place.steps.first().and_then(Step::key),
-                    Some("apiVersion" | "kind" | "metadata")
-                )
-        };
-        let resource = &mut *self.resource;
-        let before = places.iter().any(endangers).then(|| resource.root.clone());
-        let mut edited = change(&mut resource.root);
-        if let Some(before) = before {
-            edited = edited
-                .and_then(|()| resource.check_identity(&before))
-                .and_then(|()| bookkeeping::restore(&before, &mut resource.root));
-            resource.mark_secrets();
-            // The error has to name the resource.
-            if edited.is_err() {
-                resource.root = before;
-            }
-        }
-        edited.map_err(|fault| self.task.blame(fault, self.resource, places.first()))
+    if is_compared {
+        let new = place.get(&state.resources[task.position].root).cloned();
+        check_sops(state, task, place, old.as_ref(), new.as_ref())?;
+        explain(state, task, place, old, new);
     }
+    Ok(true)
+}
 
-    fn explain(&mut self, place: &Place, old: Option<Node>, new: Option<Node>) {
-        let (resource, origin, report) =
-            (&*self.resource, self.task.origin, &mut self.bench.report);
-        let [old, new] = [old, new].map(|node| bookkeeping::strip(&place.steps, node?));
-        let field = || format!("{resource} {}", place.shown(&resource.root));
-        if old == new {
-            return report.explain(origin, || format!("{} is unchanged", field()), &[new.as_ref()]);
+/// Whether `overwrite: false` leaves the field alone. A merge decides that key by key.
+fn is_taken(task: &Task<'_>, place: &Place, root: &Node) -> bool {
+    let is_whole = !place.appends && !matches!(task.target.edit, Edit::Merge);
+    let mut on_the_way = place.nodes(root).zip(&place.steps);
+    (is_whole && place.get(root).is_some_and(|old| !old.is_null()))
+        || on_the_way
+            .any(|(parent, step)| step.key().is_some_and(|key| merge::has_rival(parent, key)))
+}
+
+pub fn remove<'a>(state: &mut State<'a>, task: &Task<'a>, mut places: Vec<Place>) -> Result<()> {
+    places.retain(|place| place.get(&state.resources[task.position].root).is_some());
+    let Some(first) = places.first() else { return Ok(()) };
+    let blame = |state: &State<'_>, place, fault| {
+        task.blame(fault, &state.resources[task.position], Some(place))
+    };
+    for place in &places {
+        let old =
+            place.get(&state.resources[task.position].root).map_or(Ok(Node::null()), Node::closed);
+        let old = old.map_err(|fault| blame(state, place, fault))?;
+        state.report.secrets.touch(&old);
+        state.growth -= old.size() as isize;
+        check_sops(state, task, place, Some(&old), None).map_err(|it| blame(state, place, it))?;
+        explain(state, task, place, Some(old), None);
+    }
+    let removal = change_resource(state, task, &places, |root| {
+        path::remove_all(root, &places);
+        // Closing comes with the removal, after which the places lead elsewhere.
+        match places.iter().any(|place| text_reader(place).is_some()) {
+            true => root.close(),
+            false => Ok(()),
         }
-        // A field that is given a secret probably held an older one.
-        let old = old.map(|old| old.secret_if(new.as_ref().is_some_and(Node::holds_secret)));
-        report.explain(origin, field, &[old.as_ref(), new.as_ref()]);
+    });
+    for parent in places
+        .iter()
+        .filter_map(|place| place.steps.split_last())
+        .filter(|(last, _)| last.key().is_none())
+    {
+        state.lists.forget(task.position, parent.1);
+    }
+    removal.map_err(|fault| blame(state, first, fault))
+}
+
+/// Has `change` edit the root at `places`, and keeps what the resource is known by.
+fn change_resource<'a, T>(
+    state: &mut State<'a>,
+    task: &Task<'a>,
+    places: &[Place],
+    change: impl FnOnce(&mut Node) -> Result<T>,
+) -> Result<T> {
+    let resource = &mut state.resources[task.position];
+    let is_identity = |place: &&Place| place.steps.is_empty() || is_in_identity(place);
+    // Deeper down, an edit can neither remove a name nor replace the annotations.
+    let is_at_risk = places.iter().filter(is_identity).any(|place| place.steps.len() <= 2);
+    let (before, was_crd) =
+        (is_at_risk.then(|| resource.root.clone()), Schemas::depend_on(resource));
+    let mut result = change(&mut resource.root);
+    if let Some(before) = before {
+        let kept = resource
+            .check_identity(&before)
+            .and_then(|()| host_annotations::restore(&before, &mut resource.root));
+        result = result.and_then(|it| kept.map(|()| it));
+        // The error has to name the resource.
+        if result.is_err() {
+            resource.root = before;
+        }
+    }
+    let is_crd = was_crd || Schemas::depend_on(resource);
+    if is_crd {
+        state.schemas = Schemas::default();
+    }
+    if is_crd || places.iter().any(|place| is_identity(&place)) {
+        state.resources.reindex(task.position);
+    }
+    for place in places.iter().filter(|place| !place.appends) {
+        state.lists.forget(task.position, &place.steps);
+    }
+    if places.iter().any(|place| place.inner().is_some()) {
+        let origin = state.with_open_strings.entry(task.position).or_insert(Some(task.origin));
+        origin.take_if(|earlier| !std::ptr::eq(*earlier, task.origin));
+    }
+    result
+}
+
+fn is_in_identity(place: &Place) -> bool {
+    matches!(place.steps.first().and_then(Step::key), Some("apiVersion" | "kind" | "metadata"))
+}
+
+/// How many steps lead to a string on the way to `place` that cannot stay open: selectors read the
+/// metadata as text, and the parts of an image depend on each other.
+fn text_reader(place: &Place) -> Option<usize> {
+    match place.inner()? {
+        _ if is_in_identity(place) => place.steps.iter().position(Step::is_document),
+        (inner, depth) => (inner.format == Format::Image).then_some(depth),
     }
 }
 
-/// The draft's place, with the schema's types in the elements that matchers create on the way.
-fn typed_seeds(draft: &mut Draft<'_>, root_schema: &Schema) -> Result<Place> {
-    let mut place = draft.place.clone();
-    draft.schema = root_schema.clone();
-    for step in &mut place.steps {
-        draft.schema = draft.schema.step(step);
-        if let Step::Seeded { seed, .. } = step {
-            **seed = draft.seed(seed)?;
+pub fn close_what_is_read_as_text<'p>(
+    state: &mut State<'_>,
+    task: &Task<'_>,
+    places: impl Iterator<Item = &'p Place>,
+) -> Result<()> {
+    for (place, depth) in places.filter_map(|place| Some((place, text_reader(place)?))) {
+        close_field(state, task.position, &Place::at(&place.steps[..depth]))
+            .map_err(|fault| task.blame(fault, &state.resources[task.position], Some(place)))?;
+        if is_in_identity(place) {
+            state.resources.reindex(task.position);
         }
     }
-    Ok(place)
+    Ok(())
+}
+
+/// Gives the open strings at and below a field their text back, so that the field can be read.
+fn close_field(state: &mut State<'_>, position: usize, place: &Place) -> Result<()> {
+    let root = &mut state.resources[position].root;
+    let is_open = |node: &Node| node.as_open().is_some();
+    if state.with_open_strings.contains_key(&position)
+        && place.get(root).is_some_and(|it| it.holds(&is_open))
+    {
+        place.make(root).map_or(Ok(()), Node::close)?;
+    }
+    Ok(())
+}
+
+/// The encrypted documents that `place` is in, each with how many steps lead to its root.
+fn sops_settings<'n>(
+    root: &'n Node,
+    place: &'n Place,
+) -> impl Iterator<Item = (usize, SopsSettings<'n>)> {
+    place.documents(root).filter_map(|(depth, root)| Some((depth, SopsSettings::of(root)?)))
+}
+
+fn check_sops(
+    state: &mut State<'_>,
+    task: &Task<'_>,
+    place: &Place,
+    old: Option<&Node>,
+    new: Option<&Node>,
+) -> Result<()> {
+    let resource = &state.resources[task.position];
+    for (depth, settings) in sops_settings(&resource.root, place).filter(|_| old != new) {
+        let steps = place.steps[depth..].iter().take_while(|step| !step.is_document());
+        let mut keys = steps.filter_map(Step::key).collect();
+        new.map_or(Ok(()), |new| {
+            settings.check_write(&mut keys, old, new, &mut state.sops_patterns)
+        })?;
+        let warning =
+            settings.checksum_warning(old.is_some_and(|it| it.holds(&sops::is_encrypted)));
+        warning
+            .into_iter()
+            .for_each(|it| state.report.add(it, |it| task.blame(it, resource, None)));
+    }
+    Ok(())
+}
+
+fn explain(
+    state: &mut State<'_>,
+    task: &Task<'_>,
+    place: &Place,
+    old: Option<Node>,
+    new: Option<Node>,
+) {
+    let resource = &state.resources[task.position];
+    state.report.explain(task.origin, || {
+        let [old, new] = [old, new].map(|node| host_annotations::strip(&place.steps, node?));
+        let show = |node: &Option<Node>| {
+            node.as_ref().map_or_else(|| message!("(none)"), Node::show_whole)
+        };
+        let field = message!("{} {}", resource, place.spell(&resource.root));
+        if old == new {
+            return message!("{} is unchanged: {}", field, show(&new));
+        }
+        // A field that is given a secret probably held an older one.
+        let old = old.map(|old| old.secret_if(new.as_ref().is_some_and(Node::holds_secret)));
+        message!("{}: {} -> {}", field, show(&old), show(&new))
+    });
 }

@@ -2,12 +2,18 @@
 
 use std::ops::Range;
 
+use super::notes;
 use crate::config::plan::{Index, Part};
 use crate::diagnostic::{Diagnostic, Result, quoted};
-use crate::limits::Limit;
+use crate::text::Limit;
 
-/// `text` with the part replaced by `new`, or else removed; nothing if it has no such part.
-pub fn edit(part: &Part, text: &str, new: Option<&str>) -> Result<Option<String>> {
+/// `text` with the part replaced by `new`, or else removed. It gives nothing if there is no such part.
+pub fn edit(
+    part: &Part,
+    text: &str,
+    new: Option<&str>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Option<String>> {
     match part {
         Part::Piece(delimiter, index) => piece(text, delimiter, *index, new),
         Part::Placeholder(placeholder) => {
@@ -16,20 +22,25 @@ pub fn edit(part: &Part, text: &str, new: Option<&str>) -> Result<Option<String>
             replace_all(text, ranges, new.unwrap_or_default())
         }
         Part::Pattern(pattern) => {
-            replace_all(text, pattern.find_all(text), new.unwrap_or_default())
+            let mut is_idle = false;
+            let groups = pattern.find_groups(text).inspect(|group| is_idle |= group.is_none());
+            let edited = replace_all(text, groups.flatten(), new.unwrap_or_default());
+            warnings.extend(is_idle.then(|| notes::idle_group(pattern)));
+            edited
         }
     }
 }
 
 pub fn describe(part: &Part) -> String {
     match part {
-        Part::Piece(delimiter, _) => format!("such piece between {}", quoted(delimiter)),
+        Part::Piece(delimiter, _) => format!("piece there between {}", quoted(delimiter)),
         Part::Placeholder(placeholder) => format!("placeholder {}", quoted(placeholder)),
         Part::Pattern(pattern) => format!("match of the pattern {}", quoted(pattern.source())),
     }
 }
 
-fn replace_all(
+/// It gives nothing if there are no ranges.
+pub fn replace_all(
     text: &str,
     ranges: impl Iterator<Item = Range<usize>>,
     new: &str,

@@ -1,51 +1,35 @@
-//! Warnings and the explanation, gathered while the rules run.
+//! Warnings, notes and the explanation, gathered while the rules run.
 
 use std::collections::HashSet;
 
-use crate::config::plan::Origin;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::krm::Secrets;
-use crate::yaml::{self, Node};
+use crate::config::Origin;
+use crate::diagnostic::{Diagnostic, Message, Severity};
+use crate::krm::SecretLog;
 
 /// One mistake in a rule can warn about every resource.
-const MOST_WARNINGS: usize = 200;
-const LONGEST_VALUE: usize = 200;
-
-pub struct Outcome {
-    /// Errors come first, because kpt shows only four lines of stderr.
-    pub diagnostics: Vec<Diagnostic>,
-    pub secrets: Secrets,
-}
-
-impl Outcome {
-    pub fn is_failure(&self) -> bool {
-        self.diagnostics.first().is_some_and(|first| first.severity() == Severity::Error)
-    }
-}
+const MOST_SHOWN: usize = 200;
 
 pub struct Report {
-    pub secrets: Secrets,
-    warnings: Vec<Diagnostic>,
-    seen: HashSet<String>,
-    unshown: usize,
-    explanation: Option<Vec<Line>>,
+    pub secrets: SecretLog,
+    warnings: Capped,
+    notes: Capped,
+    explanation: Option<Vec<Diagnostic>>,
 }
 
-/// Values are spelled out at the end, when all that is secret is known.
-struct Line {
-    origin: Origin,
-    text: String,
-    /// A value, or the old and the new. Nothing stands for a field that is not there.
-    values: Vec<Option<Node>>,
+/// The first diagnostics of one severity, each once, and how many more there were.
+#[derive(Default)]
+struct Capped {
+    shown: Vec<Diagnostic>,
+    seen: HashSet<(Option<String>, Message)>,
+    unshown: usize,
 }
 
 impl Report {
     pub fn new(explains: bool) -> Self {
         Self {
-            secrets: Secrets::default(),
-            warnings: Vec::new(),
-            seen: HashSet::new(),
-            unshown: 0,
+            secrets: SecretLog::default(),
+            warnings: Capped::default(),
+            notes: Capped::default(),
             explanation: explains.then(Vec::new),
         }
     }
@@ -54,70 +38,44 @@ impl Report {
         self.explanation.is_some()
     }
 
-    pub fn warn(&mut self, warning: impl FnOnce() -> Diagnostic) {
-        if self.warnings.len() >= MOST_WARNINGS {
-            self.unshown += 1;
+    /// Adds a warning or a note. `complete` names its rule and resource, which takes time, and so is
+    /// called only for one that is shown.
+    pub fn add(&mut self, remark: Diagnostic, complete: impl FnOnce(Diagnostic) -> Diagnostic) {
+        let is_note = remark.severity() == Severity::Note;
+        let capped = if is_note { &mut self.notes } else { &mut self.warnings };
+        if capped.shown.len() >= MOST_SHOWN {
+            capped.unshown += 1;
             return;
         }
-        let warning = warning();
-        if self.seen.insert(warning.one_line()) {
-            self.warnings.push(warning);
+        let remark = complete(remark);
+        if capped.seen.insert(remark.key()) {
+            capped.shown.push(remark);
         }
     }
 
-    pub fn explain(
-        &mut self,
-        origin: &Origin,
-        text: impl FnOnce() -> String,
-        values: &[Option<&Node>],
-    ) {
+    pub fn explain(&mut self, origin: &Origin, line: impl FnOnce() -> Message) {
         if let Some(lines) = &mut self.explanation {
-            lines.push(Line {
-                origin: origin.clone(),
-                text: text(),
-                values: values.iter().map(|value| value.cloned()).collect(),
-            });
+            lines.push(origin.blame(Diagnostic::info(line())));
         }
     }
 
-    pub fn finish(mut self, error: Option<Diagnostic>, is_strict: bool) -> Outcome {
-        if self.unshown > 0 {
-            self.warnings
-                .push(Diagnostic::warning(format!("{} more warnings are not shown", self.unshown)));
-        }
-        let warnings = self
-            .warnings
-            .into_iter()
-            .map(|warning| if is_strict { warning.into_error() } else { warning });
-        let mut diagnostics: Vec<_> = error.into_iter().chain(warnings).collect();
-        self.secrets.hide_in(&mut diagnostics);
-        if let Some(lines) = self.explanation {
-            let mask = self.secrets.mask();
-            diagnostics.extend(lines.into_iter().map(|Line { origin, text, values }| {
-                let values: Vec<_> = values
-                    .iter()
-                    .map(|value| {
-                        value
-                            .as_ref()
-                            .map_or("(none)".to_owned(), |value| shown(&mask.apply(value)))
-                    })
-                    .collect();
-                let message = if values.is_empty() {
-                    text
-                } else {
-                    format!("{text}: {}", values.join(" -> "))
-                };
-                origin.blame(Diagnostic::new(Severity::Info, message))
-            }));
-        }
-        Outcome { diagnostics, secrets: self.secrets }
+    pub fn finish(
+        self,
+        error: Option<Diagnostic>,
+        is_strict: bool,
+    ) -> (Vec<Diagnostic>, SecretLog) {
+        let severity = if is_strict { Severity::Error } else { Severity::Warning };
+        let warnings = self.warnings.finish("warnings", severity);
+        let notes = self.notes.finish("notes", Severity::Note);
+        let explanation = self.explanation.into_iter().flatten();
+        (error.into_iter().chain(warnings).chain(notes).chain(explanation).collect(), self.secrets)
     }
 }
 
-fn shown(masked: &Node) -> String {
-    let json = yaml::to_json(masked).unwrap_or_else(|_| masked.describe());
-    match json.char_indices().nth(LONGEST_VALUE) {
-        Some((end, _)) => format!("{}...", &json[..end]),
-        None => json,
+impl Capped {
+    fn finish(self, name: &str, severity: Severity) -> impl Iterator<Item = Diagnostic> {
+        let more = format!("{} more {name} are not shown", self.unshown);
+        let more = (self.unshown > 0).then(|| Diagnostic::new(severity, more));
+        self.shown.into_iter().map(move |it| it.with_severity(severity)).chain(more)
     }
 }

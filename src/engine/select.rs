@@ -1,89 +1,88 @@
 //! Finds the resources that a source or a target means.
 
-use std::borrow::Cow;
-
-use super::Engine;
-use crate::config::plan::Target;
-use crate::diagnostic::{Diagnostic, Result, listed};
+use super::state::State;
+use super::tally::Tally;
+use crate::config::plan::{Edit, Target};
+use crate::diagnostic::{Diagnostic, Result, listed, message};
+use crate::krm::secrets::VALUE_FIELDS;
 use crate::krm::{Resource, Selector};
+use crate::path::Path;
 
-impl Engine<'_> {
-    /// Known before the value is read, so that not even an error in reading it shows it.
-    pub(super) fn writes_secret(&mut self, target: &Target) -> bool {
-        let paths = target.paths.iter().map(|(_, path)| path);
-        let mut fields = Resource::SECRET_FIELDS.iter();
-        if !fields.any(|key| paths.clone().any(|path| path.may_start_with(key) || path.names(key)))
-        {
-            return false;
-        } else if target.select.kind.as_ref().is_some_and(|kind| kind.spelling() == "Secret") {
-            return true;
-        }
-        let selected = self.resources.select(&target.select).into_iter();
-        let mut resources = selected.map(|position| &self.resources[position]);
-        resources.any(|resource| paths.clone().any(|path| resource.may_have_secret_at(path)))
+/// The one resource that a source names, if there is one.
+pub fn for_source(state: &mut State<'_>, selector: &Selector) -> Result<Option<usize>> {
+    let mut matches = state.resources.select(selector);
+    if let Some(hashed) = matches.is_empty().then(|| selector.with_hash_suffix()).flatten() {
+        matches = state.resources.select(&hashed);
     }
-
-    pub(super) fn only_match(&mut self, selector: &Selector) -> Result<Option<usize>> {
-        let mut matches = self.resources.select(selector);
-        // A package is often named after its application.
-        if selector.kind.is_none()
-            && matches.iter().any(|&position| !self.plan.is_tooling(&self.resources[position]))
-        {
-            matches.retain(|&position| !self.plan.is_tooling(&self.resources[position]));
-        }
-        if matches.len() > 1 {
-            let count = matches.len();
-            let message =
-                format!("{count} resources match {selector}, and a source must match one");
-            let all = matches.iter().map(|&position| &self.resources[position]);
-            let is_one_file = all.clone().all(|it| it.file() == self.resources[matches[0]].file());
-            let names = all.map(|resource| match resource.file().filter(|_| !is_one_file) {
-                Some(file) => format!("{resource} in {file}"),
-                None => resource.to_string(),
-            });
-            let help = "narrow it with `kind`, `name`, `namespace` or `labelSelector`; \
-                        to read from each target, use `self: true`";
-            return Err(Diagnostic::error(message).found(listed(names)).help(help));
-        }
-        Ok(matches.pop())
+    // A package is often named after its application.
+    let is_deployed = |&position: &usize| !state.plan.is_tooling(&state.resources[position]);
+    if selector.kind.is_none() && matches.iter().any(is_deployed) {
+        matches.retain(is_deployed);
     }
+    if matches.len() <= 1 {
+        return Ok(matches.pop());
+    }
+    let all = matches.iter().map(|&position| &state.resources[position]);
+    let is_one_file = all.clone().all(|it| it.file() == state.resources[matches[0]].file());
+    let names = all.map(|resource| match is_one_file || resource.kind().is_empty() {
+        true => message!("{}", resource),
+        false => message!("{} in {}", resource, resource.file()),
+    });
+    let fault =
+        message!("{} resources match {}, and a source must match one", matches.len(), selector);
+    let help = "narrow it with `kind`, `name`, `namespace`, `labelSelector` or `file`; \
+                to read from each target, use `self: true`";
+    Err(Diagnostic::error(fault).found(listed(names)).help(help))
+}
 
-    pub(super) fn selected(&mut self, target: &Target) -> Vec<usize> {
-        let (mut selected, report) =
-            (self.resources.select(&target.select), &mut self.bench.report);
-        let matched = selected.len();
-        selected.retain(|&position| {
-            let resource = &self.resources[position];
-            let reason: Cow<'_, str> =
-                match target.reject.iter().find(|(_, entry)| entry.matches(resource)) {
-                    _ if resource.is_read_only => "skipped, because it is only a source".into(),
-                    Some((index, entry)) => format!("rejected by reject[{index}] {entry}").into(),
-                    None if target.select.kind.is_none() && self.plan.is_tooling(resource) => {
-                        "skipped, because it configures a tool and `select` gives no kind".into()
-                    }
-                    None => return true,
-                };
-            report.explain(&target.origin, || format!("{resource}: {reason}"), &[]);
-            false
-        });
-        if selected.is_empty() && target.optional {
-            report.explain(
-                &target.origin,
-                || format!("skipped, because no resource matches {}", target.select),
-                &[],
-            );
-        } else if selected.is_empty() {
-            report.warn(|| {
-                let warning = Diagnostic::warning(format!("{} selects no resource", target.select))
-                    .help("set `optional: true` if that is fine");
-                target.origin.blame(match matched {
-                    0 => self.resources.with_near_misses(warning, &target.select),
-                    _ => warning.found(format!(
-                        "{matched} that are rejected, only sources, or configs of a tool"
-                    )),
-                })
+pub fn for_target(state: &mut State<'_>, target: &Target, tally: &mut Tally<'_>) -> Vec<usize> {
+    let mut selected = state.resources.select(&target.select);
+    let takes_tooling = target.select.kind.is_some() || target.select.is_only_a_file();
+    tally.matched = selected.len();
+    selected.retain(|&position| {
+        let resource = &state.resources[position];
+        let rejection = target.reject.iter().find(|(_, entry)| entry.matches(resource));
+        let is_tooling = !takes_tooling && state.plan.is_tooling(resource);
+        let is_kept = !resource.is_read_only && rejection.is_none() && !is_tooling;
+        if !is_kept {
+            state.report.explain(&target.origin, || match rejection {
+                _ if resource.is_read_only => {
+                    message!("{}: skipped, because it is only a source", resource)
+                }
+                Some((index, entry)) => {
+                    message!("{}: rejected by reject[{}] {}", resource, index, entry)
+                }
+                None => message!(
+                    "{}: skipped, because it configures a tool and `select` gives no kind",
+                    resource
+                ),
             });
         }
-        selected
+        is_kept
+    });
+    tally.selected = selected.len();
+    selected
+}
+
+/// Whether the target's value is plainly bound for a Secret. That is known before the value is
+/// read, so that not even an error in reading it shows it.
+pub fn writes_secret(state: &mut State<'_>, target: &Target) -> bool {
+    let paths = || target.paths.iter().map(|(_, path)| path);
+    let starts_at_values = |path: &Path| VALUE_FIELDS.iter().any(|key| path.may_start_with(key));
+    let names_values = |path: &Path| VALUE_FIELDS.iter().any(|key| path.names(key));
+    let (is_direct, is_nested) = (paths().any(starts_at_values), paths().any(names_values));
+    // Of a map of variables, only the entries that a Secret uses are secret.
+    if !(is_direct || is_nested) || matches!(target.edit, Edit::Variables(_)) {
+        return false;
     }
+    let is_reached = |resource: &Resource<'_>| match resource.kind() {
+        "Secret" => is_direct,
+        _ => is_nested && resource.embeds_secret(),
+    };
+    target.select.kind.as_ref().is_some_and(|kind| kind.spelling() == "Secret")
+        || state
+            .resources
+            .select(&target.select)
+            .into_iter()
+            .any(|it| is_reached(&state.resources[it]))
 }

@@ -1,210 +1,196 @@
 //! Reads one source.
 
-use super::report::Report;
-use super::terrain::Ground;
-use super::value::{self, Value};
-use super::workbench::Workbench;
-use crate::config::plan::{From, IfMissing, Source};
-use crate::diagnostic::{Diagnostic, Result, quoted};
-use crate::krm::{Field, Resource, Resources, Schema, bookkeeping, secrets};
-use crate::path::{Miss, Mode, Path, Step, Walk};
-use crate::pattern::Pattern;
-use crate::yaml::{Encoded, Node};
+use super::find::Finder;
+use super::missing::{Lack, Missing};
+use super::state::State;
+use super::value::RuleValue;
+use super::{coerce, steps};
+use crate::config::plan::{ALL_PARAMS, IfMissing, Provider, Source};
+use crate::diagnostic::{Diagnostic, Result, message};
+use crate::embedded::Format;
+use crate::krm::secrets::{self, Scope};
+use crate::krm::{FieldType, Resource, Schema, host_annotations};
+use crate::path::{self, Misses, Mode, Pairing, Path, Place};
+use crate::tree::{Encoded, Node, Oddity, ScalarType};
 
-pub struct Lookup<'s, 'a> {
-    pub source: &'s Source,
-    /// The resource that the source names, if there is one, and its schema.
-    pub resource: Option<&'a Resource>,
-    pub schema: &'a Schema,
-    /// For `self`, the target's path and the way to the field that is being written.
-    pub beside: Option<(&'a Path, &'a [Step])>,
+pub struct Lookup<'a, 'p> {
+    pub source: &'a Source,
+    /// The resource that the source names, if there is one.
+    pub position: Option<usize>,
+    /// For `self`, the target's path and the field that is being written.
+    pub beside: Option<(&'p Path, &'p Place)>,
+    /// The value is on its way to a Secret.
     pub is_secret: bool,
+    /// See [`Finder::is_lenient`].
+    pub is_lenient: bool,
 }
 
-pub enum Reading<'a> {
-    Found(Value),
-    Missing(Missing<'a>),
-}
+impl<'a> Lookup<'a, '_> {
+    pub fn new(source: &'a Source, position: Option<usize>) -> Self {
+        Self { source, position, beside: None, is_secret: false, is_lenient: false }
+    }
 
-/// It becomes a message only if it comes to matter.
-pub struct Missing<'a> {
-    source: &'a Source,
-    lacking: Lacking,
-}
-
-/// Where a missing value was looked for.
-#[derive(Clone, Copy)]
-pub enum Searched<'a> {
-    One(&'a Resource),
-    /// No resource was the source's.
-    All(&'a Resources<'a>),
-}
-
-enum Lacking {
-    Resource,
-    Field(Option<Miss>),
-    Match(Node),
-}
-
-impl<'s> Lookup<'s, '_> {
-    pub fn read(&self, bench: &mut Workbench) -> Result<Reading<'s>> {
+    pub fn read(&self, state: &mut State<'_>) -> Result<Result<RuleValue, Missing<'a>>> {
         let source = self.source;
-        let found = match (&source.from, self.resource) {
-            (From::Inline(node), _) => {
-                let mut node =
-                    node.clone().secret_if(self.is_secret || bench.report.secrets.contains(node));
-                if secrets::embeds_secret_kind(&node) {
-                    secrets::mark_all(&mut node);
-                }
-                let refined =
-                    value::refine(source, node.clone(), source.is_base64, &mut bench.report);
-                let refined = refined.map_err(|fault| source.origin.blame(fault))?;
-                refined.map(|value| Value { is_inline: true, ..value }).ok_or(Lacking::Match(node))
+        let found = match &source.provider {
+            Provider::Inline(node) => self.given(Some(node.clone()), state)?,
+            Provider::Param(name) if name == ALL_PARAMS => {
+                self.given(Some(state.params.all()), state)?
             }
-            (From::Resource(_, path) | From::Itself(path), Some(resource)) => {
-                self.field(resource, path, bench)?
-            }
-            (_, None) => Err(Lacking::Resource),
+            Provider::Param(name) => self.given(state.params.get(name).cloned(), state)?,
+            Provider::Resource(..) | Provider::Itself(_) => self.field(state)?,
         };
         let (value, is_default) = match (found, &source.if_missing) {
             (Ok(value), _) => (value, false),
-            (Err(_), IfMissing::Use(default)) => {
-                (Value::default_of(source, default.clone().secret_if(self.is_secret)), true)
-            }
-            (Err(lacking), _) => return Ok(Reading::Missing(Missing { source, lacking })),
+            (Err(_), IfMissing::Use(default)) => (self.default(default), true),
+            (Err(lack), _) => return Ok(Err(Missing { source, position: self.position, lack })),
         };
-        let provenance = || match (&source.from, self.resource) {
-            _ if is_default => "the source is missing, so the value is its default".to_owned(),
-            (From::Resource(_, path) | From::Itself(path), Some(resource)) => {
-                format!("the value comes from {resource} {path}")
-            }
-            _ => "the value is inline".to_owned(),
-        };
-        bench.report.secrets.note(&value.node);
-        bench.report.explain(&source.origin, provenance, &[Some(&value.node)]);
-        Ok(Reading::Found(value))
+        state.report.secrets.touch(&value.node);
+        state.report.explain(&source.origin, || {
+            let provenance = match (&source.provider, self.path().zip(self.position)) {
+                _ if is_default => message!("the source is missing, so the value is its default"),
+                (_, Some((path, position))) => {
+                    message!("the value comes from {} {}", state.resources[position], path)
+                }
+                (Provider::Param(name), _) => message!("the value is the parameter {}", name),
+                _ => message!("the value is inline"),
+            };
+            message!("{}: {}", provenance, value.node.show_whole())
+        });
+        Ok(Ok(value))
     }
 
-    fn field(
-        &self,
-        resource: &Resource,
-        path: &Path,
-        bench: &mut Workbench,
-    ) -> Result<Result<Value, Lacking>> {
-        let (source, shared) =
-            (self.source, self.beside.map_or(0, |(target, _)| path.shared_with(target)));
-        let mode = Mode::Read { beside: self.beside.map_or(&[], |(_, steps)| steps), shared };
-        let Walk { places, miss, .. } = Ground::new(bench, self.schema, source.is_base64).walk(
-            resource,
-            path,
-            mode,
-            &source.origin,
-        )?;
+    fn path(&self) -> Option<&'a Path> {
+        match &self.source.provider {
+            Provider::Resource(_, path) | Provider::Itself(path) => Some(path),
+            Provider::Inline(_) | Provider::Param(_) => None,
+        }
+    }
 
-        let blame = |fault: Diagnostic| {
-            let steps = places.first().map_or(&[][..], |place| &place.steps);
-            let fault = fault.context(format_args!("{resource} {path}"));
-            // The line holds a value that is on its way to a Secret.
-            source.origin.blame(if self.is_secret {
-                resource.mention(fault, path)
-            } else {
-                resource.blame(fault, path, steps)
-            })
+    fn marked(&self, mut node: Node) -> Node {
+        secrets::mark(&mut node, if self.is_secret { Scope::Value } else { Scope::Outside });
+        node
+    }
+
+    /// A default is taken as it stands, so a string is not serialised again.
+    fn default(&self, node: &Node) -> RuleValue {
+        let is_text = node.kind() == Some(ScalarType::String);
+        let coerce = self.source.coerce.map(|it| if is_text { it.for_text() } else { it });
+        RuleValue::new(self.marked(node.clone()), coerce)
+    }
+
+    fn given(&self, node: Option<Node>, state: &mut State<'_>) -> Result<Result<RuleValue, Lack>> {
+        let Some(node) = node else { return Ok(Err(Lack::Provider)) };
+        let value = steps::run(self.source, self.marked(node), false, &mut state.report);
+        let mut value = value.map_err(|fault| self.source.origin.blame(fault))?;
+        if let Ok(value) = &mut value {
+            (value.is_inline, value.format) = (true, self.source.strings.format);
+        }
+        Ok(value.map_err(Lack::Step))
+    }
+
+    fn field(&self, state: &mut State<'_>) -> Result<Result<RuleValue, Lack>> {
+        let Some((path, position)) = self.path().zip(self.position) else {
+            return Ok(Err(Lack::Provider));
         };
-        let gathers = path.gathers_from(shared);
-        let present = places.iter().filter_map(|place| {
-            Some((place, place.get(&resource.root).filter(|node| !node.is_null())?))
-        });
-        let mut nodes = Vec::new();
-        for (place, node) in present.take(if gathers { usize::MAX } else { 1 }) {
-            node.settle().map_err(blame)?;
-            if node.holds_own_tag() {
-                bench.report.warn(|| {
-                    blame(Diagnostic::warning("the value is copied without its YAML tags"))
-                });
+        let (matches, misses) = self.matches(state)?;
+        let (places, mut nodes): (Vec<_>, Vec<_>) = matches.into_iter().unzip();
+        let Some(first) = places.first() else { return Ok(Err(Lack::Field(misses))) };
+        let is_list = self.gathers(path, first);
+        let node = if is_list { Node::list(nodes) } else { nodes.swap_remove(0) };
+        let is_decoded = places.iter().any(|place| place.inner().is_some());
+        let value = steps::run(self.source, node, is_decoded, &mut state.report)
+            .map_err(|fault| self.blame(fault, &state.resources[position], path, first))?;
+        Ok(value.map_err(Lack::Step).map(|mut value| {
+            let named = self.source.strings.format.filter(|_| !is_decoded);
+            value.format = named.or_else(|| Format::of_name(first.last_key()?));
+            value.home = (!is_list).then(|| first.clone());
+            value
+        }))
+    }
+
+    fn shared(&self, path: &Path) -> usize {
+        self.beside.map_or(0, |(target, _)| path.shared_with(target))
+    }
+
+    /// Whether the value is the list of the matches, given one of them.
+    fn gathers(&self, path: &Path, place: &Place) -> bool {
+        let shared = &path.segments()[..self.shared(path)];
+        path.gathers_from(shared.len())
+            || place.has_search_after(shared.iter().filter(|it| it.is_search()).count())
+    }
+
+    /// The values that the path leads to, ready to be copied, and why it led nowhere else.
+    pub fn matches(&self, state: &mut State<'_>) -> Result<(Vec<(Place, Node)>, Misses)> {
+        let Some((path, position)) = self.path().zip(self.position) else {
+            return Ok(Default::default());
+        };
+        let Source { origin, strings, .. } = self.source;
+        let pairing = self.beside.map(|(_, place)| Pairing { place, shared: self.shared(path) });
+        let mode = Mode::Read(pairing);
+        let finder =
+            Finder { position, path, mode, strings: *strings, is_lenient: self.is_lenient, origin };
+        let (walk, schema) = (finder.walk(state)?, state.kind_schema(position));
+        let (resource, report) = (&state.resources[position], &mut state.report);
+
+        let misses = if walk.places.is_empty() { walk.misses } else { Misses::default() };
+        let mut places = walk.places;
+        places.retain(|place| place.get(&resource.root).is_some_and(|node| !node.is_null()));
+        path::keep_outermost(&mut places, |place| place);
+        if places.first().is_some_and(|first| !self.gathers(path, first)) {
+            places.truncate(1);
+        }
+        let mut matches = Vec::new();
+        for place in places {
+            let blame = |fault| self.blame(fault, resource, path, &place);
+            let node =
+                place.get(&resource.root).map_or(Ok(Node::null()), Node::closed).map_err(blame)?;
+            coerce::check_is_copyable(&node).map_err(blame)?;
+            if node.holds(&|it| it.meta().oddity == Oddity::Tag) {
+                report.add(Diagnostic::warning("the value is copied without its YAML tags"), blame);
             }
-            let Some(mut node) = bookkeeping::strip(&place.steps, node.detached()) else {
+            if let Some((document, keys)) = resource.document_at(&place) {
+                let caution =
+                    document.caution(&keys, None).filter(|_| self.source.coerce.is_none());
+                caution.into_iter().for_each(|note| report.add(note, blame));
+            }
+            let Some(mut node) = host_annotations::strip(&place.steps, node.detached()) else {
                 continue;
             };
-            mark_base64(&mut node, &self.schema.at(&place.steps));
-            let is_known_secret = bench.report.secrets.contains(&node);
-            nodes.push(node.secret_if(self.is_secret || is_known_secret));
+            mark_base64(&mut node, &schema.at(&place.steps));
+            matches.push((place, node.secret_if(self.is_secret)));
         }
-        let Some(node) =
-            (if gathers && !nodes.is_empty() { Some(Node::list(nodes)) } else { nodes.pop() })
-        else {
-            return Ok(Err(Lacking::Field(miss.filter(|_| places.is_empty()))));
-        };
-        let decodes = source.is_base64 && places.iter().all(|place| place.inner().is_none());
-        let value =
-            value::refine(source, node.clone(), decodes, &mut bench.report).map_err(blame)?;
-        let home = places.into_iter().next().filter(|_| !gathers);
-        Ok(value.map(|value| Value { home, ..value }).ok_or(Lacking::Match(node)))
-    }
-}
-
-impl Missing<'_> {
-    pub fn is_optional(&self) -> bool {
-        matches!(self.source.if_missing, IfMissing::Skip)
+        Ok((matches, misses))
     }
 
-    /// An error, unless the source is optional.
-    pub fn report(&self, searched: Searched<'_>, report: &mut Report) -> Result<()> {
-        let origin = &self.source.origin;
-        if !self.is_optional() {
-            return Err(origin.blame(self.fault(searched)));
-        }
-        let reason = || {
-            format!("skipped, because the source is optional: {}", self.fault(searched).message())
+    fn blame(
+        &self,
+        fault: Diagnostic,
+        resource: &Resource<'_>,
+        path: &Path,
+        place: &Place,
+    ) -> Diagnostic {
+        let (fault, field) =
+            (fault.context(message!("{} {}", resource, path)), place.spell(&resource.root));
+        // The line of a value that is on its way to a Secret is not quoted.
+        let fault = if self.is_secret {
+            resource.mention(fault, field)
+        } else {
+            resource.blame(fault, field, place)
         };
-        report.explain(origin, reason, &[]);
-        Ok(())
-    }
-
-    fn fault(&self, searched: Searched<'_>) -> Diagnostic {
-        const REMEDY: &str = "set `optional: true` to skip the rule, or give a `default`";
-        let no_match = |node: &Node| {
-            let pattern = quoted(self.source.pattern.as_ref().map_or("", Pattern::source));
-            Diagnostic::error(format!("the pattern {pattern} does not match {}", node.describe()))
-                .help(REMEDY)
-        };
-        let (resource, path) = match (&self.source.from, searched, &self.lacking) {
-            (From::Resource(_, path) | From::Itself(path), Searched::One(resource), _) => {
-                (resource, path)
-            }
-            (From::Resource(selector, _), Searched::All(all), _) => {
-                let fault = Diagnostic::error(format!("no resource matches {selector}"));
-                return all.with_near_misses(fault.help(REMEDY), selector);
-            }
-            (.., Lacking::Match(node)) => return no_match(node),
-            _ => return Diagnostic::error("the source is missing").help(REMEDY),
-        };
-        let no_field = Diagnostic::error(format!("{resource} has no {path}"));
-        match &self.lacking {
-            Lacking::Match(node) => {
-                resource.mention(no_match(node).context(format_args!("{resource} {path}")), path)
-            }
-            Lacking::Field(Some(miss)) => {
-                let fault = miss.explain(no_field, path, REMEDY, bookkeeping::hides);
-                resource.blame(fault, path, miss.steps())
-            }
-            _ => {
-                let fault = no_field.found("null, which counts as missing".to_owned());
-                resource.blame(fault.help(REMEDY), path, &[])
-            }
-        }
+        self.source.origin.blame(fault)
     }
 }
 
 fn mark_base64(node: &mut Node, schema: &Schema) {
     match (schema.field(), node.map_mut()) {
-        (Field::Map, Some(map)) => {
-            map.iter_mut().for_each(|(key, value)| mark_base64(value, &schema.key(key)))
+        (FieldType::Map, Some(map)) => {
+            map.iter_mut().for_each(|(key, value)| mark_base64(value, &schema.key(key)));
         }
-        (Field::List, _) => {
-            node.children_mut().for_each(|item| mark_base64(item, &schema.element()))
+        (FieldType::List, _) => {
+            node.children_mut().for_each(|it| mark_base64(it, &schema.element()))
         }
-        (Field::Base64, _) => node.mark_encoded(Encoded::Copied),
+        (FieldType::Base64, _) => node.meta_mut().encoded = Encoded::Copied,
         _ => {}
     }
 }

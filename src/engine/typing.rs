@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::coerce::{self, retyped};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::krm::{Field, Schema};
+use super::coerce;
+use crate::diagnostic::{Diagnostic, Message, Result, message};
+use crate::krm::{FieldType, Schema};
 use crate::path::spell_key;
-use crate::yaml::{Encoded, Node, Type, Value, scalar};
+use crate::tree::{Encoded, Node, ScalarType, Value, scalar};
 
 /// `value` with the schema's types, or else that of the scalar that is there, or else its own.
 /// If it `merges`, the scalars that are there count at every depth.
@@ -19,24 +19,21 @@ pub fn by_schema(
     let field = schema.field();
     let inner = existing.filter(|_| merges);
     match (value.value(), field) {
-        (Value::Scalar(Type::Null, _), _)
-            if !merges && schema.labels_only().field() == Field::String =>
+        (Value::Scalar(ScalarType::Null, _), _)
+            if !merges && schema.labels_only().field() == FieldType::String =>
         {
             Err(Diagnostic::error("a label or an annotation must be a string, not null")
                 .help("with `merge: true`, null removes the key"))
         }
-        (Value::Scalar(Type::Null, _), _) => Ok(value.clone()),
-        (Value::Scalar(..), Field::List | Field::Map) => {
-            Err(wrong_shape(value, &format!("must be {field}"), field == Field::List))
+        (Value::Scalar(ScalarType::Null, _), _) => Ok(value.clone()),
+        (Value::Scalar(..), FieldType::List | FieldType::Map) => {
+            Err(wrong_shape(value, &message!("must be {}", field), field == FieldType::List))
         }
         (Value::Scalar(..), _) => leaf(value, field, existing).ok_or_else(|| {
-            Diagnostic::error(format!(
-                "the field must be {field}, and {} cannot be one",
-                value.describe()
-            ))
-            .help("correct the value, or set `coerce: keep` to write it as it is")
+            Diagnostic::error(message!("the field must be {}, and {} cannot be one", field, value))
+                .help("correct the value, or set `coerce: keep` to write it as it is")
         }),
-        (Value::List(items), Field::List | Field::Unknown) => {
+        (Value::List(items), FieldType::List | FieldType::Unknown) => {
             let named: HashMap<_, _> = inner
                 .into_iter()
                 .flat_map(Node::children)
@@ -46,11 +43,11 @@ pub fn by_schema(
                 (schema.element(), |item: &Node| named.get(item.text_of("name")?).copied());
             let typed = items.iter().enumerate().map(|(index, item)| {
                 by_schema(item, &element, namesake(item), merges)
-                    .map_err(|fault| fault.context(format_args!("element {index}")))
+                    .map_err(|fault| fault.context(format!("element {index}")))
             });
             typed.collect::<Result<Vec<_>>>().map(Node::list)
         }
-        (Value::Map(map), Field::Map | Field::Unknown) => {
+        (Value::Map(map), FieldType::Map | FieldType::Unknown) => {
             let typed = map.iter().map(|(key, child)| {
                 let typed =
                     by_schema(child, &schema.key(key), inner.and_then(|old| old.get(key)), merges);
@@ -63,11 +60,11 @@ pub fn by_schema(
             });
             typed.collect::<Result<_>>().map(Node::map)
         }
-        _ => Err(wrong_shape(value, &format!("must be {field}"), field == Field::List)),
+        _ => Err(wrong_shape(value, &message!("must be {}", field), field == FieldType::List)),
     }
 }
 
-fn leaf(value: &Node, field: Field, existing: Option<&Node>) -> Option<Node> {
+fn leaf(value: &Node, field: FieldType, existing: Option<&Node>) -> Option<Node> {
     let int_within = |bits: u32| {
         let fits = |int: &Node| {
             int.text()
@@ -78,23 +75,30 @@ fn leaf(value: &Node, field: Field, existing: Option<&Node>) -> Option<Node> {
     };
     let text = value.text()?;
     match field {
-        Field::String | Field::Base64 => Some(coerce::to_string(value)),
-        Field::Int32 => int_within(32),
-        Field::Int64 => int_within(64),
-        Field::Number => coerce::to_number(value),
-        Field::Boolean => coerce::to_bool(value),
-        Field::IntOrString => {
-            let is_number =
-                value.kind() != Some(Type::String) || scalar::plainly_spelled(text) == Type::Int;
+        FieldType::String | FieldType::Base64 => Some(coerce::to_string(value)),
+        FieldType::Int32 => int_within(32),
+        FieldType::Int64 => int_within(64),
+        FieldType::Number => coerce::to_number(value),
+        FieldType::Boolean => coerce::to_bool(value),
+        FieldType::IntOrString => {
+            let is_number = value.kind() != Some(ScalarType::String)
+                || scalar::plainly_spelled(text) == ScalarType::Int;
             int_within(32).filter(|_| is_number).or_else(|| Some(coerce::to_string(value)))
         }
-        Field::Quantity if !is_quantity(text) => None,
+        FieldType::Quantity if !is_quantity(text) => None,
         _ => Some(match (existing.and_then(Node::kind), value.kind()) {
             // To kubectl and Helm, a bare `yes` is a boolean already.
-            (_, Some(Type::Bool)) if existing.is_some_and(is_bare_switch) => value.clone(),
-            (Some(Type::String), Some(kind)) if kind != Type::String => coerce::to_string(value),
-            (Some(old), Some(Type::String)) => match scalar::plainly_spelled(text) {
-                kind if kind != Type::String && takes(old, kind) => retyped(value, kind, text),
+            (_, Some(ScalarType::Bool)) if existing.is_some_and(is_bare_switch) => value.clone(),
+            (Some(ScalarType::String), _)
+                if is_bare_switch(value) && !existing.is_some_and(is_bare_switch) =>
+            {
+                coerce::to_string(value)
+            }
+            (Some(ScalarType::String), Some(kind)) if kind != ScalarType::String => {
+                coerce::to_string(value)
+            }
+            (Some(old), Some(ScalarType::String)) => match scalar::plainly_spelled(text) {
+                kind if kind != ScalarType::String && takes(old, kind) => value.derive(kind, text),
                 _ => value.clone(),
             },
             _ => value.clone(),
@@ -103,11 +107,12 @@ fn leaf(value: &Node, field: Field, existing: Option<&Node>) -> Option<Node> {
 }
 
 fn is_bare_switch(node: &Node) -> bool {
-    node.is_ambiguous() && node.text().is_some_and(scalar::is_switch)
+    node.as_switch().is_some()
 }
 
-fn takes(field: Type, value: Type) -> bool {
-    field == value || (field, value) == (Type::Float, Type::Int)
+/// Whether a field of one type can hold a value of another as it is.
+pub fn takes(field: ScalarType, value: ScalarType) -> bool {
+    field == value || (field, value) == (ScalarType::Float, ScalarType::Int)
 }
 
 fn is_quantity(text: &str) -> bool {
@@ -124,21 +129,48 @@ fn is_quantity(text: &str) -> bool {
 
 /// A field keeps its shape unless it is null or the schema asks for another.
 pub fn check_shape(value: &Node, schema: &Schema, existing: Option<&Node>) -> Result<()> {
-    match existing.filter(|old| old.shape() != value.shape() && schema.field() == Field::Unknown) {
+    match existing
+        .filter(|old| old.shape() != value.shape() && schema.field() == FieldType::Unknown)
+    {
         Some(old) => {
-            Err(wrong_shape(value, &format!("is {}", old.shape()), old.as_list().is_some()))
+            Err(wrong_shape(value, &message!("is {}", old.shape()), old.as_list().is_some()))
         }
         None => Ok(()),
     }
 }
 
-pub fn wrong_shape(value: &Node, field: &str, field_is_list: bool) -> Diagnostic {
+/// Fails if merging `value` would add keys to a template, which only reads as a map.
+pub fn check_no_template_is_entered(old: &Node, value: &Node) -> Result<()> {
+    if old.is_template() && value.as_map().is_some() {
+        return Err(Diagnostic::error("`merge` would go inside an unquoted template, {{ ... }}")
+            .help("render the template first, or replace it without `merge`"));
+    }
+    if old.as_list().is_some() && old.holds(&Node::is_template) {
+        let is_namesake =
+            |a: &Node, b: &Node| a.text_of("name").is_some_and(|it| b.text_of("name") == Some(it));
+        let with_template = old.children().filter(|it| it.holds(&Node::is_template));
+        let pairs = with_template.flat_map(|old| value.children().map(move |item| (old, item)));
+        return pairs
+            .filter(|(old, item)| is_namesake(old, item))
+            .try_for_each(|(old, item)| check_no_template_is_entered(old, item));
+    }
+    let mut entries = value
+        .as_map()
+        .into_iter()
+        .flat_map(|map| map.iter())
+        .filter(|(_, it)| it.as_map().is_some());
+    entries.try_for_each(|(key, it)| {
+        old.get(key).map_or(Ok(()), |old| check_no_template_is_entered(old, it))
+    })
+}
+
+pub fn wrong_shape(value: &Node, field: &Message, field_is_list: bool) -> Diagnostic {
     let help = match (value.value(), field_is_list) {
-        (Value::Scalar(..), true) => {
+        (Value::Scalar(..) | Value::Open(_), true) => {
             "end the path with `-` to append or an index to replace, \
              or split the value with a source `delimiter`"
         }
-        (Value::Scalar(..), false) => "end the path with one of the map's keys",
+        (Value::Scalar(..) | Value::Open(_), false) => "end the path with one of the map's keys",
         (Value::Map(_), true) => "end the path with `-` to append it",
         (Value::Map(_), false) => "serialise it with `coerce: json` or `coerce: yaml`",
         (Value::List(_), _) => {
@@ -146,86 +178,22 @@ pub fn wrong_shape(value: &Node, field: &str, field_is_list: bool) -> Diagnostic
              or serialise it with `coerce: json`"
         }
     };
-    Diagnostic::error(format!("the field {field}, but the value is {}", value.describe()))
+    Diagnostic::error(message!("the field {}, but the value is {}", field, value))
         .help(format!("{help}; `coerce: keep` changes the field's shape"))
-}
-
-/// What kustomize writes: a scalar keeps its type, and a new one gets the type that its text suggests.
-/// Text is all that a value has if it `is_untyped`, as an inline one is there.
-pub fn by_text(
-    value: &Node,
-    schema: &Schema,
-    existing: Option<&Node>,
-    is_untyped: bool,
-) -> Result<Node> {
-    let labels = schema.labels_only();
-    let (text, old) = (value.text(), existing.and_then(|old| Some((old, old.kind()?))));
-    match (text, old) {
-        _ if labels.field() == Field::String => by_schema(value, &labels, None, false),
-        (None, Some((old, _))) => Err(wrong_shape(value, &format!("is {}", old.shape()), false)),
-        (None, None) => by_schema(value, &labels, None, false),
-        (Some(_), Some((_, Type::String))) => Ok(if value.kind() == Some(Type::String) {
-            value.clone()
-        } else {
-            coerce::to_string(value)
-        }),
-        // A field that an earlier rule created has only a guess for a type.
-        (Some(text), Some((old, kind)))
-            if !takes(kind, scalar::resolve(text)) && !old.span().is_none() =>
-        {
-            let wanted = if kind == Type::Bool {
-                Field::Boolean
-            } else if kind == Type::Int {
-                Field::Int64
-            } else {
-                Field::Number
-            };
-            Err(Diagnostic::error(format!(
-                "the field is {wanted}, {}, and {} cannot be one",
-                old.describe(),
-                value.describe()
-            ))
-            .help("set `coerce: keep` to change the field's type"))
-        }
-        (Some(text), _)
-            if value.kind() == Some(Type::String)
-                && (old.is_some() || existing.is_none() || is_untyped) =>
-        {
-            Ok(inferred(value, text))
-        }
-        _ => Ok(value.clone()),
-    }
-}
-
-/// The value of `text` as a plain scalar, spelled as kustomize would print it.
-fn inferred(value: &Node, text: &str) -> Node {
-    let spelling = match scalar::resolve(text) {
-        Type::Float => scalar::float(text).filter(|number| number.is_finite()).map(|number| {
-            match number.abs() {
-                0.0 | 1e-6..1e19 => number.to_string(),
-                _ => coerce::unmistakable_float(&format!("{number:e}")),
-            }
-        }),
-        Type::String => None,
-        kind => scalar::portable(kind, text).map(Into::into),
-    };
-    spelling.map_or_else(
-        || value.clone(),
-        |spelling| retyped(value, scalar::resolve(&spelling), &spelling),
-    )
 }
 
 /// Whether text that nobody encoded would land in a field that holds base64. Looking at the text
 /// cannot tell: `password` is valid base64.
 pub fn lacks_encoding(value: &Node, schema: &Schema) -> bool {
     match (schema.field(), value.value()) {
-        (Field::Base64, _) => {
-            value.encoded() == Encoded::No && value.text().is_some_and(|text| !text.is_empty())
+        (FieldType::Base64, _) => {
+            matches!(value.encoded(), Encoded::No | Encoded::InPart)
+                && value.text().is_some_and(|text| !text.is_empty())
         }
-        (Field::List, Value::List(items)) => {
+        (FieldType::List, Value::List(items)) => {
             items.iter().any(|item| lacks_encoding(item, &schema.element()))
         }
-        (Field::Map, Value::Map(map)) => {
+        (FieldType::Map, Value::Map(map)) => {
             map.iter().any(|(key, child)| lacks_encoding(child, &schema.key(key)))
         }
         _ => false,

@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Manifest, parse_stream};
-use crate::diagnostic::{Diagnostic, Result, Source, quoted};
-use crate::limits::Budget;
-use crate::yaml::{Node, Rope};
+use super::manifest::Manifest;
+use super::parse::parse_stream;
+use crate::diagnostic::{Diagnostic, Result, Severity, message, quoted};
+use crate::text::{Budget, Rope, Text};
+use crate::tree::Node;
+use crate::yaml::Document;
 
 const API_VERSIONS: [&str; 3] =
     ["config.kubernetes.io/v1", "config.kubernetes.io/v1beta1", "config.kubernetes.io/v1alpha1"];
@@ -20,12 +22,7 @@ pub struct ResourceList<'a> {
 impl<'a> ResourceList<'a> {
     /// Nothing, if the text does not claim to be one.
     pub fn find(manifest: &'a Manifest) -> Result<Option<Self>> {
-        let mut documents = manifest
-            .0
-            .documents()
-            .map(|document| document.root)
-            .enumerate()
-            .filter(|(_, root)| !root.is_null());
+        let mut documents = manifest.roots().iter().enumerate().filter(|(_, root)| !root.is_null());
         let Some((position, root)) =
             documents.next().filter(|(_, root)| root.text_of("kind") == Some("ResourceList"))
         else {
@@ -44,7 +41,7 @@ impl<'a> ResourceList<'a> {
         } else if let Some(items) =
             root.get("items").filter(|items| !items.is_null() && items.as_list().is_none())
         {
-            Err(Diagnostic::error(format!(
+            Err(Diagnostic::error(message!(
                 "the ResourceList's `items` must be a list, not {}",
                 items.shape()
             )))
@@ -53,17 +50,25 @@ impl<'a> ResourceList<'a> {
         }
     }
 
-    pub fn function_config(&self) -> Option<&'a Node> {
-        self.root.get("functionConfig").filter(|config| !config.is_null())
+    /// The document of the ResourceList, with the config for its root.
+    pub fn function_config(&self) -> Option<Document<'a>> {
+        let root = self.root.get("functionConfig").filter(|config| !config.is_null())?;
+        Some(Document { root, ..self.manifest.stream()?.documents().nth(self.position)? })
+    }
+
+    /// The specification requires `items`. The hosts' own reader does without, and so do we.
+    pub fn missing_items(&self) -> Option<Diagnostic> {
+        let note = || {
+            Diagnostic::note("the ResourceList has no `items`")
+                .help("write `items: []` if there are none")
+        };
+        self.root.get("items").is_none().then(note)
     }
 
     /// The text to send back: `documents`, and `diagnostics` added to the results.
     pub fn reply(&self, mut documents: Vec<Node>, diagnostics: &[Diagnostic]) -> Result<Rope<'a>> {
-        if let Some(root) = documents
-            .get_mut(self.position)
-            .and_then(Node::map_mut)
-            .filter(|_| !diagnostics.is_empty())
-        {
+        let root = documents.get_mut(self.position).and_then(Node::map_mut);
+        if let Some(root) = root.filter(|_| !diagnostics.is_empty()) {
             // Without `items`, kpt reports a missing name instead of our results.
             if root.get("items").is_none() {
                 root.set("items", Node::list([]));
@@ -78,19 +83,18 @@ impl<'a> ResourceList<'a> {
                 None => root.set("results", results),
             }
         }
-        self.manifest.0.write(&documents)
+        self.manifest.write(&documents)
     }
 
     /// The items as they came, with the reasons for a failure.
     pub fn refusal(&self, diagnostics: &[Diagnostic]) -> Result<String> {
-        let documents = self.manifest.0.documents().map(|document| document.root.clone());
-        Ok(self.reply(documents.collect(), diagnostics)?.joined())
+        Ok(self.reply(self.manifest.roots().to_vec(), diagnostics)?.joined())
     }
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry<'a> {
+struct ResultEntry<'a> {
     message: String,
     severity: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -123,12 +127,16 @@ struct FileRef<'a> {
 }
 
 fn results(diagnostics: &[Diagnostic]) -> Result<Node> {
-    fn entry(diagnostic: &Diagnostic) -> Entry<'_> {
+    fn entry(diagnostic: &Diagnostic) -> ResultEntry<'_> {
         let subject = diagnostic.subject();
-        Entry {
-            message: diagnostic.one_line(),
-            severity: diagnostic.severity().to_string(),
-            resource_ref: subject.map(|it| ResourceRef {
+        ResultEntry {
+            message: diagnostic.to_one_line(),
+            // Results know no notes.
+            severity: match diagnostic.severity() {
+                Severity::Note => Severity::Info.to_string(),
+                other => other.to_string(),
+            },
+            resource_ref: subject.filter(|it| !it.kind.is_empty()).map(|it| ResourceRef {
                 api_version: &it.api_version,
                 kind: &it.kind,
                 name: &it.name,
@@ -143,6 +151,6 @@ fn results(diagnostics: &[Diagnostic]) -> Result<Node> {
     let text = serde_yaml::to_string(&diagnostics.iter().map(entry).collect::<Vec<_>>());
     let text =
         text.map_err(|error| Diagnostic::error(format!("the results cannot be written: {error}")))?;
-    let stream = parse_stream(Source::new(None, text), "the results", &Budget::default())?;
+    let stream = parse_stream(&Text::unnamed(text), "the results", &Budget::default())?;
     Ok(stream.documents().next().map_or_else(Node::null, |document| document.root.detached()))
 }

@@ -1,12 +1,13 @@
-//! Label and annotation selectors, such as `tier in (web, api), !canary`.
+//! The keys of labels and annotations, and selectors such as `tier in (web, api), !canary`.
 
 use std::fmt;
 
 use crate::diagnostic::{Diagnostic, Result, quoted};
-use crate::yaml::{Map, Node};
+use crate::path::spell_key;
+use crate::tree::{Map, Node};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Vocabulary {
+pub enum MetadataMap {
     Labels,
     /// Their values are any text.
     Annotations,
@@ -29,11 +30,11 @@ enum Condition {
 }
 
 impl Requirements {
-    pub fn parse(source: &str, vocabulary: Vocabulary) -> Result<Self> {
+    pub fn parse(source: &str, map_kind: MetadataMap) -> Result<Self> {
         let (mut all, mut rest) = (Vec::new(), Some(source));
         while let Some(text) = rest {
             let (requirement, after) =
-                requirement(text.trim_start(), vocabulary).map_err(|reason| {
+                requirement(text.trim_start(), map_kind).map_err(|reason| {
                     Diagnostic::error(format!(
                         "{} is not a valid selector: {reason}",
                         quoted(source)
@@ -88,11 +89,11 @@ impl fmt::Display for Requirements {
 /// The requirement that `text` starts with, and what follows its comma.
 fn requirement(
     text: &str,
-    vocabulary: Vocabulary,
+    map_kind: MetadataMap,
 ) -> Result<((String, Condition), Option<&str>), &'static str> {
     let is_word = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     let value = |text: &str| match text.trim() {
-        value if vocabulary == Vocabulary::Annotations || value.chars().all(is_word) => {
+        value if map_kind == MetadataMap::Annotations || value.chars().all(is_word) => {
             Ok(value.to_owned())
         }
         _ => Err("a label value has only letters, digits and -_."),
@@ -133,4 +134,66 @@ fn requirement(
         _ => return Err("a key must be followed by an operator or a comma"),
     };
     Ok(((key.to_owned(), condition), after))
+}
+
+/// Fails if Kubernetes would reject `key`, which is a name after an optional DNS prefix and a slash.
+pub fn check_key(key: &str, map_kind: MetadataMap) -> Result<()> {
+    if is_valid_key(key, map_kind) {
+        return Ok(());
+    }
+    let fault = Diagnostic::error(format!("Kubernetes rejects {} as a key here", quoted(key)));
+    let unquoted = key.trim_matches(['"', '\'']);
+    Err(if is_valid_key(unquoted, map_kind) {
+        fault.help(format!("write it without quotes: {}", spell_key(unquoted)))
+    } else if key.contains('*') {
+        fault.help("to reach the keys that match a pattern, write [~=regex]")
+    } else {
+        fault.help("a key has up to 63 letters, digits and -_. after an optional prefix such as example.com/")
+    })
+}
+
+fn is_valid_key(key: &str, map_kind: MetadataMap) -> bool {
+    let is_word = |word: &str, inner: &str| {
+        let is_letter = |c: char| c.is_ascii_alphanumeric();
+        word.starts_with(is_letter)
+            && word.ends_with(is_letter)
+            && word.chars().all(|c| is_letter(c) || inner.contains(c))
+    };
+    // Only in an annotation does the letter case of the prefix not matter.
+    let is_prefix = |prefix: &str| {
+        prefix.len() <= 253
+            && prefix.split('.').all(|label| is_word(label, "-"))
+            && (map_kind == MetadataMap::Annotations || !prefix.contains(char::is_uppercase))
+    };
+    let (prefix, name) = key.split_once('/').map_or((None, key), |(a, b)| (Some(a), b));
+    name.len() <= 63 && is_word(name, "-_.") && prefix.is_none_or(is_prefix)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_requirement_of_a_selector_must_hold() {
+        let labels = Map::from_iter([("tier", Node::string("web")), ("n", Node::string("3"))]);
+        let holds =
+            |text| Requirements::parse(text, MetadataMap::Labels).unwrap().matches(Some(&labels));
+        assert!(
+            ["tier in (a, web),!old", "tier==web, n>2", "old!=x", "n notin (4)"].map(holds)
+                == [true; 4]
+        );
+        assert!(["tier=web,old", "n<3", "!tier"].map(holds) == [false; 3]);
+        for text in ["tier in (a", "=a", "a b", "a=b c", "n>x"] {
+            assert!(Requirements::parse(text, MetadataMap::Labels).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_key_is_a_name_after_an_optional_prefix() {
+        let is_valid = |key| is_valid_key(key, MetadataMap::Labels);
+        assert!(["a", "A_b.c", "example.com/team"].map(is_valid) == [true; 3]);
+        assert!(
+            ["", "a/", "/a", "a/b/c", "a/*", "-a", "A.com/b", "\"a\""].map(is_valid) == [false; 8]
+        );
+    }
 }

@@ -2,99 +2,161 @@
 
 use std::sync::Arc;
 
-use super::{Resource, bookkeeping};
-use crate::diagnostic::{Diagnostic, Result, Site, Source};
-use crate::limits::Budget;
-use crate::yaml::{Cause, Node, Stream};
+use rayon::prelude::*;
 
-pub struct Manifest(pub Stream);
+use super::parse::parse_stream;
+use super::resource::{Provenance, Resource};
+use super::secrets::{self, Scope};
+use super::{host_annotations, mask};
+use crate::diagnostic::{Diagnostic, Redactor, Result};
+use crate::embedded::{Embedded, Format};
+use crate::text::{Budget, Rope, Text};
+use crate::tree::{Codec, Node};
+use crate::yaml::Stream;
 
-/// Parses `source`, which errors call `name` unless it is a file.
-pub fn parse_stream(source: Arc<Source>, name: &str, budget: &Budget) -> Result<Stream> {
-    Stream::parse(Arc::clone(&source), budget).map_err(|error| {
-        let name = source.path.as_deref().unwrap_or(name);
-        let verdict = if matches!(*error.cause, Cause::Past(_)) {
-            "is too large"
+pub struct Manifest {
+    text: Arc<Text>,
+    /// The file's path from the working directory, if we opened it.
+    file: Option<String>,
+    content: Content,
+    /// The trees of its documents, with their Secrets marked.
+    roots: Vec<Node>,
+}
+
+enum Content {
+    Yaml(Stream),
+    /// A file that is one document in a format such as TOML.
+    Other(Embedded),
+}
+
+impl Manifest {
+    /// Errors call the text `name`, unless it is a file.
+    pub fn parse(
+        text: Arc<Text>,
+        file: Option<String>,
+        name: &str,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let format = file.as_deref().and_then(Format::of_name).filter(|it| !it.is_yaml_or_json());
+        let (mut roots, content) = if let Some(format) = format {
+            let name = text.path.as_deref().unwrap_or(name);
+            let embedded = Embedded::parse(&Node::string(&*text.content), format, false, budget)
+                .and_then(|parsed| parsed.ok_or_else(|| Diagnostic::error("it holds no document")))
+                .map_err(|fault| fault.context(name))?;
+            (embedded.documents().to_vec(), Content::Other(embedded))
         } else {
-            "is not valid YAML"
+            let stream = parse_stream(&text, name, budget)?;
+            (stream.roots(), Content::Yaml(stream))
         };
-        let site = Site::new(
-            &source,
-            error.offset,
-            doubtful_range(&source.text, error.offset).into_iter().collect(),
-        );
-        let fault =
-            Diagnostic::error(format!("{name} {verdict}: {}", error.describe(&source, false)));
-        invisible_cause(&source, error.offset).into_iter().fold(fault.at(site), Diagnostic::help)
-    })
-}
+        roots.par_iter_mut().for_each(|root| secrets::mark(root, Scope::Outside));
+        Ok(Self { text, file, content, roots })
+    }
 
-/// Text from a web page may have no-break spaces, which upset their own line or the next.
-fn invisible_cause(source: &Source, offset: usize) -> Option<String> {
-    let (line, _) = source.position(offset);
-    let near = (1..).zip(source.text.lines()).take(line).skip(line.saturating_sub(2));
-    let (number, _) = near.filter(|(_, text)| text.contains('\u{a0}')).last()?;
-    Some(format!("line {number} has a no-break space (U+00A0); make it a plain space"))
-}
+    pub fn text(&self) -> &Arc<Text> {
+        &self.text
+    }
 
-/// The document around `offset`, if it may hold a secret. Without a tree, only its words can tell.
-fn doubtful_range(text: &str, offset: usize) -> Option<std::ops::Range<usize>> {
-    let start = text.get(..offset)?.rfind("\n---").unwrap_or(0);
-    let end = text[offset..].find("\n---").map_or(text.len(), |len| offset + len);
-    ["Secret", "stringData", "base64"]
-        .iter()
-        .any(|word| text[start..end].contains(word))
-        .then_some(start..end)
+    pub fn roots(&self) -> &[Node] {
+        &self.roots
+    }
+
+    /// The documents, unless the file is in another format than YAML or JSON.
+    pub fn stream(&self) -> Option<&Stream> {
+        if let Content::Yaml(stream) = &self.content { Some(stream) } else { None }
+    }
+
+    pub fn resources(&self) -> Vec<Resource<'_>> {
+        let mut documents = self.stream().into_iter().flat_map(Stream::documents);
+        let mut resources = Vec::with_capacity(self.roots.len());
+        for (position, root) in self.roots.iter().enumerate() {
+            let document = documents.next();
+            let provenance = Provenance {
+                text: &self.text,
+                file: self.file.as_deref(),
+                offset: document.map_or(0, |it| it.offset),
+                extras: document.and_then(|it| it.extras),
+                is_json: document.is_some_and(|it| it.is_json),
+                embedded: if let Content::Other(it) = &self.content { Some(it) } else { None },
+                implied: None,
+            };
+            if self.is_blank(position) {
+                resources.push(Resource::new(root, provenance));
+            } else {
+                gather(root, provenance, &mut resources);
+            }
+        }
+        resources
+    }
+
+    /// Whether this document is all there is of a file without content, such as a new `values.yaml`.
+    fn is_blank(&self, position: usize) -> bool {
+        position == 0 && self.file.is_some() && self.roots.iter().all(Node::is_null)
+    }
+
+    /// The documents, with the next of `edited` in the place of each of [`Self::resources`].
+    pub fn documents_with(&self, edited: &mut impl Iterator<Item = Node>) -> Vec<Node> {
+        let refilled = |(position, root)| match self.is_blank(position) {
+            true => edited.next().unwrap_or_default(),
+            false => refill(root, edited),
+        };
+        self.roots.iter().enumerate().map(refilled).collect()
+    }
+
+    /// The text with `documents` in place of those that were read.
+    pub fn write(&self, documents: &[Node]) -> Result<Rope<'_>> {
+        match &self.content {
+            Content::Yaml(stream) => stream.write(documents),
+            Content::Other(embedded) => Ok(Rope(vec![embedded.render(documents)?.into()])),
+        }
+    }
+
+    /// The text as it was read and with `documents`, both without secrets.
+    pub fn masked(&self, documents: &[Node], redactor: &Redactor) -> Result<[String; 2]> {
+        let pairs = self.roots.iter().zip(documents);
+        let (before, after): (Vec<_>, Vec<_>) =
+            pairs.map(|(before, after)| mask::both_sides(before, after, redactor)).unzip();
+        let has_secret = self.roots.iter().any(secrets::has_secret_inside);
+        let write = |documents: &[Node]| match self.stream().filter(|_| has_secret) {
+            Some(stream) => stream.write_only(documents).map(|text| text.joined()),
+            None => self.write(documents).map(|text| text.joined()),
+        };
+        Ok([write(&before)?, write(&after)?])
+    }
 }
 
 /// The items of a `List`, a `ResourceList` or a `PodList`. An `AllowList` has a name, and is a resource.
 fn items(root: &Node) -> Option<&[Node]> {
     let kind = root.text_of("kind")?;
-    let is_nameless =
-        || root.get("metadata").and_then(|metadata| metadata.text_of("name")).is_none();
+    let is_nameless = || root.get("metadata").and_then(|it| it.text_of("name")).is_none();
     let is_wrapper =
         matches!(kind, "List" | "ResourceList") || (kind.ends_with("List") && is_nameless());
     root.get("items").filter(|_| is_wrapper)?.as_list()
 }
 
-impl Manifest {
-    pub fn resources(&self) -> Vec<Resource> {
-        let mut resources = Vec::with_capacity(self.0.documents().len());
-        for document in self.0.documents() {
-            visit(document.root, &mut |root| {
-                resources.push(Resource::new(root.clone(), self.0.source(), document.offset))
-            });
-        }
-        resources
-    }
-
-    /// The documents, with the next of `edited` in the place of each of [`Self::resources`].
-    pub fn documents_with(&self, edited: &mut impl Iterator<Item = Node>) -> Vec<Node> {
-        self.0.documents().map(|document| refill(document.root, edited)).collect()
-    }
-}
-
-fn visit(root: &Node, found: &mut impl FnMut(&Node)) {
-    match items(root) {
-        Some(items) => items.iter().for_each(|item| visit(item, found)),
-        None if Resource::is_resource(root) => found(root),
-        None => {}
-    }
+fn gather<'a>(root: &'a Node, provenance: Provenance<'a>, resources: &mut Vec<Resource<'a>>) {
+    let Some(items) = items(root) else {
+        return resources.extend(root.kind().is_none().then(|| Resource::new(root, provenance)));
+    };
+    let kind = root.text_of("kind").and_then(|kind| kind.strip_suffix("List"));
+    let kind = kind.filter(|kind| !matches!(*kind, "" | "Resource"));
+    let implied = kind.map(|kind| (root.text_of("apiVersion").unwrap_or_default(), kind));
+    items.iter().for_each(|item| gather(item, Provenance { implied, ..provenance }, resources));
 }
 
 fn refill(root: &Node, edited: &mut impl Iterator<Item = Node>) -> Node {
     let Some(items) = items(root) else {
-        return Resource::is_resource(root)
+        return root
+            .kind()
+            .is_none()
             .then(|| edited.next())
             .flatten()
             .unwrap_or_else(|| root.clone());
     };
     let mut list = root.clone();
-    for (before, item) in
-        items.iter().zip(list.get_mut("items").into_iter().flat_map(Node::children_mut))
-    {
+    let places = list.get_mut("items").into_iter().flat_map(Node::children_mut);
+    for (before, item) in items.iter().zip(places) {
         *item = refill(before, edited);
-        bookkeeping::unpair_if_reshaped(before, item);
+        host_annotations::unpair_if_reshaped(before, item);
     }
     list
 }

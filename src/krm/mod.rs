@@ -1,20 +1,27 @@
-//! What Kubernetes and the function hosts mean by a document.
+//! What Kubernetes, the function hosts and the tools around them mean by a document.
 
-pub mod bookkeeping;
 mod envelope;
+mod glob;
+pub mod host_annotations;
 mod index;
-mod labels;
+pub mod labels;
 mod manifest;
+mod mask;
+mod parse;
 mod resource;
 mod schema;
+mod secret_log;
 pub mod secrets;
 mod selector;
+pub mod sops;
 
 pub use envelope::ResourceList;
+pub use glob::FileGlob;
 pub use index::Resources;
-pub use labels::{Requirements, Vocabulary};
-pub use manifest::{Manifest, parse_stream};
+pub use labels::{MetadataMap, Requirements};
+pub use manifest::Manifest;
+pub use parse::{parse_stream, syntax_fault};
 pub use resource::Resource;
-pub use schema::{Field, Schema, Schemas};
-pub use secrets::{Mask, Secrets};
-pub use selector::{Id, Selector};
+pub use schema::{FieldType, Schema, Schemas};
+pub use secret_log::SecretLog;
+pub use selector::{IdTest, Selector};

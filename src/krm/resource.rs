@@ -1,68 +1,80 @@
 //! One resource, and who it is.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::secrets;
-use crate::diagnostic::{Diagnostic, MASK, Result, Site, Source, Subject};
-use crate::path::{Path, Step};
-use crate::yaml::{Map, Node, Style};
+use super::secrets::{self, Scope};
+use crate::diagnostic::{Diagnostic, MASK, Message, Phrase, Result, Severity, Site, Subject};
+use crate::embedded::Embedded;
+use crate::path::Place;
+use crate::text::Text;
+use crate::tree::{Map, Node};
+use crate::yaml::Extras;
 
+/// The name that selectors know standard input by.
+pub const STDIN: &str = "-";
+
+/// A document, or an item of a list. One without a kind, such as Helm values, is a resource only to
+/// a selector that gives nothing but a file.
+///
 /// Identity is read from the tree each time, so it cannot go stale when a rule edits it.
-#[derive(Debug)]
-pub struct Resource {
+pub struct Resource<'a> {
     pub root: Node,
     /// Rules may read it, but it is neither edited nor printed.
     pub is_read_only: bool,
-    /// Whether it is a Secret or, as a template may, has one inside.
-    has_secret: bool,
-    original: Node,
-    source: Arc<Source>,
-    /// Where its document starts in the source.
-    offset: usize,
+    pub provenance: Provenance<'a>,
+    /// The tree as it was read.
+    pub original: &'a Node,
+    embeds_secret: OnceLock<bool>,
+}
+
+/// Where a resource was read from.
+#[derive(Clone, Copy)]
+pub struct Provenance<'a> {
+    pub text: &'a Arc<Text>,
+    /// The file's path from the working directory, if we opened it.
+    pub file: Option<&'a str>,
+    /// Where its document starts in the text.
+    pub offset: usize,
+    pub extras: Option<&'a Extras>,
+    pub is_json: bool,
+    /// The file, if that is in a format such as TOML.
+    pub embedded: Option<&'a Embedded>,
+    /// The apiVersion and kind that a list such as a `PodList` implies for its items.
+    pub implied: Option<(&'a str, &'a str)>,
 }
 
 /// The part of an id that kustomize's transformers change.
 #[derive(Clone, Copy)]
-pub struct Name<'a> {
+pub struct ResourceName<'a> {
     pub kind: &'a str,
     pub name: &'a str,
     pub namespace: &'a str,
 }
 
-impl Resource {
-    pub const SECRET_FIELDS: [&str; 2] = ["data", "stringData"];
-
-    pub fn is_resource(root: &Node) -> bool {
-        root.text_of("kind").is_some_and(|kind| !kind.is_empty())
-    }
-
-    pub fn new(root: Node, source: &Arc<Source>, offset: usize) -> Self {
-        let text = source.text[offset..].get(root.span().range()).unwrap_or_default();
-        let may_hold_one = root.style() == Style::Alias || text.contains("Secret");
-        let mut resource = Self {
-            has_secret: may_hold_one && secrets::embeds_secret_kind(&root),
-            original: root.clone(),
-            root,
+impl<'a> Resource<'a> {
+    pub fn new(original: &'a Node, provenance: Provenance<'a>) -> Self {
+        Self {
+            root: original.clone(),
             is_read_only: false,
-            source: Arc::clone(source),
-            offset,
-        };
-        resource.mark_secrets();
-        resource
+            provenance,
+            original,
+            embeds_secret: OnceLock::new(),
+        }
     }
 
     pub fn into_read_only(self) -> Self {
         Self { is_read_only: true, ..self }
     }
 
-    /// The file that it was read from, if we opened that.
-    pub fn file(&self) -> Option<&str> {
-        self.source.path.as_deref()
+    /// The file that it came from: the one that we opened, or else the one that a host names.
+    pub fn file(&self) -> &str {
+        self.provenance.file.or_else(|| self.recorded("path")).unwrap_or(STDIN)
     }
 
     pub fn api_version(&self) -> &str {
-        self.root.text_of("apiVersion").unwrap_or_default()
+        let implied = self.provenance.implied.map(|(api_version, _)| api_version);
+        self.root.text_of("apiVersion").or(implied).unwrap_or_default()
     }
 
     pub fn group_and_version(&self) -> (&str, &str) {
@@ -70,47 +82,41 @@ impl Resource {
         api_version.split_once('/').unwrap_or(("", api_version))
     }
 
+    /// It is empty if the document has none.
     pub fn kind(&self) -> &str {
-        self.root.text_of("kind").unwrap_or_default()
+        let own = self.root.text_of("kind").filter(|_| self.provenance.embedded.is_none());
+        own.or(self.provenance.implied.map(|(_, kind)| kind)).unwrap_or_default()
     }
 
-    pub fn current(&self) -> Name<'_> {
+    pub fn current(&self) -> ResourceName<'_> {
         let metadata = self.root.get("metadata");
         let field = |key| metadata.and_then(|metadata| metadata.text_of(key)).unwrap_or_default();
-        Name { kind: self.kind(), name: field("name"), namespace: field("namespace") }
+        ResourceName { kind: self.kind(), name: field("name"), namespace: field("namespace") }
     }
 
-    /// The current name as a message may show it: a rule may have made it from a secret.
-    pub fn shown(&self) -> Name<'_> {
-        let field = |key| {
-            self.root
-                .get("metadata")?
-                .get(key)
-                .and_then(|node| if node.is_secret() { Some(MASK) } else { node.text() })
+    /// The current name as a message may show it, since a rule may have made it from a secret.
+    pub fn shown(&self) -> ResourceName<'_> {
+        let shown = |parent: Option<&Node>, key, text| {
+            if parent.and_then(|it| it.get(key)).is_some_and(Node::is_secret) { MASK } else { text }
         };
-        Name {
-            kind: self.kind(),
-            name: field("name").unwrap_or_default(),
-            namespace: field("namespace").unwrap_or_default(),
+        let (metadata, current) = (self.root.get("metadata"), self.current());
+        ResourceName {
+            kind: shown(Some(&self.root), "kind", current.kind),
+            name: shown(metadata, "name", current.name),
+            namespace: shown(metadata, "namespace", current.namespace),
         }
     }
 
     /// The names that it had before kustomize added prefixes and namespaces.
-    pub fn previous(&self) -> impl Iterator<Item = Name<'_>> {
+    pub fn previous(&self) -> impl Iterator<Item = ResourceName<'_>> {
         let list = |key| Some(self.annotation(key)?.split(','));
         let lists = || {
             let kinds = list("internal.config.kubernetes.io/previousKinds")?;
-            Some(
-                kinds
-                    .zip(list("internal.config.kubernetes.io/previousNames")?)
-                    .zip(list("internal.config.kubernetes.io/previousNamespaces")?),
-            )
+            let names = list("internal.config.kubernetes.io/previousNames")?;
+            Some(kinds.zip(names).zip(list("internal.config.kubernetes.io/previousNamespaces")?))
         };
-        lists().into_iter().flatten().map(|((kind, name), namespace)| Name {
-            kind,
-            name,
-            namespace,
-        })
+        let name = |((kind, name), namespace)| ResourceName { kind, name, namespace };
+        lists().into_iter().flatten().map(name)
     }
 
     /// The `labels` or the `annotations`.
@@ -118,48 +124,73 @@ impl Resource {
         self.root.get("metadata")?.get(key)?.as_map()
     }
 
-    pub fn annotation(&self, key: &str) -> Option<&str> {
+    fn annotation(&self, key: &str) -> Option<&str> {
         self.metadata_map("annotations")?.get(key)?.text()
+    }
+
+    /// The `path` or the `index` that a host has recorded.
+    fn recorded(&self, key: &str) -> Option<&str> {
+        let prefixes = ["internal.config.kubernetes.io/", "config.kubernetes.io/"];
+        prefixes.into_iter().find_map(|prefix| self.annotation(&[prefix, key].concat()))
     }
 
     pub fn is_local_config(&self) -> bool {
         self.annotation("config.kubernetes.io/local-config").is_some_and(|value| value != "false")
     }
 
-    pub fn is_secret(&self) -> bool {
-        secrets::is_secret(&self.root)
-    }
-
-    /// Marks the values of a Secret, so that they stay out of messages wherever they are copied.
-    pub fn mark_secrets(&mut self) {
-        if self.has_secret || self.is_secret() {
-            secrets::mark_all(&mut self.root);
-        }
-    }
-
-    /// Whether `path` may lead into the values of this Secret, or of one inside this resource.
-    pub fn may_have_secret_at(&self, path: &Path) -> bool {
-        Self::SECRET_FIELDS.iter().any(|key| {
-            if self.is_secret() {
-                path.may_start_with(key)
-            } else {
-                self.has_secret && path.names(key)
+    /// Whether it is a Kustomization or a Component, which may leave out their apiVersion and kind.
+    pub fn is_kustomization(&self) -> bool {
+        let file_name = || self.file().rsplit('/').next().unwrap_or_default();
+        matches!(self.group_and_version(), ("kustomize.config.k8s.io", _) | ("", ""))
+            && match self.kind() {
+                "" => matches!(
+                    file_name(),
+                    "kustomization.yaml" | "kustomization.yml" | "Kustomization"
+                ),
+                kind => matches!(kind, "Kustomization" | "Component"),
             }
-        })
+    }
+
+    /// Where its root stands in relation to a Secret.
+    pub fn scope(&self) -> Scope {
+        if self.kind() == "Secret" { Scope::Secret } else { Scope::Outside }
+    }
+
+    /// Whether it was read with a Secret inside it, as a template may be.
+    pub fn embeds_secret(&self) -> bool {
+        let is_secret = |node: &Node| node.text_of("kind") == Some("Secret");
+        *self.embeds_secret.get_or_init(|| self.original.holds(&is_secret))
+    }
+
+    /// The innermost string that `place` is in, or else the file if that is in a format such as
+    /// TOML, with the keys from its root.
+    pub fn document_at<'p>(&'p self, place: &'p Place) -> Option<(&'p Embedded, Vec<&'p str>)> {
+        let in_string = place.inner().map(|(embedded, depth)| (embedded, depth + 1));
+        let (embedded, depth) = in_string.or(self.provenance.embedded.map(|file| (file, 0)))?;
+        Some((
+            embedded,
+            place.steps[depth..].iter().map(|step| step.key().unwrap_or_default()).collect(),
+        ))
     }
 
     /// Fails if an edit took away something that the resource is known by. `before` is its old root.
     pub fn check_identity(&self, before: &Node) -> Result<()> {
+        let had_kind = before.text_of("kind").is_some() || self.provenance.implied.is_some();
+        if !had_kind || self.provenance.embedded.is_some() {
+            return Ok(());
+        }
         for keys in [&["apiVersion"][..], &["kind"], &["metadata", "name"], &["metadata"]] {
             let is_there = |root: &Node| match keys.iter().try_fold(root, |node, key| node.get(key))
             {
                 Some(node) if keys == ["metadata"] => node.as_map().is_some(),
-                node => node.and_then(Node::text).is_some_and(|text| !text.is_empty()),
+                node => node.is_some_and(|it| {
+                    it.kind().is_some() && !it.is_null() && it.text() != Some("")
+                }),
             };
             if is_there(before) && !is_there(&self.root) {
+                let lost = keys.join(".");
                 return Err(Diagnostic::error(format!(
-                    "this would leave the resource without {}",
-                    keys.join(".")
+                    "this would leave the resource without {lost}"
                 ))
                 .help("a rule cannot remove apiVersion, kind, metadata or metadata.name"));
             }
@@ -167,81 +198,63 @@ impl Resource {
         Ok(())
     }
 
-    /// Says that `diagnostic` is about `field` of this resource, as near to `steps` as the text goes.
-    pub fn blame(
-        &self,
-        diagnostic: Diagnostic,
-        field: impl fmt::Display,
-        steps: &[Step],
-    ) -> Diagnostic {
-        let (mut node, mut span) = (&self.root, self.root.span());
-        for step in steps.iter().take_while(|step| !step.is_document()) {
-            let Some(child) = step.follow(node).filter(|child| !child.span().is_none()) else {
-                break;
-            };
-            (node, span) = (child, child.span());
-        }
-        let site = self
-            .source
-            .path
-            .as_ref()
-            .and_then(|_| Site::new(&self.source, self.offset + span.start(), self.masked()));
-        self.mention(diagnostic, field).at(site)
+    /// Says that `diagnostic` is about `field` of this resource, which is as near to `place` as the
+    /// text goes.
+    pub fn blame(&self, diagnostic: Diagnostic, field: String, place: &Place) -> Diagnostic {
+        let outside_strings = place.steps.iter().take_while(|step| !step.is_document()).count();
+        let nodes = place.nodes(&self.root).take(outside_strings + 1);
+        let span = nodes.map(Node::span).take_while(|span| !span.is_none()).last();
+        let site = span.filter(|_| diagnostic.severity() != Severity::Info);
+        self.mention(diagnostic, field).at(site.and_then(|span| self.site(span.start())))
     }
 
-    /// The same, without quoting a line.
-    pub fn mention(&self, diagnostic: Diagnostic, field: impl fmt::Display) -> Diagnostic {
-        diagnostic.about(self.subject(field.to_string()))
-    }
-
-    /// What a quoted line must not show: secret values, and other resources on the same line.
-    fn masked(&self) -> Arc<[std::ops::Range<usize>]> {
-        fn secret_spans(node: &Node, spans: &mut Vec<std::ops::Range<usize>>) {
-            if node.is_secret() && !node.span().is_none() {
-                spans.push(node.span().range());
-            }
-            node.children().for_each(|child| secret_spans(child, spans));
-        }
-        let mut spans = Vec::new();
-        secret_spans(&self.root, &mut spans);
-        // What an earlier rule overwrote or removed is still in the text.
-        secret_spans(&Self::new(self.original.clone(), &self.source, self.offset).root, &mut spans);
-        let (own, text) = (self.root.span(), &self.source.text);
-        let (start, end) = (self.offset + own.start(), self.offset + own.end());
-        let outside =
-            [0..start, end..text.len()].into_iter().filter(|_| text[start..].starts_with('{'));
-        spans
-            .into_iter()
-            .map(|span| self.offset + span.start..self.offset + span.end)
-            .chain(outside)
-            .collect()
-    }
-
-    fn subject(&self, field: String) -> Subject {
-        let Name { kind, name, namespace } = self.shown();
-        let recorded = |key: &str| {
-            ["internal.config.kubernetes.io/", "config.kubernetes.io/"]
-                .into_iter()
-                .find_map(|prefix| self.annotation(&[prefix, key].concat()))
-        };
-        let index = recorded("index").and_then(|index| index.parse().ok()).unwrap_or(0);
-        Subject {
+    /// The same, without a position.
+    pub fn mention(&self, diagnostic: Diagnostic, field: String) -> Diagnostic {
+        let ResourceName { kind, name, namespace } = self.shown();
+        let index = self.recorded("index").and_then(|index| index.parse().ok()).unwrap_or(0);
+        let file = self.recorded("path").or(self.provenance.file);
+        diagnostic.about(Subject {
             api_version: self.api_version().to_owned(),
             kind: kind.to_owned(),
             name: name.to_owned(),
             namespace: namespace.to_owned(),
             field: Some(field).filter(|field| !field.is_empty()),
-            file: recorded("path").map(|path| (path.to_owned(), index)),
+            file: file.map(|path| (path.to_owned(), index)),
+        })
+    }
+
+    /// The position `at` in its document. The line is that of the file, and so has the old values.
+    pub fn site(&self, at: usize) -> Option<Site> {
+        let Provenance { text, offset, extras, .. } = self.provenance;
+        let unquoted = Site::new(text, offset + at)?;
+        // The earlier values of a repeated key are in the text but not in the tree, so have no mark.
+        let has_repeats =
+            extras.is_some_and(|it| it.overridden_within(self.original.span()).next().is_some());
+        if has_repeats && secrets::has_secret_inside(self.original) {
+            return Some(unquoted);
+        }
+        let mut original = self.original.clone();
+        secrets::mark_replaced(&mut original, &self.root, &Node::is_secret);
+        original.site(text, offset, at)
+    }
+}
+
+impl fmt::Display for Resource<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.shown() {
+            ResourceName { kind: "", .. } if self.file() == STDIN => f.write_str("the input"),
+            ResourceName { kind: "", .. } => f.write_str(self.file()),
+            ResourceName { kind, name: "", .. } => write!(f, "{kind} (no name)"),
+            ResourceName { kind, name, namespace: "" } => write!(f, "{kind}/{name}"),
+            ResourceName { kind, name, namespace } => {
+                write!(f, "{kind}/{name} (namespace {namespace})")
+            }
         }
     }
 }
 
-impl fmt::Display for Resource {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.shown() {
-            Name { kind, name: "", .. } => write!(f, "{kind} (no name)"),
-            Name { kind, name, namespace: "" } => write!(f, "{kind}/{name}"),
-            Name { kind, name, namespace } => write!(f, "{kind}/{name} (namespace {namespace})"),
-        }
+impl Phrase for Resource<'_> {
+    fn add_to(&self, message: &mut Message) {
+        message.push(self.to_string());
     }
 }

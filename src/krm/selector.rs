@@ -2,93 +2,131 @@
 
 use std::fmt;
 
-use super::resource::Name;
-use super::{Requirements, Resource};
-use crate::pattern::Pattern;
+use super::glob::FileGlob;
+use super::labels::Requirements;
+use super::resource::{Resource, ResourceName};
+use crate::diagnostic::{Message, Phrase};
+use crate::text::Pattern;
 
 /// Everything that is given must match.
 #[derive(Clone, Debug, Default)]
 pub struct Selector {
-    pub group: Option<Id>,
-    pub version: Option<Id>,
-    pub kind: Option<Id>,
-    pub name: Option<Id>,
-    pub namespace: Option<Id>,
+    pub group: Option<IdTest>,
+    pub version: Option<IdTest>,
+    pub kind: Option<IdTest>,
+    pub name: Option<IdTest>,
+    pub namespace: Option<IdTest>,
     pub labels: Option<Requirements>,
     pub annotations: Option<Requirements>,
+    pub file: Option<Box<FileGlob>>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Id {
+pub enum IdTest {
     Exact(String),
     /// The namespace `default` of a source, which is also that of a resource without one.
     DefaultNamespace,
+    /// The name with the hash that kustomize's generators add.
+    Hashed(String),
     Pattern(Pattern),
 }
 
-impl Id {
+impl IdTest {
     pub fn matches(&self, text: &str) -> bool {
         match self {
             Self::Exact(exact) => text == exact,
             Self::DefaultNamespace => matches!(text, "default" | ""),
+            Self::Hashed(name) => without_hash(text) == Some(name),
             Self::Pattern(pattern) => pattern.is_match(text),
         }
     }
 
     pub fn spelling(&self) -> &str {
         match self {
-            Self::Exact(exact) => exact,
+            Self::Exact(text) | Self::Hashed(text) => text,
             Self::DefaultNamespace => "default",
             Self::Pattern(pattern) => pattern.source(),
         }
     }
 }
 
+/// kustomize takes ten hexadecimal digits, and swaps those that could spell a word for `ghkmt`.
+pub(super) fn without_hash(name: &str) -> Option<&str> {
+    let (base, hash) = name.rsplit_once('-')?;
+    (hash.len() == 10 && hash.chars().all(|c| "2456789bcdfghkmt".contains(c))).then_some(base)
+}
+
 impl Selector {
-    pub fn matches(&self, resource: &Resource) -> bool {
-        let id = |id: &Option<Id>, text: &str| id.as_ref().is_none_or(|id| id.matches(text));
+    pub fn matches(&self, resource: &Resource<'_>) -> bool {
+        let id = |id: &Option<IdTest>, text: &str| id.as_ref().is_none_or(|id| id.matches(text));
         let map = |requirements: &Option<Requirements>, key| {
             requirements.as_ref().is_none_or(|all| all.matches(resource.metadata_map(key)))
         };
-        let is_named = |it: Name<'_>| {
+        let is_named = |it: ResourceName<'_>| {
             id(&self.kind, it.kind) && id(&self.name, it.name) && id(&self.namespace, it.namespace)
         };
-        let is_current = || match (&self.name, &self.namespace) {
-            (None, None) => id(&self.kind, resource.kind()),
-            _ => is_named(resource.current()),
+        let (current, (group, version)) = (resource.current(), resource.group_and_version());
+        let is_reachable = match self.name {
+            Some(IdTest::Hashed(_)) => matches!(current.kind, "ConfigMap" | "Secret"),
+            _ => !current.kind.is_empty() || self.is_only_a_file(),
         };
-        (is_current() || resource.previous().any(is_named))
-            && self.group.as_ref().is_none_or(|id| id.matches(resource.group_and_version().0))
-            && self.version.as_ref().is_none_or(|id| id.matches(resource.group_and_version().1))
+        is_reachable
+            && (is_named(current) || resource.previous().any(is_named))
+            && id(&self.group, group)
+            && id(&self.version, version)
             && map(&self.labels, "labels")
             && map(&self.annotations, "annotations")
+            && self.file.as_ref().is_none_or(|glob| glob.matches(resource.file()))
+    }
+
+    /// The same selector for a name that kustomize has given a hash suffix.
+    pub fn with_hash_suffix(&self) -> Option<Self> {
+        let Some(IdTest::Exact(name)) = &self.name else { return None };
+        Some(Self { name: Some(IdTest::Hashed(name.clone())), ..self.clone() })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.fields().next().is_none()
+        self.file.is_none() && !self.has_resource_keys()
     }
 
-    fn fields(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let ids = [
+    /// Such a selector reaches every document of its files.
+    pub fn is_only_a_file(&self) -> bool {
+        self.file.is_some() && !self.has_resource_keys()
+    }
+
+    fn has_resource_keys(&self) -> bool {
+        self.ids().iter().any(|(_, id)| id.is_some())
+            || self.labels.is_some()
+            || self.annotations.is_some()
+    }
+
+    fn ids(&self) -> [(&'static str, &Option<IdTest>); 5] {
+        [
             ("group", &self.group),
             ("version", &self.version),
             ("kind", &self.kind),
             ("name", &self.name),
             ("namespace", &self.namespace),
-        ];
-        let maps = [("labelSelector", &self.labels), ("annotationSelector", &self.annotations)];
-        let ids =
-            ids.into_iter().filter_map(|(key, id)| Some((key, id.as_ref()?.spelling().to_owned())));
-        ids.chain(
-            maps.into_iter()
-                .filter_map(|(key, requirements)| Some((key, requirements.as_ref()?.to_string()))),
-        )
+        ]
     }
 }
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let fields: Vec<_> = self.fields().map(|(key, value)| format!("{key}: {value}")).collect();
-        write!(f, "{{{}}}", fields.join(", "))
+        let ids = self.ids().map(|(key, id)| (key, id.as_ref().map(|id| id.spelling().to_owned())));
+        let others = [
+            ("labelSelector", self.labels.as_ref().map(ToString::to_string)),
+            ("annotationSelector", self.annotations.as_ref().map(ToString::to_string)),
+            ("file", self.file.as_ref().map(ToString::to_string)),
+        ];
+        let given =
+            ids.into_iter().chain(others).filter_map(|(key, it)| Some(format!("{key}: {}", it?)));
+        write!(f, "{{{}}}", given.collect::<Vec<_>>().join(", "))
+    }
+}
+
+impl Phrase for Selector {
+    fn add_to(&self, message: &mut Message) {
+        message.push(self.to_string());
     }
 }

@@ -1,22 +1,24 @@
 //! Says why a path led nowhere.
 
-use super::{Holds, Kind, Path, Segment, Step, Test, spell, spell_key};
-use crate::diagnostic::{Diagnostic, listed, nearest};
-use crate::yaml::{Node, Type};
+use super::place::{Place, Step};
+use super::syntax::{Path, Search, Segment, SegmentKind, spell, spell_key};
+use crate::diagnostic::{Diagnostic, Message, listed, message, nearest};
+use crate::tree::{Node, ScalarType, Shape};
 
-const NEVER_CREATES: &str =
-    "set `optional: true` to skip it; `*` and patterns match only the elements that exist";
 const START_A_DOCUMENT: &str =
     "end the path there; to go on inside a string, first write its document, such as \"{}\"";
 const EDIT_A_PART: &str = "edit part of it with `delimiter`, `pattern` or `placeholder`; \
-                           if it is base64, set `encoding: base64`";
+                           if it is base64, set `encoding: base64`; `as` names its format";
+/// A search can miss at every node, and a few are enough to find a suggestion among.
+const MOST_KEPT: usize = 100;
 
+/// Where one branch of a walk came to nothing.
 pub struct Miss {
-    /// What the path had reached: nothing, if that is missing or null.
+    /// What the path had reached, unless that is missing or null.
     pub(super) node: Option<Node>,
-    pub(super) steps: Vec<Step>,
+    pub place: Place,
     /// The segment that could not be followed.
-    pub(super) segment: usize,
+    pub segment: usize,
     pub(super) obstacle: Obstacle,
 }
 
@@ -29,93 +31,137 @@ pub(super) enum Obstacle {
     /// An index lies more than one past the end.
     Gap,
     /// The field is missing, and must be this instead of what the path needs.
-    Schema(Holds),
+    Schema(Shape),
+}
+
+/// The misses of the branches that got furthest.
+#[derive(Default)]
+pub struct Misses(Vec<Miss>);
+
+/// What the user can do about a field that is just absent.
+pub struct Remedies {
+    pub creatable: &'static str,
+    /// This is for a segment that only matches what exists.
+    pub uncreatable: &'static str,
 }
 
 /// Whether a key of the map at some steps is not the user's concern.
 type Hides = fn(&[Step], &str) -> bool;
 
-impl Miss {
-    /// The way to where the path stopped.
-    pub fn steps(&self) -> &[Step] {
-        &self.steps
+impl Misses {
+    pub(super) fn record(&mut self, segment: usize, miss: impl FnOnce() -> Miss) {
+        if self.first().is_some_and(|known| known.segment < segment) {
+            self.0.clear();
+        }
+        if self.0.len() < MOST_KEPT && self.first().is_none_or(|known| known.segment == segment) {
+            self.0.push(miss());
+        }
     }
 
+    pub fn first(&self) -> Option<&Miss> {
+        self.0.first()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Miss> {
+        self.0.iter()
+    }
+
+    /// The one that tells most.
+    pub fn best(&self, path: &Path, hides: Hides) -> Option<&Miss> {
+        self.iter().find(|miss| miss.suggestion(path, hides).is_some()).or(self.first())
+    }
+}
+
+impl Miss {
     /// Whether the path is wrong for this resource, and not just ahead of what it has.
     pub fn is_wrong_shape(&self, path: &Path) -> bool {
-        self.obstacle == Obstacle::Shape
-            && !path.0[..self.segment].iter().any(|segment| matches!(segment.kind, Kind::All))
+        let is_wildcard = |segment: &Segment| matches!(segment.kind, SegmentKind::All);
+        self.obstacle == Obstacle::Shape && !path.segments[..self.segment].iter().any(is_wildcard)
     }
 
-    /// Adds what was found, and the likely fix, to `fault`. `remedy` applies to a field that is just absent.
+    /// Adds what was found, and the likely fix, to `fault`.
     pub fn explain(
         &self,
         fault: Diagnostic,
         path: &Path,
-        remedy: &str,
+        remedies: &Remedies,
         hides: Hides,
     ) -> Diagnostic {
-        let (reached, segment) = (self.reached(path), &path.0[self.segment]);
-        let is_plain_key =
-            |segment: &Segment| matches!(&segment.kind, Kind::Key(key) if *key == segment.spelling);
-        let tail = &path.0[self.segment.saturating_sub(1)..];
+        let (reached, segment) = (self.reached(path), &path.segments[self.segment]);
+        let is_plain_key = |it: &Segment| it.key() == Some(it.spelling.as_str());
+        let tail = &path.segments[self.segment.saturating_sub(1)..];
         let dotted = tail.iter().all(is_plain_key).then(|| format!("the key [{}]", spell(tail)));
-        let say =
-            |found: &str, help: &str| fault.clone().found(format!("{reached} {found}")).help(help);
+        let say = |found: Message, help: &str| {
+            fault.clone().found(message!("{} {}", reached, found)).help(help)
+        };
+        let remedy = if self.can_create(path) { remedies.creatable } else { remedies.uncreatable };
         match (self.obstacle, &self.node) {
-            (Obstacle::Schema(Holds::List), _) => say(
-                "is missing, and must be a list",
-                "choose an element with an index or [name=...]",
-            ),
-            (Obstacle::Schema(Holds::Map), _) => {
-                say("is missing, and must be a map", "name a key of that map")
-            }
-            (Obstacle::Schema(_), _) => {
-                say("is missing, and must be a scalar", START_A_DOCUMENT).suggest(dotted)
+            _ if segment.is_foreign => fault.help(format!(
+                "that is another tool's syntax; write {}",
+                path.respelled.as_deref().unwrap_or_default()
+            )),
+            (Obstacle::Schema(shape), _) => {
+                let found = message!("is missing, and must be {}", shape);
+                match shape {
+                    Shape::List => say(found, "choose an element with an index or [name=...]"),
+                    Shape::Map => say(found, "name a key of that map"),
+                    _ => say(found, START_A_DOCUMENT).suggest(dotted),
+                }
             }
             (Obstacle::Gap, node) => {
                 let len = node.as_ref().map_or(0, |list| list.children().count());
-                say(
-                    &format!("has {len} elements"),
-                    &format!("only index {len} can be created; `-` appends"),
-                )
+                let help = format!("only index {len} can be created; `-` appends");
+                say(message!("has {} elements", len), &help)
             }
-            (Obstacle::Scalar, Some(node)) if node.kind() == Some(Type::String) => {
-                let found = format!("is {}, which is text and not a document", node.describe());
-                say(&found, EDIT_A_PART).suggest(dotted.filter(|key| key.contains('/')))
+            (Obstacle::Scalar, Some(node)) if node.kind() == Some(ScalarType::String) => {
+                say(message!("is {}, which is text and not a document", node), EDIT_A_PART)
+                    .suggest(dotted.filter(|key| key.contains('/')))
             }
-            (Obstacle::Scalar, Some(node)) => {
-                say(&format!("is {}", node.describe()), "end the path there")
-            }
+            (Obstacle::Scalar, Some(node)) => say(message!("is {}", node), "end the path there"),
             (Obstacle::Shape, Some(node)) if node.as_list().is_some() => {
-                say("is a list", "choose elements with an index, [name=...] or *")
+                say(message!("is a list"), "choose elements with an index, [name=...] or *")
             }
             (Obstacle::Shape, _) => {
-                say("is a map", &format!("{} needs a list; name a key, or use *", segment.spelling))
+                let help = format!("{} needs a list; name a key, or use *", segment.spelling);
+                say(message!("is a map"), &help)
             }
+            (_, None) => say(message!("is missing or null"), remedy),
             // The keys of a document inside a Secret's value are part of that value.
-            (_, Some(node)) if node.is_secret() => fault.help(remedy),
+            (_, Some(node)) if node.is_secret() || segment.is_search() => fault.help(remedy),
             (_, Some(node)) => {
-                let remedy = if never_creates(segment) && remedy.contains("create") {
-                    NEVER_CREATES
-                } else {
-                    remedy
+                let found = match listed(self.neighbours(node, segment, hides)) {
+                    Some(all) if self.segment + 1 == path.segments.len() => all,
+                    Some(all) => message!("{} (in {})", all, reached),
+                    None => message!("{} has nothing to match", reached),
                 };
-                let (neighbours, meant) = self.neighbours(node, path, hides);
-                let found = match listed(neighbours) {
-                    Some(all) if self.segment + 1 == path.0.len() => all,
-                    Some(all) => format!("{all} (in {reached})"),
-                    None => format!("{reached} has nothing to match"),
-                };
-                fault.found(found).help(remedy).suggest(meant)
+                fault.found(found).help(remedy).suggest(self.suggestion(path, hides))
             }
-            (_, None) => say("is missing or null", remedy),
+        }
+    }
+
+    /// Whether `create` would have made what the segment did not find.
+    fn can_create(&self, path: &Path) -> bool {
+        let must_exist = path.segments[..self.segment].last().is_some_and(|previous| {
+            matches!(previous.kind, SegmentKind::Search(Search::Descendants | Search::Containers))
+        });
+        !must_exist
+            && match &path.segments[self.segment].kind {
+                SegmentKind::Match(matchers) => super::matcher::seed(matchers, &[]).is_some(),
+                kind => !matches!(kind, SegmentKind::All | SegmentKind::Search(_)),
+            }
+    }
+
+    /// What a delete that found nothing was all but certainly meant to be.
+    pub fn misspelling(&self, path: &Path) -> Option<String> {
+        match path.segments[self.segment].is_foreign {
+            true => path.respelled.clone(),
+            false => self.dotted_key(path).map(|key| format!("the key {}", spell_key(key))),
         }
     }
 
     /// A key with dots that the rest of the path spells without brackets, or with a `*` for its end.
-    pub fn dotted_key(&self, path: &Path) -> Option<&str> {
-        let rest = spell(&path.0[self.segment..]) + ".";
+    fn dotted_key(&self, path: &Path) -> Option<&str> {
+        let rest = spell(&path.segments[self.segment..]) + ".";
         let stem = rest.strip_suffix("*.").filter(|stem| !stem.is_empty());
         let is_meant = |key: &&str| {
             key.contains('.')
@@ -127,38 +173,45 @@ impl Miss {
 
     /// The part of the path that could be followed.
     fn reached(&self, path: &Path) -> String {
-        if self.segment == 0 { "the resource".to_owned() } else { spell(&path.0[..self.segment]) }
+        let followed = &path.segments[..self.segment];
+        if followed.is_empty() { "the document".to_owned() } else { spell(followed) }
     }
 
-    /// What the map or list has instead, and which of that was probably meant.
-    fn neighbours(&self, node: &Node, path: &Path, hides: Hides) -> (Vec<String>, Option<String>) {
-        let segment = &path.0[self.segment];
+    /// What the map or list has instead.
+    fn neighbours(&self, node: &Node, segment: &Segment, hides: Hides) -> Vec<Message> {
         if let Some(map) = node.as_map() {
-            let keys = map.keys().filter(|key| !hides(&self.steps, key));
-            let rest = spell(&path.0[self.segment..]);
+            let keys = map.keys().filter(|key| !hides(&self.place.steps, key));
+            return keys.map(|key| message!("{}", key)).collect();
+        }
+        let SegmentKind::Match(matchers) = &segment.kind else {
+            return vec![message!("{} elements", node.children().count())];
+        };
+        let show = |element: &Node| {
+            let fields = matchers.iter().filter_map(|matcher| {
+                Some(message!("{}={}", matcher.key, matcher.compared(element)?.show_bare()))
+            });
+            fields.reduce(|all, next| message!("{} {}", all, next))
+        };
+        node.children().filter_map(show).collect()
+    }
+
+    /// Which of the neighbours was probably meant.
+    pub fn suggestion(&self, path: &Path, hides: Hides) -> Option<Message> {
+        let node = self.node.as_ref().filter(|node| !node.is_secret())?;
+        let segment = &path.segments[self.segment];
+        if let Some(map) = node.as_map() {
+            let keys = map.keys().filter(|key| !hides(&self.place.steps, key));
             let meant = self
                 .dotted_key(path)
                 .or_else(|| nearest(segment.key()?, keys.clone()))
-                .or_else(|| nearest(&rest, keys.clone()));
-            return (keys.map(str::to_owned).collect(), meant.map(spell_key));
+                .or_else(|| nearest(&spell(&path.segments[self.segment..]), keys));
+            return meant.map(|key| message!("{}", spell_key(key)));
         }
-        let Kind::Match(matcher) = &segment.kind else {
-            return (vec![format!("{} elements", node.children().count())], None);
-        };
-        let subjects = node.children().filter_map(|item| matcher.subject(item));
-        let values: Vec<_> =
-            subjects.filter(|subject| !subject.is_secret()).filter_map(Node::text).collect();
-        let meant = nearest(&matcher.value, values.iter().copied())
-            .map(|value| format!("[{}={value}]", matcher.key));
-        let shown =
-            |value: &str| format!("{}={}", matcher.key, value.chars().take(60).collect::<String>());
-        (values.into_iter().map(shown).collect(), meant)
-    }
-}
-
-fn never_creates(segment: &Segment) -> bool {
-    match &segment.kind {
-        Kind::Match(matcher) => matches!(matcher.test, Test::Pattern(_) | Test::Loose(Some(_))),
-        kind => matches!(kind, Kind::All),
+        let SegmentKind::Match(matchers) = &segment.kind else { return None };
+        let [matcher] = matchers.as_slice() else { return None };
+        let values: Vec<_> = node.children().filter_map(|it| matcher.compared(it)).collect();
+        let meant = nearest(&matcher.value, values.iter().filter_map(Node::text))?;
+        let meant = values.iter().find(|value| value.text() == Some(meant))?;
+        (!matcher.gathers()).then(|| message!("[{}={}]", matcher.key, meant.show_bare()))
     }
 }

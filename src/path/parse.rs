@@ -1,43 +1,44 @@
-//! The syntax of paths.
+//! Parses a path.
 
-use super::{Kind, Matcher, Path, Segment, Test};
+use super::matcher::{Matcher, Test};
+use super::respell::{self, is_foreign_start, respelled};
+use super::syntax::{Path, PathSyntax, Search, Segment, SegmentKind};
 use crate::diagnostic::{Diagnostic, Result, quoted};
-use crate::limits::Limit;
-use crate::pattern::{Pattern, Patterns};
-
-/// What `[k=v]` means.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Matching {
-    Exact,
-    Loose,
-}
+use crate::text::{Limit, Pattern, Patterns};
 
 impl Path {
-    pub fn parse(text: &str, matching: Matching, patterns: &mut Patterns) -> Result<Self> {
-        let mut segments = Vec::new();
-        let mut rest = Some(text.strip_prefix('.').unwrap_or(text));
+    pub fn parse(text: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Result<Self> {
+        let mut segments: Vec<Segment> = Vec::new();
+        let mut rest = (text != ".").then(|| text.strip_prefix('.').unwrap_or(text));
         while let Some(remaining) = rest {
-            let (spelling, after) = remaining.split_at(segment_len(text, remaining)?);
-            let kind = classify(spelling, matching, patterns)
+            let (len, is_ill_formed) = match segment_len(text, remaining) {
+                Ok(len) => (len, false),
+                Err(fault) if !syntax.is_lenient => return Err(fault),
+                Err(fault) => (lenient_len(remaining).ok_or(fault)?, true),
+            };
+            let (spelling, after) = remaining.split_at(len);
+            let kind = classify(spelling, syntax, patterns)
                 .map_err(|fault| fault.context(quoted(text)))?;
-            segments.push(Segment { spelling: spelling.into(), kind });
+            let is_foreign = matches!(kind, SegmentKind::Key(_))
+                && (is_ill_formed || (segments.is_empty() && is_foreign_start(spelling)));
+            segments.push(Segment { spelling: spelling.into(), kind, is_foreign });
             Limit::Depth.check(segments.len())?;
             rest = after.strip_prefix('.');
         }
-        Ok(Self(segments))
+        let respelled = segments.iter().any(|it| it.is_foreign).then(|| respelled(text));
+        Ok(Self { segments, syntax, respelled })
     }
 }
 
 /// The length of the segment that `rest`, the end of `path`, starts with.
 fn segment_len(path: &str, rest: &str) -> Result<usize> {
     let invalid = |reason: &str| Diagnostic::error(format!("{} {reason}", quoted(path)));
-    let mut depth = 0;
-    let mut characters = rest.char_indices();
+    let (mut depth, mut characters) = (0, rest.char_indices());
     while let Some((at, c)) = characters.next() {
         match c {
             '\\' => drop(characters.next()),
             '.' if depth == 0 => return Ok(at),
-            '[' if depth == 0 && at > 0 => {
+            '[' if depth == 0 && at > 0 && !chains_matchers(rest, at) => {
                 return Err(invalid("has a `[` in the middle of a segment")
                     .help(format!("write {}", respelled(path))));
             }
@@ -66,87 +67,94 @@ fn segment_len(path: &str, rest: &str) -> Result<usize> {
     }
 }
 
-/// A path in the style of JSONPath or yq, such as `ports[0]` or `env[name=x]`, in ours.
-fn respelled(path: &str) -> String {
-    // There the brackets are part of a key.
-    if let Some((file, key)) = path.split_once(".properties].") {
-        return format!("{file}.properties].[{key}]");
-    }
-    let (mut ours, mut rest) = (String::new(), path);
-    while let Some((before, (inside, after))) =
-        rest.split_once('[').and_then(|(before, open)| Some((before, open.split_once(']')?)))
-    {
-        ours.push_str(before);
-        if !ours.is_empty() && !ours.ends_with('.') {
-            ours.push('.');
-        }
-        match inside.trim_matches(['"', '\'']) {
-            "" | "*" => ours.push('*'),
-            index if is_index(index) => ours.push_str(index),
-            inside => ours.extend(["[", inside, "]"]),
-        }
-        rest = after;
-    }
-    ours + rest
+/// Whether the `[` at `at` has a matcher on each side.
+fn chains_matchers(segment: &str, at: usize) -> bool {
+    let next = segment[at..].split(']').next().unwrap_or_default();
+    segment.starts_with('[') && equals_sign(&segment[..at]).is_some() && equals_sign(next).is_some()
 }
 
-fn is_index(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit())
+/// kustomize cuts at every dot, except between a `[` after a dot and a `]` before one.
+fn lenient_len(rest: &str) -> Option<usize> {
+    let dots = rest.match_indices('.').map(|(at, _)| at);
+    let mut ends = dots.filter(|&at| !rest[..at].ends_with('\\')).chain([rest.len()]);
+    ends.find(|&end| !rest.starts_with('[') || rest[..end].ends_with(']'))
 }
 
-fn classify(spelling: &str, matching: Matching, patterns: &mut Patterns) -> Result<Kind> {
+fn equals_sign(text: &str) -> Option<usize> {
+    text.match_indices('=').map(|(at, _)| at).find(|&at| !text[..at].ends_with('\\'))
+}
+
+fn classify(spelling: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Result<SegmentKind> {
     let Some(inside) = spelling.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
         return Ok(match spelling {
             "" => {
                 return Err(Diagnostic::error("a segment is empty")
-                    .help("a key with dots goes in brackets: [a.b]"));
+                    .help("a key with dots goes in brackets: [a.b]; `**` searches at any depth"));
             }
-            "*" => Kind::All,
-            "-" => Kind::Last,
-            digits if is_index(digits) => Kind::Index(digits.parse().unwrap_or(usize::MAX)),
-            key => Kind::Key(unescape(key, ".[]").into()),
+            "*" => SegmentKind::All,
+            "-" => SegmentKind::Last,
+            "**" => SegmentKind::Search(Search::Descendants),
+            "@podSpec" => SegmentKind::Search(Search::PodSpecs),
+            "@containers" => SegmentKind::Search(Search::Containers),
+            digits if digits.bytes().all(|b| b.is_ascii_digit()) => {
+                SegmentKind::Index(digits.parse().unwrap_or(usize::MAX))
+            }
+            key => SegmentKind::Key(unescape(key, ".[]").into()),
         });
     };
-    match inside.match_indices('=').find(|&(at, _)| !inside[..at].ends_with('\\')) {
-        Some((at, _)) => {
-            matcher(&inside[..at], &inside[at + 1..], matching, patterns).map(Kind::Match)
-        }
-        None if inside.is_empty() => {
-            Err(Diagnostic::error("[] is empty").help("write * for every element"))
-        }
-        None => Ok(Kind::Key(unescape(inside, ".[]=").into())),
+    if inside.is_empty() {
+        return Err(Diagnostic::error("[] is empty").help("write * for every element"));
+    } else if equals_sign(inside).is_none() {
+        return Ok(SegmentKind::Key(unescape(inside, ".[]=").into()));
     }
+    let matchers = chained(inside).into_iter().map(|text| matcher(text, syntax, patterns));
+    matchers.collect::<Result<_>>().map(SegmentKind::Match)
 }
 
-fn matcher(key: &str, value: &str, matching: Matching, patterns: &mut Patterns) -> Result<Matcher> {
-    if let Some(key) = key.strip_suffix('!').or_else(|| key.strip_suffix("!~")) {
-        return Err(Diagnostic::error("elements cannot be matched with `!=`").help(format!(
-            "name the ones you want: [{key}={value}] for one, [{key}~=^(a|b)$] for several"
-        )));
+/// Cuts `a=1][b=2` at each `][` that is outside the brackets of a pattern.
+fn chained(inside: &str) -> Vec<&str> {
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
+    let mut characters = inside.char_indices();
+    while let Some((at, c)) = characters.next() {
+        match c {
+            '\\' => drop(characters.next()),
+            ']' if depth == 0 && inside[at + 1..].starts_with('[') => {
+                parts.push(&inside[std::mem::replace(&mut start, at + 2)..at]);
+                characters.next();
+            }
+            '[' => depth += 1,
+            ']' => depth -= 1,
+            _ => {}
+        }
     }
-    let is_pattern = key.ends_with('~');
-    let key = key.strip_suffix('~').unwrap_or(key);
+    parts.push(&inside[start..]);
+    parts
+}
+
+fn matcher(text: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Result<Matcher> {
+    let sign = equals_sign(text).ok_or_else(|| Diagnostic::error("a matcher needs a `=`"))?;
+    let (left, value) = (&text[..sign], &text[sign + 1..]);
+    let (key, is_pattern) = left.strip_suffix('~').map_or((left, false), |key| (key, true));
+    let (key, is_negated) = key.strip_suffix('!').map_or((key, false), |key| (key, true));
     // These would match nothing, which a delete takes for success.
-    let is_quoted = ['"', '\'']
-        .iter()
-        .any(|&quote| value.len() > 1 && value.starts_with(quote) && value.ends_with(quote));
-    if key.starts_with('?')
+    let is_quoted = |quote| value.len() > 1 && value.starts_with(quote) && value.ends_with(quote);
+    let has_foreign_value = is_quoted('"') || is_quoted('\'') || value.starts_with('=');
+    let is_foreign = key.starts_with('?')
         || key != key.trim()
-        || (!key.is_empty() && !is_pattern && (is_quoted || value.starts_with('=')))
-    {
-        let key = key.trim_start_matches(['?', '(', '@', '.']).trim();
-        let value = value.trim_matches(['=', ')', '"', '\'', ' ']);
+        || (has_foreign_value && !key.is_empty() && !is_pattern);
+    if is_foreign && (!syntax.is_lenient || is_negated) {
         return Err(Diagnostic::error("a matcher has one `=`, and no spaces or quotes")
-            .help(format!("write [{key}={value}]")));
+            .help(format!("write {}", respell::matcher(left, value))));
     }
     Limit::Depth.check(key.matches('.').count())?;
-    let test = match matching {
+    let test = match syntax.has_loose_matchers && !is_negated {
         _ if is_pattern => Test::Pattern(patterns.unanchored(value)?),
-        Matching::Exact => Test::Exact,
-        Matching::Loose if Pattern::is_literal(value) => Test::Loose(None),
-        Matching::Loose => Test::Loose(Some(patterns.unanchored(value)?)),
+        false => Test::Exact,
+        true if Pattern::is_literal(value) => Test::Loose(None),
+        true => Test::Loose(Some(patterns.unanchored(value)?)),
     };
-    Ok(Matcher { key: unescape(key, "="), value: unescape(value, "[]"), test })
+    let key = unescape(key, "=");
+    Ok(Matcher { keys: split_keys(&key), key, value: unescape(value, "[]"), test, is_negated })
 }
 
 /// Drops the backslash before each of the `special` characters.
@@ -156,15 +164,65 @@ fn unescape(text: &str, special: &str) -> String {
 }
 
 /// The keys of a matcher's dotted key, such as `metadata.labels.[app.kubernetes.io/name]`.
-pub(super) fn split_keys(mut rest: &str) -> Vec<String> {
+fn split_keys(mut rest: &str) -> Vec<String> {
     let mut keys = Vec::new();
     while !rest.is_empty() {
         let (key, after) = rest.split_at(segment_len(rest, rest).unwrap_or(rest.len()));
-        keys.push(unescape(
-            key.strip_prefix('[').and_then(|key| key.strip_suffix(']')).unwrap_or(key),
-            ".[]",
-        ));
+        let bare = key.strip_prefix('[').and_then(|key| key.strip_suffix(']'));
+        keys.push(unescape(bare.unwrap_or(key), ".[]"));
         rest = after.strip_prefix('.').unwrap_or_default();
     }
     keys
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str, is_lenient: bool) -> Result<Path> {
+        let syntax = PathSyntax { is_lenient, has_loose_matchers: is_lenient };
+        Path::parse(text, syntax, &mut Patterns::default())
+    }
+
+    fn spellings(text: &str, is_lenient: bool) -> Vec<String> {
+        let path = parse(text, is_lenient).unwrap();
+        path.segments.iter().map(|segment| segment.spelling.to_string()).collect()
+    }
+
+    #[test]
+    fn dots_separate_segments_except_in_brackets_or_after_a_backslash() {
+        assert_eq!(
+            spellings(r".a.[b.c].d\.e.[f~=[.]].**", false),
+            ["a", "[b.c]", r"d\.e", "[f~=[.]]", "**"]
+        );
+        assert!(spellings(".", false).is_empty());
+    }
+
+    #[test]
+    fn matchers_chain_but_the_classes_of_a_pattern_do_not() {
+        let path = parse("[a=1][b!=2][c~=[x][y]]", false).unwrap();
+        let SegmentKind::Match(matchers) = &path.segments[0].kind else { panic!() };
+        let read: Vec<_> =
+            matchers.iter().map(|it| (&*it.key, &*it.value, it.is_negated)).collect();
+        assert_eq!(read, [("a", "1", false), ("b", "2", true), ("c", "[x][y]", false)]);
+    }
+
+    #[test]
+    fn a_lenient_path_takes_what_kustomize_takes() {
+        for (text, expected) in
+            [("k[0].a", ["k[0]", "a"]), ("a]b.c", ["a]b", "c"]), ("[x=a]?].b", ["[x=a]?]", "b"])]
+        {
+            assert!(parse(text, false).is_err(), "{text}");
+            assert_eq!(spellings(text, true), expected);
+        }
+    }
+
+    #[test]
+    fn the_syntax_of_other_tools_is_respelled() {
+        for text in ["/a/0/b", "$.a.0.b", "{.a.0.b}"] {
+            assert_eq!(parse(text, false).unwrap().respelled.as_deref(), Some("a.0.b"));
+        }
+        let fault = parse("{.a[?(@.name=='x')].b}", false).unwrap_err().to_string();
+        assert!(fault.contains("write a.[name=x].b"), "{fault}");
+    }
 }

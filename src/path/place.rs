@@ -1,12 +1,14 @@
 //! The way to one field, which may not exist yet.
 
-use std::fmt;
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use ecow::EcoString;
 
-use super::spell_key;
-use crate::yaml::{Codec, Map, Nested, Node};
+use super::syntax::spell_key;
+use crate::embedded::Embedded;
+use crate::tree::{Codec, Map, Node, OpenString};
 
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -20,13 +22,17 @@ pub enum Step {
     /// Into a string, to one of the documents that it holds.
     Document {
         index: usize,
-        codec: Arc<dyn Codec>,
+        embedded: Arc<Embedded>,
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Place {
     pub steps: Vec<Step>,
+    /// The field is a list, and the value goes at its end.
+    pub appends: bool,
+    /// How many of the steps had been taken when each search of the path found its node.
+    pub(super) search_ends: Vec<usize>,
 }
 
 impl Step {
@@ -38,7 +44,7 @@ impl Step {
         matches!(self, Self::Document { .. })
     }
 
-    pub(super) fn index(&self) -> Option<usize> {
+    pub fn index(&self) -> Option<usize> {
         match self {
             Self::Key(_) => None,
             Self::Index(index) | Self::Seeded { index, .. } | Self::Document { index, .. } => {
@@ -51,12 +57,7 @@ impl Step {
         match self {
             Self::Key(key) => node.get(key),
             Self::Index(index) | Self::Seeded { index, .. } => node.as_list()?.get(*index),
-            Self::Document { index, codec } => match node.as_nested() {
-                Some(nested) if Arc::ptr_eq(nested.codec(), codec) => {
-                    nested.documents().get(*index)
-                }
-                _ => codec.documents().get(*index),
-            },
+            Self::Document { index, embedded } => documents(Some(node), embedded).get(*index),
         }
     }
 
@@ -67,7 +68,7 @@ impl Step {
                 if node.is_null() {
                     node.assign(Node::map(Map::default()));
                 }
-                node.map_mut().and_then(|map| map.get_or_add(key))
+                node.map_mut()?.get_or_add(key)
             }
             Self::Index(index) | Self::Seeded { index, .. } => {
                 if node.is_null() {
@@ -75,22 +76,32 @@ impl Step {
                 }
                 let items = node.list_mut()?;
                 if *index == items.len() {
-                    items.push(if let Self::Seeded { seed, .. } = self {
-                        Node::clone(seed)
-                    } else {
-                        Node::null()
-                    });
+                    items.push(self.seed().cloned().unwrap_or_default());
                 }
                 items.make_mut().get_mut(*index)
             }
-            Self::Document { index, codec } => {
-                if !node.as_nested().is_some_and(|nested| Arc::ptr_eq(nested.codec(), codec)) {
-                    node.open(Nested::new(Arc::clone(codec)));
+            Self::Document { index, embedded } => {
+                if opened_as(node, embedded).is_none() {
+                    node.open(OpenString::new(Arc::<Embedded>::clone(embedded)));
                 }
-                node.nested_mut()?.documents_mut().get_mut(*index)
+                node.open_mut()?.documents_mut().get_mut(*index)
             }
         }
     }
+
+    fn seed(&self) -> Option<&Node> {
+        if let Self::Seeded { seed, .. } = self { Some(seed) } else { None }
+    }
+}
+
+fn opened_as<'a>(string: &'a Node, embedded: &Arc<Embedded>) -> Option<&'a OpenString> {
+    string.as_open().filter(|it| std::ptr::addr_eq(Arc::as_ptr(it.codec()), Arc::as_ptr(embedded)))
+}
+
+/// The documents of a string that was parsed as `embedded`, with the edits that it has had since.
+pub(super) fn documents<'a>(string: Option<&'a Node>, embedded: &'a Arc<Embedded>) -> &'a [Node] {
+    let open = string.and_then(|string| opened_as(string, embedded));
+    open.map_or(embedded.documents(), OpenString::documents)
 }
 
 impl PartialEq for Step {
@@ -99,18 +110,52 @@ impl PartialEq for Step {
     }
 }
 
+impl Eq for Step {}
+
+impl Ord for Step {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.key(), self.index()).cmp(&(other.key(), other.index()))
+    }
+}
+
+impl PartialOrd for Step {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Step {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.key(), self.index()).hash(state);
+    }
+}
+
 impl Place {
+    pub fn at(steps: &[Step]) -> Self {
+        Self { steps: steps.to_vec(), ..Self::default() }
+    }
+
     pub fn get<'a>(&'a self, root: &'a Node) -> Option<&'a Node> {
         self.steps.iter().try_fold(root, |node, step| step.follow(node))
     }
 
+    /// The root, and then each node on the way for as long as they exist.
+    pub fn nodes<'a>(&'a self, root: &'a Node) -> impl Iterator<Item = &'a Node> {
+        let mut steps = self.steps.iter();
+        std::iter::successors(Some(root), move |node| steps.next()?.follow(node))
+    }
+
+    /// The root of each document that the field is in, and how many steps lead to it.
+    pub fn documents<'a>(&'a self, root: &'a Node) -> impl Iterator<Item = (usize, &'a Node)> {
+        let inner_depth = self.inner().map_or(0, |(_, depth)| depth + 1);
+        let is_root = |depth: usize| depth == 0 || self.steps[depth - 1].is_document();
+        self.nodes(root).take(inner_depth + 1).enumerate().filter(move |&(depth, _)| is_root(depth))
+    }
+
     /// What the field starts out as, if a matcher creates it.
     pub fn seeded(&self) -> Option<&Node> {
-        let (at, seed) = self.steps.iter().enumerate().rev().find_map(|(at, step)| match step {
-            Step::Seeded { seed, .. } => Some((at, &**seed)),
-            _ => None,
-        })?;
-        self.steps[at + 1..].iter().try_fold(seed, |node, step| step.follow(node))
+        let at = self.steps.iter().rposition(|step| step.seed().is_some())?;
+        self.steps[at + 1..].iter().try_fold(self.steps[at].seed()?, |node, step| step.follow(node))
     }
 
     /// The field, created with its parents if need be. A place that a walk of `root` gave leads
@@ -119,25 +164,45 @@ impl Place {
         make(&self.steps, root)
     }
 
-    /// The innermost document that the field is in, and the steps from that document's root.
-    pub fn inner(&self) -> Option<(&dyn Codec, &[Step])> {
+    pub fn last_key(&self) -> Option<&str> {
+        self.steps.last()?.key()
+    }
+
+    /// The innermost string that the field is in, and how many steps lead to that string.
+    pub fn inner(&self) -> Option<(&Embedded, usize)> {
         self.steps.iter().enumerate().rev().find_map(|(at, step)| match step {
-            Step::Document { codec, .. } => Some((&**codec, &self.steps[at + 1..])),
+            Step::Document { embedded, .. } => Some((&**embedded, at)),
             _ => None,
         })
     }
 
-    /// As a message may show it: the keys inside a secret string are part of the secret.
-    pub fn shown(&self, root: &Node) -> String {
-        let outermost = self.outermost();
-        let is_hidden =
-            self.inner().is_some() && outermost.get(root).is_some_and(Node::is_marked_secret);
-        if is_hidden { format!("a field inside {outermost}") } else { self.to_string() }
+    /// Whether a search after the first `count` ones of the path led here.
+    pub fn has_search_after(&self, count: usize) -> bool {
+        self.search_ends.len() > count
     }
 
-    /// The field of the resource itself: for a place inside a string, that string.
-    pub fn outermost(&self) -> Place {
-        Place { steps: self.steps.iter().take_while(|step| !step.is_document()).cloned().collect() }
+    /// The place as a path. It ends at a secret string, whose keys are part of the secret.
+    pub fn spell(&self, root: &Node) -> String {
+        let mut nodes = self.nodes(root);
+        let is_shown = |step: &&Step| {
+            !(nodes.next().is_some_and(Node::is_wholly_secret) && step.is_document())
+        };
+        let spell = |step: &Step| match step {
+            Step::Key(key) => Some(spell_key(key)),
+            Step::Index(index) | Step::Seeded { index, .. } => Some(index.to_string()),
+            Step::Document { .. } => None,
+        };
+        self.steps.iter().take_while(is_shown).filter_map(spell).collect::<Vec<_>>().join(".")
+    }
+
+    /// A key by which places sort as their fields stand in the document. New keys come last.
+    pub(super) fn order(&self, root: &Node) -> Vec<usize> {
+        let mut nodes = self.nodes(root);
+        let position = |step: &Step| {
+            let map = nodes.next().and_then(Node::as_map);
+            step.index().or_else(|| map?.position(step.key()?)).unwrap_or(usize::MAX)
+        };
+        self.steps.iter().map(position).collect()
     }
 }
 
@@ -145,12 +210,17 @@ fn make<'a>(steps: &[Step], root: &'a mut Node) -> Option<&'a mut Node> {
     steps.iter().try_fold(root, |node, step| step.make(node))
 }
 
-/// Removes the fields that one walk found, with one pass over each list.
+/// Drops each of `matches`, which are in the order of the document, that lies inside another.
+pub fn keep_outermost<T>(matches: &mut Vec<T>, place: impl Fn(&T) -> &Place) {
+    matches.dedup_by(|next, kept| place(next).steps.starts_with(&place(kept).steps));
+}
+
+/// Removes the fields that one walk found. It goes backwards, so that no removal moves a later one.
 pub fn remove_all(root: &mut Node, places: &[Place]) {
     fn parent(place: &Place) -> &[Step] {
         place.steps.split_last().map_or(&[], |(_, parent)| parent)
     }
-    for siblings in places.chunk_by(|a, b| parent(a) == parent(b)) {
+    for siblings in places.chunk_by(|a, b| parent(a) == parent(b)).rev() {
         let Some(parent) = siblings.first().and_then(|first| make(parent(first), root)) else {
             continue;
         };
@@ -163,16 +233,5 @@ pub fn remove_all(root: &mut Node, places: &[Place]) {
                 positions.next().is_some_and(|position| doomed.next_if_eq(&position).is_none())
             });
         }
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spell = |step: &Step| match step {
-            Step::Key(key) => Some(spell_key(key)),
-            Step::Index(index) | Step::Seeded { index, .. } => Some(index.to_string()),
-            Step::Document { .. } => None,
-        };
-        f.write_str(&self.steps.iter().filter_map(spell).collect::<Vec<_>>().join("."))
     }
 }

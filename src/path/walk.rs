@@ -2,365 +2,462 @@
 
 use std::sync::Arc;
 
-use super::miss::Obstacle;
-use super::{Kind, Matcher, Miss, Path, Place, Segment, Step, Test, parse};
-use crate::diagnostic::Result;
-use crate::limits::Limit;
-use crate::pattern::Pattern;
-use crate::yaml::{Codec, Map, Node, Type, scalar};
+use foldhash::HashSet;
 
-/// What the walker has to be told about the tree that it walks.
-pub trait Terrain {
-    /// The documents in the string at `steps`; nothing if it is only text. Without a `string`, an
-    /// empty document to create there, if that field is known to hold one. `by_wildcard` says that
-    /// no segment named the string.
-    fn open(
-        &mut self,
-        steps: &[Step],
-        string: Option<&Node>,
-        by_wildcard: bool,
-    ) -> Result<Option<Arc<dyn Codec>>>;
+use super::context::{Entrance, Mode, Pairing, WalkContext};
+use super::matcher::{self, Matcher};
+use super::miss::{Miss, Misses, Obstacle};
+use super::place::{self, Place, Step};
+use super::syntax::{Path, Search, Segment, SegmentKind};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::embedded::{Embedded, Format};
+use crate::text::Limit;
+use crate::tree::{Map, Node, ScalarType, Shape};
 
-    /// Whether an open string can be walked as it is, or has to be read again from its text.
-    fn can_reuse(&self, steps: &[Step], codec: &dyn Codec) -> bool;
-
-    /// What belongs in the field at `steps`.
-    fn holds(&self, steps: &[Step]) -> Holds;
-
-    /// Whether `*` passes over `key` of the map at `steps`.
-    fn hides(&self, steps: &[Step], key: &str) -> bool;
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Holds {
-    Scalar,
-    List,
-    Map,
-    Unknown,
-}
-
-#[derive(Clone, Copy)]
-pub enum Mode<'a> {
-    /// The first `shared` segments choose only what they chose on the way to `beside`.
-    Read {
-        beside: &'a [Step],
-        shared: usize,
-    },
-    /// With `enter`, a path that ends at a string leads to the documents in it.
-    Write {
-        create: bool,
-        enter: bool,
-    },
-    Delete,
-}
+const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
 
 #[derive(Default)]
 pub struct Walk {
+    /// They are in the order of the document.
     pub places: Vec<Place>,
-    /// Where the branch that got furthest came to nothing.
-    pub miss: Option<Miss>,
-    /// A field that stood in the way of one that was to be created.
-    pub blocked: Option<Miss>,
-    /// The matchers, and the scalars that they matched only as a pattern although they look like text.
-    pub inexact: Vec<(String, Node)>,
+    pub misses: Misses,
+    /// The fields that stood in the way of one that was to be created.
+    pub blocked: Misses,
+    pub warnings: Vec<Diagnostic>,
+    /// The path searched, so a resource or a match that does not fit it is no fault.
+    pub is_search: bool,
 }
 
 impl Path {
-    pub fn walk(&self, root: &Node, mode: Mode<'_>, terrain: &mut dyn Terrain) -> Result<Walk> {
-        let create = matches!(mode, Mode::Write { create: true, .. });
-        let steps = Vec::with_capacity(self.0.len());
-        let mut walker =
-            Walker { segments: &self.0, mode, create, terrain, steps, walk: Walk::default() };
-        walker.visit(Some(root), 0)?;
-        Ok(walker.walk)
+    pub fn walk(&self, root: &Node, mode: Mode<'_>, context: &mut dyn WalkContext) -> Result<Walk> {
+        let mut walker = Walker {
+            path: self,
+            mode,
+            creates: matches!(mode, Mode::Write { creates: true, .. }),
+            must_exist: None,
+            here: Place { steps: Vec::with_capacity(self.segments.len()), ..Place::default() },
+            searched: HashSet::default(),
+            walk: Walk { is_search: self.searches(), ..Walk::default() },
+            context,
+        };
+        walker.document(root, walker.context.is_flat(), 0)?;
+        let mut walk = walker.walk;
+        // A search finds a shallow match before a deeper one that stands above it.
+        if walk.places.len() > 1 && self.segments.iter().rev().skip(1).any(Segment::is_search) {
+            walk.places.sort_by_cached_key(|place| place.order(root));
+        }
+        Ok(walk)
     }
 }
 
+/// In each method, `node` is what the steps so far lead to, and `at` is the next segment.
 struct Walker<'a> {
-    segments: &'a [Segment],
+    path: &'a Path,
     mode: Mode<'a>,
-    create: bool,
-    terrain: &'a mut dyn Terrain,
-    steps: Vec<Step>,
+    creates: bool,
+    /// The segment that follows a search, and so creates nothing.
+    must_exist: Option<usize>,
+    here: Place,
+    /// Where the searches within a search have been, so that none covers a node twice.
+    searched: HashSet<(usize, Vec<Step>)>,
     walk: Walk,
+    context: &'a mut dyn WalkContext,
 }
 
 impl<'a> Walker<'a> {
-    /// `node` is what the steps so far lead to, and `at` the next segment.
-    fn visit(&mut self, mut node: Option<&Node>, mut at: usize) -> Result<()> {
-        // Most of a path is keys that are there, which leave nothing to decide.
-        let depth = self.steps.len();
-        while let Some(Segment { kind: Kind::Key(key), .. }) = self.segments.get(at)
-            && let child @ Some(_) = node.and_then(|map| map.get(key))
-        {
-            self.steps.push(Step::Key(key.clone()));
-            (node, at) = (child, at + 1);
-        }
-        let visited = self.decide(node, at);
-        self.steps.truncate(depth);
-        visited
-    }
-
-    fn decide(&mut self, node: Option<&Node>, at: usize) -> Result<()> {
-        let string = node.filter(|node| node.kind() == Some(Type::String));
-        let Some(segment) = self.segments.get(at) else {
-            let is_new = self.create && node.is_none_or(Node::is_null);
-            let enters = matches!(self.mode, Mode::Write { enter: true, .. })
+    fn visit(&mut self, node: Option<&Node>, at: usize) -> Result<()> {
+        let string = node.filter(|node| node.kind() == Some(ScalarType::String));
+        let Some(segment) = self.path.segments.get(at) else {
+            let is_new = self.creates && node.is_none_or(Node::is_null);
+            let enters = matches!(self.mode, Mode::Write { enters: true, .. })
                 && (string.is_some() || is_new);
-            return if enters && self.enter(string, at)? { Ok(()) } else { self.arrive() };
+            return if enters && self.enter(string, at)? { Ok(()) } else { self.arrive(false) };
         };
         let Some(node) = node.filter(|node| !node.is_null()) else {
             return self.create_below(segment, at);
         };
-        if let Some(items) = node.as_list() {
+        if node.is_template() {
+            self.template(node, at)
+        } else if string.is_some() && self.enter(string, at)? {
+            Ok(())
+        } else if let SegmentKind::Search(search) = segment.kind {
+            self.search(node, search, at)
+        } else if let Some(items) = node.as_list() {
             self.list(node, items, segment, at)
         } else if let Some(map) = node.as_map() {
             self.map(node, map, segment, at)
-        } else if string.is_some() && self.enter(string, at)? {
-            Ok(())
         } else {
             self.miss(Some(node), at, Obstacle::Scalar)
         }
     }
 
-    fn descend(&mut self, step: Step, node: Option<&Node>, next: usize) -> Result<()> {
-        self.steps.push(step);
-        let visited = self.visit(node, next);
-        self.steps.pop();
-        visited
+    /// Does `go_on` one step further down.
+    fn below(&mut self, step: Step, go_on: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.here.steps.push(step);
+        let result = go_on(self);
+        self.here.steps.pop();
+        result
     }
 
-    fn arrive(&mut self) -> Result<()> {
+    fn descend(&mut self, step: Step, node: Option<&Node>, next: usize) -> Result<()> {
+        self.below(step, |walker| walker.visit(node, next))
+    }
+
+    fn arrive(&mut self, appends: bool) -> Result<()> {
         Limit::Matches.check(self.walk.places.len() + 1)?;
-        self.walk.places.push(Place { steps: self.steps.clone() });
+        self.walk.places.push(Place { appends, ..self.here.clone() });
         Ok(())
     }
 
     fn miss(&mut self, node: Option<&Node>, at: usize, obstacle: Obstacle) -> Result<()> {
-        let is_passed_over = obstacle == Obstacle::Scalar && self.follows_wildcard(at);
-        let record = if self.create && obstacle != Obstacle::Absent && !is_passed_over {
-            &mut self.walk.blocked
-        } else {
-            &mut self.walk.miss
-        };
-        if record.as_ref().is_none_or(|known| at > known.segment) {
-            *record = Some(Miss {
-                node: node.cloned(),
-                steps: self.steps.clone(),
-                segment: at,
-                obstacle,
-            });
+        let is_passed_over = obstacle == Obstacle::Absent
+            || (obstacle == Obstacle::Scalar && self.follows_wildcard(at))
+            || self.walk.is_search;
+        let miss = || Miss { node: node.cloned(), place: self.here.clone(), segment: at, obstacle };
+        if self.creates && !is_passed_over {
+            self.walk.blocked.record(at, miss);
+        } else if self.walk.places.is_empty() {
+            self.walk.misses.record(at, miss);
         }
         Ok(())
     }
 
-    fn follows_wildcard(&self, at: usize) -> bool {
-        matches!(self.segments[..at].last(), Some(Segment { kind: Kind::All, .. }))
+    fn creates_at(&self, at: usize) -> bool {
+        self.creates && self.must_exist != Some(at)
     }
 
-    /// The one step that a paired read may take here, if the paths have that many segments in common.
-    fn pinned(&self, shared_needed: usize) -> Option<&'a Step> {
+    fn follows_wildcard(&self, at: usize) -> bool {
+        self.path.segments[..at].last().is_some_and(|previous| match previous.kind {
+            SegmentKind::Match(_) => self.here.last_key().is_some(),
+            ref kind => matches!(kind, SegmentKind::All),
+        })
+    }
+
+    /// The place that a paired read follows, if the two paths have `needed` segments in common.
+    fn paired(&self, needed: usize) -> Option<&'a Place> {
         match self.mode {
-            Mode::Read { beside, shared } if shared >= shared_needed => {
-                beside.get(self.steps.len())
-            }
+            Mode::Read(Some(Pairing { place, shared })) if shared >= needed => Some(place),
             _ => None,
         }
     }
 
+    /// The one step that such a read may take here.
+    fn pinned(&self, needed: usize) -> Option<&'a Step> {
+        self.paired(needed)?.steps.get(self.here.steps.len())
+    }
+
+    fn template(&mut self, node: &Node, at: usize) -> Result<()> {
+        if self.walk.is_search || (self.follows_wildcard(at) && !self.creates) {
+            return self.miss(Some(node), at, Obstacle::Scalar);
+        }
+        Err(Diagnostic::error("the path goes on inside an unquoted template, {{ ... }}")
+            .help("render the template first, or end the path at its key"))
+    }
+
     fn map(&mut self, node: &Node, map: &Map, segment: &Segment, at: usize) -> Result<()> {
-        if let Kind::Key(key) = &segment.kind {
-            return self.key(node, Step::Key(key.clone()), at, at + 1);
-        }
-        match (&segment.kind, self.pinned(at + 1)) {
-            (Kind::Index(_), _) => self.key(node, Step::Key(segment.spelling.clone()), at, at + 1),
-            (Kind::All, Some(step)) => self.key(node, step.clone(), at, at + 1),
-            (Kind::All, None) => {
-                for entry in map.entries() {
-                    if !self.terrain.hides(&self.steps, &entry.key) {
-                        self.descend(Step::Key(entry.key.clone()), Some(&entry.value), at + 1)?;
-                    }
-                }
-                self.miss(Some(node), at, Obstacle::Absent)
+        let matchers = match &segment.kind {
+            SegmentKind::Key(key) => return self.key(node, Step::Key(key.clone()), at, at + 1),
+            SegmentKind::All => &[][..],
+            SegmentKind::Match(matchers) if matchers.iter().all(Matcher::is_for_keys) => matchers,
+            _ if segment.key().is_some() || (segment.is_dash() && self.path.syntax.is_lenient) => {
+                return self.key(node, Step::Key(segment.spelling.clone()), at, at + 1);
             }
-            _ => self.miss(Some(node), at, Obstacle::Shape),
+            _ => return self.miss(Some(node), at, Obstacle::Shape),
+        };
+        if let Some(step) = self.pinned(at + 1) {
+            return self.key(node, step.clone(), at, at + 1);
         }
+        for entry in map.entries() {
+            if matchers.iter().all(|matcher| matcher.matches_key(&entry.key))
+                && !self.context.hides(&self.here.steps, &entry.key)
+            {
+                self.descend(Step::Key(entry.key.clone()), Some(&entry.value), at + 1)?;
+            }
+        }
+        self.miss(Some(node), at, Obstacle::Absent)
     }
 
     fn key(&mut self, map: &Node, step: Step, at: usize, next: usize) -> Result<()> {
-        match step.key().and_then(|key| map.get(key)) {
-            None if !self.create => self.miss(Some(map), at, Obstacle::Absent),
-            child => self.descend(step, child, next),
+        if let Some(child) = step.key().and_then(|key| map.get(key)) {
+            return self.descend(step, Some(child), next);
         }
+        // An image always has room for a tag and a digest.
+        let is_image = matches!(self.mode, Mode::Write { .. })
+            && self.here.inner().is_some_and(|(inner, _)| inner.format == Format::Image);
+        let is_foreign = self.path.segments[at].is_foreign;
+        if !(self.creates_at(at) || is_image) || (is_foreign && !self.path.syntax.is_lenient) {
+            return self.miss(Some(map), at, Obstacle::Absent);
+        }
+        if is_foreign {
+            let spelling = &self.path.segments[at].spelling;
+            let warning = Diagnostic::warning(format!("a key is created that is named {spelling}"));
+            self.walk.warnings.push(warning.suggest(self.path.respelled.as_ref()));
+        }
+        self.descend(step, None, next)
     }
 
     fn list(&mut self, node: &Node, items: &[Node], segment: &Segment, at: usize) -> Result<()> {
+        let is_write = matches!(self.mode, Mode::Write { .. });
         let index = match (&segment.kind, self.pinned(at + 1)) {
-            (Kind::Key(_), _) => return self.miss(Some(node), at, Obstacle::Shape),
-            (Kind::Index(index), _) => Some(*index),
-            (Kind::Last, _) if matches!(self.mode, Mode::Write { .. }) => return self.arrive(),
-            (Kind::Last, _) => items.len().checked_sub(1),
-            (_, Some(step)) => step.index(),
-            (Kind::Match(matcher), None) => return self.matches(Some(node), matcher, at),
-            (Kind::All, None) => {
+            (SegmentKind::Index(index), _) => Some(*index),
+            (SegmentKind::Last, _) if !is_write => items.len().checked_sub(1),
+            (SegmentKind::Last, _) if at + 1 == self.path.segments.len() => {
+                return self.arrive(true);
+            }
+            (SegmentKind::All | SegmentKind::Match(_), Some(step)) => step.index(),
+            (SegmentKind::Match(matchers), None) => return self.matches(Some(node), matchers, at),
+            (SegmentKind::All, None) => {
                 for (index, item) in items.iter().enumerate() {
                     self.descend(Step::Index(index), Some(item), at + 1)?;
                 }
                 None
             }
+            _ => return self.miss(Some(node), at, Obstacle::Shape),
         };
         match index {
-            Some(index) if index < items.len() + usize::from(self.create) => {
+            Some(index) if index < items.len() + usize::from(self.creates_at(at)) => {
                 self.descend(Step::Index(index), items.get(index), at + 1)
             }
-            Some(_) if self.create => self.miss(Some(node), at, Obstacle::Gap),
+            Some(_) if self.creates_at(at) => self.miss(Some(node), at, Obstacle::Gap),
             _ => self.miss(Some(node), at, Obstacle::Absent),
         }
     }
 
-    fn matches(&mut self, list: Option<&Node>, matcher: &Matcher, at: usize) -> Result<()> {
+    fn matches(&mut self, list: Option<&Node>, matchers: &[Matcher], at: usize) -> Result<()> {
         let items = list.and_then(Node::as_list).unwrap_or_default();
-        let (is_pattern, is_loose) =
-            (matches!(matcher.test, Test::Pattern(_)), matches!(matcher.test, Test::Loose(_)));
-        let is_exact = is_loose && matches!(self.mode, Mode::Delete);
-        let mut any = false;
-        for (index, item) in items.iter().enumerate() {
-            let Some((subject, text)) =
-                matcher.subject(item).and_then(|subject| Some((subject, subject.text()?)))
-            else {
-                continue;
-            };
-            if !(if is_exact { text == matcher.value } else { matcher.accepts(text) }) {
-                continue;
+        let is_exact = matches!(self.mode, Mode::Delete);
+        let takes_first =
+            matches!(self.mode, Mode::Read(_)) && !matchers.iter().any(Matcher::gathers);
+        let candidates = self.context.candidates(&self.here.steps, items, matchers);
+        let all = if candidates.is_some() { 0..0 } else { 0..items.len() };
+        let mut has_match = false;
+        'elements: for index in candidates.into_iter().flatten().chain(all) {
+            let Some(item) = items.get(index) else { continue };
+            for matcher in matchers {
+                if !matcher.matches(item, is_exact)? {
+                    continue 'elements;
+                }
             }
-            if is_loose
-                && text != matcher.value
-                && Pattern::is_literal(&matcher.value.replace('.', ""))
-            {
-                self.walk.inexact.push((self.segments[at].spelling.to_string(), subject.clone()));
-            }
-            any = true;
+            self.walk.warnings.extend(matchers.iter().filter_map(|it| it.inexact(item)));
+            has_match = true;
             self.descend(Step::Index(index), Some(item), at + 1)?;
-            if !is_pattern && matches!(self.mode, Mode::Read { .. }) {
+            if takes_first {
                 break;
             }
         }
-        // An element that its own matcher would not find would be created again by every run.
-        match any {
-            true => Ok(()),
-            false if !self.create || is_pattern || !matcher.accepts(&matcher.value) => {
-                self.miss(list, at, Obstacle::Absent)
-            }
-            false => {
-                let seed = seed(matcher, items);
-                let step = Step::Seeded { index: items.len(), seed: Box::new(seed.clone()) };
-                self.descend(step, Some(&seed), at + 1)
-            }
+        if has_match {
+            return Ok(());
         }
+        let Some(seed) = self.creates_at(at).then(|| matcher::seed(matchers, items)).flatten()
+        else {
+            return self.miss(list, at, Obstacle::Absent);
+        };
+        self.walk.warnings.extend(matchers.iter().filter_map(Matcher::misnamed));
+        let step = Step::Seeded { index: items.len(), seed: Box::new(seed.clone()) };
+        self.descend(step, Some(&seed), at + 1)
     }
 
     /// Goes on below a field that is missing or null.
     fn create_below(&mut self, segment: &Segment, at: usize) -> Result<()> {
-        if !self.create {
+        if !self.creates || matches!(segment.kind, SegmentKind::All | SegmentKind::Search(_)) {
             return self.miss(None, at, Obstacle::Absent);
         }
         if self.enter(None, at)? {
             return Ok(());
         }
-        match (&segment.kind, self.terrain.holds(&self.steps)) {
-            (Kind::All, _) => self.miss(None, at, Obstacle::Absent),
-            (_, Holds::Scalar) => self.miss(None, at, Obstacle::Schema(Holds::Scalar)),
-            (Kind::Key(_), Holds::List) => self.miss(None, at, Obstacle::Schema(Holds::List)),
-            (Kind::Key(key), _) => self.descend(Step::Key(key.clone()), None, at + 1),
-            (Kind::Index(_), Holds::Map) => {
-                self.descend(Step::Key(segment.spelling.clone()), None, at + 1)
+        let is_last = at + 1 == self.path.segments.len();
+        let as_key = |walker: &mut Self, key| walker.key(&Node::null(), Step::Key(key), at, at + 1);
+        match (&segment.kind, self.context.shape(&self.here.steps)) {
+            (_, Some(shape @ Shape::Scalar)) | (SegmentKind::Key(_), Some(shape @ Shape::List)) => {
+                self.miss(None, at, Obstacle::Schema(shape))
             }
-            (_, Holds::Map) => self.miss(None, at, Obstacle::Schema(Holds::Map)),
-            (Kind::Index(0), _) => self.descend(Step::Index(0), None, at + 1),
-            (Kind::Index(_), _) => self.miss(None, at, Obstacle::Gap),
-            (Kind::Last, _) => self.arrive(),
-            (Kind::Match(matcher), _) => self.matches(None, matcher, at),
+            (SegmentKind::Key(key), _) => as_key(self, key.clone()),
+            (SegmentKind::Index(_), Some(Shape::Map)) => as_key(self, segment.spelling.clone()),
+            (SegmentKind::Last, None | Some(Shape::Map)) if !is_last => {
+                as_key(self, segment.spelling.clone())
+            }
+            (_, Some(Shape::Map)) => self.miss(None, at, Obstacle::Schema(Shape::Map)),
+            (SegmentKind::Index(0), _) => self.descend(Step::Index(0), None, at + 1),
+            (SegmentKind::Last, _) if is_last => self.arrive(true),
+            (SegmentKind::Match(matchers), _) => self.matches(None, matchers, at),
+            _ => self.miss(None, at, Obstacle::Gap),
         }
+    }
+
+    fn search(&mut self, node: &Node, search: Search, at: usize) -> Result<()> {
+        let spelling = &self.path.segments[at].spelling;
+        if let Some(child) = node.get(spelling) {
+            let others =
+                self.path.segments.iter().filter(|segment| segment.is_search()).count() - 1;
+            self.walk.is_search = others > 0;
+            return self.descend(Step::Key(spelling.clone()), Some(child), at + 1);
+        }
+        let depth = self.here.steps.len();
+        let paired_way = self.paired(at + 1).and_then(|place| {
+            place.steps.get(depth..*place.search_ends.get(self.here.search_ends.len())?)
+        });
+        let Some(way) = paired_way else {
+            self.scan(node, search, at)?;
+            return self.miss(Some(node), at, Obstacle::Absent);
+        };
+        let found = way.iter().try_fold(node, |node, step| step.follow(node));
+        self.here.steps.extend_from_slice(way);
+        let result = found.map_or(Ok(()), |found| self.found(found, search, at));
+        self.here.steps.truncate(depth);
+        result
+    }
+
+    /// Tries `node` and everything below it as what a search looks for.
+    fn scan(&mut self, node: &Node, search: Search, at: usize) -> Result<()> {
+        let is_within_search = !self.here.search_ends.is_empty();
+        if node.is_template()
+            || (is_within_search && !self.searched.insert((at, self.here.steps.clone())))
+        {
+            return Ok(());
+        }
+        let is_found = match search {
+            Search::Descendants if at + 1 < self.path.segments.len() => node.kind().is_none(),
+            Search::Descendants => {
+                node.kind().is_some() && self.context.is_searched(&self.here.steps)
+            }
+            Search::PodSpecs | Search::Containers => container_lists(node).next().is_some(),
+        };
+        if is_found {
+            self.found(node, search, at)?;
+        }
+        for entry in node.as_map().into_iter().flat_map(Map::entries) {
+            let is_status = search != Search::Descendants && entry.key == "status";
+            if !is_status && !self.context.hides(&self.here.steps, &entry.key) {
+                self.below(Step::Key(entry.key.clone()), |it| it.scan(&entry.value, search, at))?;
+            }
+        }
+        for (index, item) in node.as_list().into_iter().flatten().enumerate() {
+            self.below(Step::Index(index), |walker| walker.scan(item, search, at))?;
+        }
+        Ok(())
+    }
+
+    /// Goes on with the rest of the path from a node that a search has found.
+    fn found(&mut self, node: &Node, search: Search, at: usize) -> Result<()> {
+        let outer = self.must_exist;
+        self.must_exist = (search != Search::PodSpecs).then_some(at + 1);
+        self.here.search_ends.push(self.here.steps.len());
+        let result = match search {
+            Search::Containers => self.containers(node, at + 1),
+            Search::Descendants | Search::PodSpecs => self.visit(Some(node), at + 1),
+        };
+        self.here.search_ends.pop();
+        self.must_exist = outer;
+        result
+    }
+
+    fn containers(&mut self, pod_spec: &Node, at: usize) -> Result<()> {
+        let next = self.path.segments.get(at);
+        if next.is_some_and(|it| it.key().is_some() || it.is_dash()) {
+            return Err(Diagnostic::error("@containers takes no key, index or `-`")
+                .help("go on with `*` for every container, or with [name=...] for some"));
+        }
+        let pinned = self.pinned(at + usize::from(next.is_some()));
+        for (key, list) in container_lists(pod_spec) {
+            if pinned.is_some_and(|step| step.key() != Some(key)) {
+                continue;
+            }
+            self.below(Step::Key(key.into()), |walker| {
+                if next.is_some() {
+                    return walker.visit(Some(list), at);
+                }
+                let only = walker.pinned(at).and_then(Step::index);
+                let mut chosen =
+                    (0..list.children().count()).filter(|&it| only.is_none_or(|only| only == it));
+                chosen.try_for_each(|index| walker.below(Step::Index(index), |it| it.arrive(false)))
+            })?;
+        }
+        Ok(())
     }
 
     /// Goes on inside a string, and returns whether it holds documents.
     fn enter(&mut self, string: Option<&Node>, at: usize) -> Result<bool> {
-        if self.steps.last().is_some_and(Step::is_document) {
+        if self.here.steps.last().is_none_or(Step::is_document) {
             return Ok(false);
         }
-        let nested = string
-            .and_then(Node::as_nested)
-            .filter(|nested| self.terrain.can_reuse(&self.steps, &**nested.codec()));
-        let by_wildcard = self.follows_wildcard(at);
-        let codec = match nested {
-            Some(nested) => Some(Arc::clone(nested.codec())),
-            None => self.terrain.open(&self.steps, string, by_wildcard)?,
+        let rest = &self.path.segments[at..];
+        let entrance = Entrance {
+            is_by_wildcard: self.follows_wildcard(at),
+            is_optional: matches!(
+                rest,
+                [Segment { kind: SegmentKind::Search(Search::Descendants), .. }]
+            ),
+            next_key: rest.first().and_then(Segment::key),
         };
-        let Some(codec) = codec else { return Ok(false) };
-        let documents = nested.map_or(codec.documents(), |nested| nested.documents());
-        let mut chosen: Vec<usize> = match self.pinned(at).filter(|step| step.is_document()) {
-            Some(step) => {
-                step.index().into_iter().filter(|&index| index < documents.len()).collect()
+        let Some(embedded) = self.context.open(&self.here.steps, string, entrance)? else {
+            return Ok(false);
+        };
+        let documents = place::documents(string, &embedded);
+        let chosen = match self.pinned(at).filter(|step| step.is_document()) {
+            Some(step) => step.index().into_iter().filter(|&it| it < documents.len()).collect(),
+            None if documents.len() > 1 && matches!(self.mode, Mode::Write { .. }) => {
+                self.documents_to_write(&embedded, documents, at)?
             }
-            None => (0..documents.len()).collect(),
+            None => Vec::from_iter(0..documents.len()),
         };
-        if chosen.len() > 1 && matches!(self.mode, Mode::Write { .. }) {
-            chosen = self.documents_to_write(&codec, documents, at)?;
+        for index in chosen {
+            self.inner_document(&embedded, index, &documents[index], at)?;
         }
-        chosen
-            .into_iter()
-            .try_for_each(|index| self.document(&codec, index, &documents[index], at))?;
         Ok(true)
     }
 
-    /// The documents that have the path, or else the first that is not empty.
+    /// The documents that have the path, or else the first that is not empty. A search takes all.
     fn documents_to_write(
         &mut self,
-        codec: &Arc<dyn Codec>,
+        embedded: &Arc<Embedded>,
         documents: &[Node],
         at: usize,
     ) -> Result<Vec<usize>> {
-        let (create, walk) = (std::mem::take(&mut self.create), std::mem::take(&mut self.walk));
+        if self.path.segments[at..].iter().any(Segment::is_search) {
+            return Ok((0..documents.len()).collect());
+        }
+        let trial = Walk { is_search: self.walk.is_search, ..Walk::default() };
+        let (creates, walk) =
+            (std::mem::take(&mut self.creates), std::mem::replace(&mut self.walk, trial));
         let mut chosen = Vec::new();
-        for (index, document) in
-            documents.iter().enumerate().filter(|(_, document)| !document.is_null())
-        {
-            self.document(codec, index, document, at)?;
+        for (index, root) in documents.iter().enumerate().filter(|(_, root)| !root.is_null()) {
+            self.inner_document(embedded, index, root, at)?;
             chosen.extend(self.walk.places.drain(..).next().map(|_| index));
         }
-        (self.create, self.walk) = (create, walk);
+        (self.creates, self.walk) = (creates, walk);
         if chosen.is_empty() {
-            chosen.push(documents.iter().position(|document| !document.is_null()).unwrap_or(0));
+            chosen.push(documents.iter().position(|root| !root.is_null()).unwrap_or(0));
         }
         Ok(chosen)
     }
 
-    fn document(
+    fn inner_document(
         &mut self,
-        codec: &Arc<dyn Codec>,
+        embedded: &Arc<Embedded>,
         index: usize,
         root: &Node,
         at: usize,
     ) -> Result<()> {
-        let step = Step::Document { index, codec: Arc::clone(codec) };
-        let keys = self.segments[at..].iter().map(Segment::key).collect::<Option<Vec<_>>>();
-        match keys.filter(|keys| codec.is_flat() && keys.len() > 1) {
-            None => self.descend(step, Some(root), at),
-            Some(keys) => {
-                self.steps.push(step);
-                let visited =
-                    self.key(root, Step::Key(keys.join(".").into()), at, self.segments.len());
-                self.steps.pop();
-                visited
-            }
+        let step = Step::Document { index, embedded: Arc::clone(embedded) };
+        self.below(step, |walker| walker.document(root, embedded.format.is_flat(), at))
+    }
+
+    /// In a flat document, the rest of the path is one key.
+    fn document(&mut self, root: &Node, is_flat: bool, at: usize) -> Result<()> {
+        let rest = &self.path.segments[at..];
+        let keys = || rest.iter().map(Segment::key).collect::<Option<Vec<_>>>();
+        match (is_flat && rest.len() > 1).then(keys).flatten() {
+            Some(keys) => self.key(root, Step::Key(keys.join(".").into()), at, at + rest.len()),
+            None => self.visit(Some(root), at),
         }
     }
 }
 
-/// The element that `[k=v]` creates. A dotted key makes nested maps, unless `siblings` have it as it is.
-fn seed(matcher: &Matcher, siblings: &[Node]) -> Node {
-    let value = Node::scalar(scalar::plainly_spelled(&matcher.value), matcher.value.as_str());
-    let is_literal = siblings.iter().any(|sibling| sibling.get(&matcher.key).is_some());
-    let keys = if is_literal { vec![matcher.key.clone()] } else { parse::split_keys(&matcher.key) };
-    keys.into_iter().rev().fold(value, |value, key| Node::map(Map::from_iter([(key, value)])))
+/// The lists of containers that make `node` a pod spec.
+fn container_lists(node: &Node) -> impl Iterator<Item = (&'static str, &Node)> {
+    let lists = CONTAINER_LISTS.into_iter().filter_map(|key| Some((key, node.get(key)?)));
+    lists.filter(|(_, list)| {
+        let items = list.as_list().unwrap_or_default();
+        !items.is_empty() && items.iter().all(|item| item.as_map().is_some())
+    })
 }

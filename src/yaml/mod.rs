@@ -1,31 +1,17 @@
-//! Lossless YAML and JSON. Knows no Kubernetes.
+//! Text to trees and back, losslessly, for YAML and JSON. This knows no Kubernetes.
 //!
-//! Reading gives each [`Document`] a tree of [`Node`]s that remember where they lie in the text.
-//! To edit, clone the tree, which is free, and change the clone. Writing compares the two trees,
-//! splices what differs into the text, and reads the result back to prove that it holds the
-//! edited tree.
+//! Reading gives each document of a [`Stream`] a tree whose nodes remember where they lie in the
+//! text. Writing compares an edited tree with that one, splices what differs into the text, and
+//! reads the result back to check that it holds the edited tree.
 
-mod assign;
-pub mod binary;
-mod document;
-pub mod lines;
-mod map;
-mod meta;
-mod nested;
-mod node;
-mod patch;
+mod aliases;
+mod join;
 mod read;
-mod rope;
-pub mod scalar;
+mod stream;
 mod write;
 
-pub use document::Stream;
-pub use map::{Entry, Map};
-pub use meta::{Encoded, Span, Style};
-pub use nested::{Codec, Nested};
-pub use node::{Node, Value};
-pub use patch::{patched, spliced};
-pub use read::{Cause, SyntaxError};
-pub use rope::Rope;
-pub use scalar::Type;
-pub use write::{Fate, Members, Splices, double_quoted, to_json, to_yaml};
+pub use aliases::AliasUpdate;
+pub use join::join;
+pub use read::{Cause, Extras, SyntaxError};
+pub use stream::{Document, Stream};
+pub use write::{double_quoted, to_json, to_yaml};

@@ -72,6 +72,7 @@
       <<: *base
   rules: |
     - {sourceValue: 2, targets: [{select: {}, fieldPaths: [both.v, same.v, base.v]}]}
+  warns: ["note: ", followAliases]
   changes:
   - ["&both {v: 1", "&both {v: 2"]
   - ["&base {v: 1", "&base {v: 2"]
@@ -142,7 +143,7 @@
     copy:
       <<: [*base]
   rules: |
-    - {sourceValue: [], targets: [{select: {name: a}, fieldPaths: [base], options: {coerce: keep}}]}
+    - {sourceValue: [], targets: [{select: {name: a}, fieldPaths: [base], options: {coerce: keep, followAliases: false}}]}
   changes: [["{k: v}", "[]"], ["<<: [*base]", "k: v"]]
 
 - name: a key on two lines becomes explicit when it gets a value

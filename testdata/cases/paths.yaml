@@ -235,7 +235,7 @@
       - select: {name: "(", labelSelector: "a=b=c"}
         fieldPath: [x]
       - select: {}
-        fieldPaths: ["ports[0]", "env.[name!=x]", a..b]
+        fieldPaths: ["ports[0]", "env.[name==x]", a..b]
         options: {create: maybe, coerce: strnig}
     - sources: {a: {value: 1, options: {index: 1}}}
       format: ${b}
@@ -247,7 +247,7 @@
   - not a valid selector
   - did you mean `fieldPaths`?
   - write ports.0
-  - "`!=`"
+  - "write [name=x]"
   - a segment is empty
   - expected true or false
   - did you mean `string`?

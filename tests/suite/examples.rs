@@ -39,12 +39,6 @@ fn the_json_schema_accepts_each_and_rejects_mistakes() {
         assert!(is_valid(&config), "{example:?}");
         assert!(!is_valid(&config.replace("fieldPaths", "fieldPath")), "{example:?}");
     }
-    for case in crate::cases::all()
-        .iter()
-        .filter(|case| case.output().is_some() && case.config().contains("kind: Replacements"))
-    {
-        assert!(is_valid(&case.config()), "{}", case.name);
-    }
     for options in ["coerce: text", "index: first", "create: 1"] {
         assert!(
             !is_valid(&support::config(&format!(

@@ -133,12 +133,13 @@ fn bad_input_is_named() {
         ("a: b\0c", "U+0000"),
         ("a:\n\tb: 1", "a tab"),
         (ITEM, "not a ResourceList"),
-        (&good.replace("  kind: Deployment\n", "  kind: A\n  kind: B\n"), "duplicate key \"kind\""),
         (&good.replace("kubernetes.io/v1", "kubernetes.io/v2"), "apiVersion"),
         ("apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems: {}", "must be a list"),
     ] {
         function(input).refused(&[words]);
     }
+    function(good.replace("targets: [", "sourceValue: 4, targets: ["))
+        .exited(1, &["duplicate key \"sourceValue\""]);
     for (input, words) in [
         ("apiVersion: config.kubernetes.io/v1\nkind: ResourceList\n", "no functionConfig"),
         (&good.replace("kind: Replacements", "kind: Replacement"), "did you mean Replacements?"),

@@ -1,7 +1,6 @@
 //! Tests through the real binary. Those that need other tools are `#[ignore]`d, and run by `.ci/run`.
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
-mod cases;
 mod cli;
 mod cluster;
 mod dialect;
@@ -12,4 +11,5 @@ mod hosts;
 mod install;
 mod limits;
 mod properties;
+#[path = "../support/mod.rs"]
 mod support;

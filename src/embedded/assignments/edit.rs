@@ -2,18 +2,20 @@
 
 use std::collections::HashMap;
 
-use super::{Assignment, File, Line, Section, line_start, next_line};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::yaml::{Map, Node, Splices, lines, patched};
+use super::file::{AssignmentFile, Section};
+use super::line::{Assignment, Line, line_start, next_line};
+use crate::diagnostic::{Diagnostic, Result, message};
+use crate::text::{Splices, lines, patched};
+use crate::tree::{Map, Node};
 
-pub struct Editor<'a> {
-    pub file: &'a File,
+pub struct AssignmentEditor<'a> {
+    pub file: &'a AssignmentFile,
     /// The file's text with a final line break.
     pub text: &'a str,
     pub splices: &'a mut Splices,
 }
 
-impl Editor<'_> {
+impl AssignmentEditor<'_> {
     pub fn edit(&mut self, old: &Node, new: &Node) -> Result<()> {
         let sections = &self.file.sections;
         let last_parts: HashMap<_, _> =
@@ -75,7 +77,13 @@ impl Editor<'_> {
         for assignment in &section.assignments {
             let Assignment { key, key_span, value_span, .. } = assignment;
             let end = next_line(self.text, value_span.end);
-            match now.get(key).and_then(Node::text) {
+            let value = now.get(key).and_then(Node::text);
+            if let Some(old) =
+                was.get(key).filter(|old| assignment.is_disputed && old.text() != value)
+            {
+                return Err(disputed(&old.derive_key(key)));
+            }
+            match value {
                 None => self
                     .splices
                     .remove(self.with_comments(line_start(self.text, key_span.start), floor)..end),
@@ -92,7 +100,7 @@ impl Editor<'_> {
                         separator => gap(separator, &spelled),
                     };
                     let after = if self.text[value_span.end..]
-                        .starts_with(self.file.dialect.comment_markers())
+                        .starts_with(self.file.format.comment_markers())
                     {
                         " "
                     } else {
@@ -111,19 +119,19 @@ impl Editor<'_> {
         let probe =
             [&self.text[last.key_span.start..next_line(self.text, last.value_span.end)], "a=b"]
                 .concat();
-        let read = self.file.dialect.line(&probe, 0);
+        let read = self.file.format.line(&probe, 0);
         matches!(read, Ok(Line::Assignment(read)) if read.value_span.end == probe.len())
     }
 
     /// Changes only the part that differs, which leaves continued lines and `${VARIABLES}` as they are.
     fn patch(&mut self, old: &Assignment, value: &str) -> Option<()> {
-        let (dialect, span) = (self.file.dialect, old.value_span.clone());
-        let put = |spelling: &str, range, part: &str| dialect.spell_patched(spelling, range, part);
+        let (format, span) = (self.file.format, old.value_span.clone());
+        let put = |spelling: &str, range, part: &str| format.spell_patched(spelling, range, part);
         let patched = patched(&self.text[span.clone()], &old.value, value, put)?;
         let (key, rest) =
             (old.key_span.start..span.start, span.end..next_line(self.text, span.end));
         let line = [&self.text[key], &patched, &self.text[rest]].concat();
-        let Ok(Line::Assignment(read)) = dialect.line(&line, 0) else { return None };
+        let Ok(Line::Assignment(read)) = format.line(&line, 0) else { return None };
         let reads_back =
             read.value == value && read.key == old.key && read.value_span.len() == patched.len();
         reads_back.then(|| self.splices.replace_verbatim(span, patched))
@@ -139,7 +147,7 @@ impl Editor<'_> {
             let (prefix, separator) = *style.get_or_insert_with(|| self.style(neighbour));
             let key = self
                 .file
-                .dialect
+                .format
                 .spell_key(key)
                 .ok_or_else(|| Diagnostic::error("a key cannot be written"))?;
             let value = self.spell_value(value, "")?;
@@ -163,7 +171,7 @@ impl Editor<'_> {
 
     fn spell_value(&self, value: &str, old: &str) -> Result<String> {
         self.file
-            .dialect
+            .format
             .spell_value(value, old)
             .ok_or_else(|| Diagnostic::error("a value cannot be written"))
     }
@@ -173,7 +181,7 @@ impl Editor<'_> {
             self.text,
             line,
             floor,
-            self.file.dialect.comment_markers(),
+            self.file.format.comment_markers(),
             0..usize::MAX,
         )
     }
@@ -182,4 +190,12 @@ impl Editor<'_> {
 /// In INI, a colon that touches its value gives way to a clearer separator inside that value.
 fn gap(separator: &str, value: &str) -> &'static str {
     if separator.ends_with(':') && (value.contains('=') || value.contains(": ")) { " " } else { "" }
+}
+
+fn disputed(key: &Node) -> Diagnostic {
+    Diagnostic::error(message!(
+        "the value of {} goes on over several lines, and readers do not agree on where it ends",
+        key
+    ))
+    .help("edit it with `placeholder` or `pattern` on the whole file")
 }

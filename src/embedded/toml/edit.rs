@@ -7,7 +7,8 @@ use toml_edit::{ArrayOfTables, Item, Table, Value};
 use super::spell;
 use crate::diagnostic::Result;
 use crate::embedded::assignments::{line_start, next_line};
-use crate::yaml::{Fate, Map, Members, Node, Splices, lines};
+use crate::text::{Member, Members, Splices, lines};
+use crate::tree::{Map, Node};
 
 pub fn document(
     root: &Table,
@@ -16,20 +17,20 @@ pub fn document(
     text: &str,
     splices: &mut Splices,
 ) -> Result<()> {
-    let mut editor = Editor { text, splices, statements: Vec::new() };
+    let mut editor = TomlEditor { text, splices, statements: Vec::new() };
     editor.statements = editor.lines_of_table(root);
     editor.statements.sort_by_key(|lines| lines.start);
     editor.table(root, old, new, &[], 0)
 }
 
-struct Editor<'a> {
+struct TomlEditor<'a> {
     text: &'a str,
     splices: &'a mut Splices,
     /// The lines of every header and assignment, in order.
     statements: Vec<Range<usize>>,
 }
 
-impl Editor<'_> {
+impl TomlEditor<'_> {
     /// `path` leads to the table, and the keys from `dotted` on are written before each of its own.
     fn table(
         &mut self,
@@ -169,25 +170,25 @@ impl Editor<'_> {
             return Ok(());
         }
         let span = old.span().range();
-        let mut fates = Vec::new();
+        let mut members = Vec::new();
         match (value, new.as_map(), new.as_list()) {
             (Value::Array(items), _, Some(now)) => {
                 let mut old = items.iter().zip(old.children());
                 for now in now {
                     if now.span().is_none() {
-                        fates.push(Fate::Insert(spell::value(now)?));
+                        members.push(Member::Insert(spell::value(now)?));
                         continue;
                     }
                     for (item, was) in old.by_ref() {
                         if was.span() == now.span() {
                             self.value(item, was, now)?;
-                            fates.push(Fate::Keep(was.span().range()));
+                            members.push(Member::Keep(was.span().range()));
                             break;
                         }
-                        fates.push(Fate::Remove(was.span().range()));
+                        members.push(Member::Remove(was.span().range()));
                     }
                 }
-                fates.extend(old.map(|(_, was)| Fate::Remove(was.span().range())));
+                members.extend(old.map(|(_, was)| Member::Remove(was.span().range())));
             }
             (Value::InlineTable(table), Some(map), _)
                 if !table.iter().any(|(_, inner)| {
@@ -202,17 +203,27 @@ impl Editor<'_> {
                         ..was.span().end();
                     let now = map.get(key);
                     now.map_or(Ok(()), |now| self.value(item, was, now))?;
-                    fates.push(if now.is_some() { Fate::Keep(range) } else { Fate::Remove(range) });
+                    members.push(if now.is_some() {
+                        Member::Keep(range)
+                    } else {
+                        Member::Remove(range)
+                    });
                 }
                 for (key, now) in map.iter().filter(|(key, _)| !table.contains_key(key)) {
-                    fates.push(Fate::Insert(spell::assignment(&[key], now)?));
+                    members.push(Member::Insert(spell::assignment(&[key], now)?));
                 }
             }
             _ => {}
         }
-        if fates.iter().any(Fate::is_keep) {
-            Members { text: self.text, fates: &fates, floor: span.start }
-                .splice_flow(" ", self.splices);
+        let is_collection = old.kind().is_none() && old.shape() == new.shape();
+        let collection = Members { text: self.text, members: &members, floor: span.start };
+        let lists_members = !members.is_empty() && is_collection;
+        if members.iter().any(Member::is_keep) {
+            collection.splice_flow(" ", self.splices);
+        } else if lists_members
+            && collection.splice_around_comments(span.start + 1..span.end - 1, self.splices)
+        {
+            return Ok(());
         } else if let Some(patched) = spell::patch(new, value, &self.text[span.clone()]) {
             self.splices.replace_verbatim(span, patched);
         } else {

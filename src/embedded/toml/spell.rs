@@ -1,7 +1,9 @@
 //! Spells out new TOML.
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::yaml::{Map, Node, Type, Value, double_quoted, patched, scalar, spliced};
+use crate::diagnostic::{Diagnostic, Result, message};
+use crate::text::{patched, spliced};
+use crate::tree::{Map, Node, ScalarType, Value, scalar};
+use crate::yaml::double_quoted;
 
 pub fn keys(path: &[&str]) -> String {
     let is_bare = |key: &str| {
@@ -19,16 +21,17 @@ pub fn assignment(path: &[&str], node: &Node) -> Result<String> {
 
 /// A value on one line.
 pub fn value(node: &Node) -> Result<String> {
-    let unwritable = || Diagnostic::error(format!("{} cannot be written as TOML", node.describe()));
+    let unwritable = || Diagnostic::error(message!("{} cannot be written as TOML", node));
     Ok(match node.value() {
-        Value::Scalar(Type::Null, _) => return Err(unwritable()),
-        Value::Scalar(Type::String, text) => double_quoted(text),
-        Value::Scalar(Type::Int, text) => scalar::integer(text)
+        Value::Open(_) => value(&node.closed()?)?,
+        Value::Scalar(ScalarType::Null, _) => return Err(unwritable()),
+        Value::Scalar(ScalarType::String, text) => double_quoted(text),
+        Value::Scalar(ScalarType::Int, text) => scalar::integer(text)
             .and_then(|n| i64::try_from(n).ok())
             .ok_or_else(unwritable)?
             .to_string(),
         Value::Scalar(kind, text) => match scalar::portable(kind, text) {
-            Some(digits) if kind == Type::Float && !digits.contains(['.', 'e', 'E']) => {
+            Some(digits) if kind == ScalarType::Float && !digits.contains(['.', 'e', 'E']) => {
                 return Err(unwritable());
             }
             Some(spelling) => spelling.into_owned(),
@@ -48,12 +51,12 @@ pub fn value(node: &Node) -> Result<String> {
 /// A value in the place of `old`: a date stays a date and a literal string literal, if they can.
 pub fn value_like(node: &Node, old: &toml_edit::Value, spelling: &str) -> Result<String> {
     match node.value() {
-        Value::Scalar(Type::String, text)
-            if old.is_datetime() && text.parse::<toml_edit::Datetime>().is_ok() =>
+        Value::Scalar(ScalarType::String, text)
+            if old.as_datetime().is_some_and(|old| can_follow(old, text)) =>
         {
             Ok(text.to_owned())
         }
-        Value::Scalar(Type::String, text)
+        Value::Scalar(ScalarType::String, text)
             if spelling.starts_with('\'')
                 && !text.contains(|c: char| c == '\'' || c.is_control()) =>
         {
@@ -63,9 +66,16 @@ pub fn value_like(node: &Node, old: &toml_edit::Value, spelling: &str) -> Result
     }
 }
 
+/// Only TOML 1.1 has times without seconds, so one is written only where there was one.
+fn can_follow(old: &toml_edit::Datetime, text: &str) -> bool {
+    let lacks_seconds =
+        |it: &toml_edit::Datetime| it.time.is_some_and(|time| time.second.is_none());
+    text.parse().is_ok_and(|new| !lacks_seconds(&new) || lacks_seconds(old))
+}
+
 /// An old string's `spelling` with only the changes made, so that the rest keeps its lines and escapes.
 pub fn patch(node: &Node, old: &toml_edit::Value, spelling: &str) -> Option<String> {
-    let text = node.text().filter(|_| node.kind() == Some(Type::String))?;
+    let text = node.text().filter(|_| node.kind() == Some(ScalarType::String))?;
     let patched = patched(spelling, old.as_str()?, text, |spelling, range, part| {
         let escaped = double_quoted(part);
         let part = if spelling.starts_with('"') { &escaped[1..escaped.len() - 1] } else { part };

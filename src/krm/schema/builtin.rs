@@ -1,40 +1,43 @@
-//! The types of Kubernetes' own kinds, from a generated table.
+//! The types of Kubernetes' own kinds and of a kustomization, from tables.
 //!
-//! `builtin.txt` is sorted, and has lines of two forms:
+//! `builtin.txt`, which is generated, and `kustomize.txt` are sorted, and have lines of two forms:
 //!
 //! ```text
 //! apps.v1.Deployment kind:string metadata:meta.v1.ObjectMeta spec:apps.v1.DeploymentSpec
 //! apps/v1,Deployment apps.v1.Deployment
 //! ```
 //!
-//! A type is a scalar's name, `[]TYPE`, `{}TYPE` or the name of a line. A line is parsed when a
-//! path first goes through it, so the table costs nothing at start-up.
+//! A type is a scalar's name, `[]TYPE`, `{}TYPE` or the name of a line. The field `*` says that
+//! there may be others than those listed. A line is parsed when a path first goes through it, so the table costs nothing at start-up.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, Mutex, OnceLock};
 
-use super::Field;
+use super::field::FieldType;
 
-pub enum Type {
-    Scalar(Field),
-    List(Box<Type>),
-    Map(Box<Type>),
+pub enum TableType {
+    Scalar(FieldType),
+    List(Box<TableType>),
+    Map(Box<TableType>),
     Object(&'static str, OnceLock<Option<Fields>>),
 }
 
-pub static STRING: Type = Type::Scalar(Field::String);
+pub static STRING: TableType = TableType::Scalar(FieldType::String);
+pub static KUSTOMIZATION: TableType = TableType::Object("kustomize.Kustomization", OnceLock::new());
 
 /// A kind's line has one field, without a name.
-type Fields = &'static [(&'static str, Type)];
+type Fields = &'static [(&'static str, TableType)];
 
 /// Each line is parsed once, and stays for as long as the process does.
 fn line(name: &str) -> Option<Fields> {
     static PARSED: Mutex<BTreeMap<&str, Fields>> = Mutex::new(BTreeMap::new());
-    let (name, rest) = search(include_str!("builtin.txt"), name)?;
+    let (name, rest) = [include_str!("builtin.txt"), include_str!("kustomize.txt")]
+        .into_iter()
+        .find_map(|table| search(table, name))?;
     let field = |field: &'static str| {
         let (name, spelling) = field.split_once(':').unwrap_or(("", field));
-        (name, Type::parse(spelling))
+        (name, TableType::parse(spelling))
     };
     let parse = || &*rest.split(' ').map(field).collect::<Vec<_>>().leak();
     Some(PARSED.lock().ok()?.entry(name).or_insert_with(parse))
@@ -54,17 +57,17 @@ fn search<'a>(mut lines: &'a str, wanted: &str) -> Option<(&'a str, &'a str)> {
     }
 }
 
-pub fn kind(api_version: &str, kind: &str) -> Option<&'static Type> {
+pub fn kind(api_version: &str, kind: &str) -> Option<&'static TableType> {
     line(&format!("{api_version},{kind}"))?.first().map(|(_, root)| root)
 }
 
-pub fn object_meta() -> Option<&'static Type> {
-    static TYPE: LazyLock<Option<&'static Type>> =
+pub fn object_meta() -> Option<&'static TableType> {
+    static TYPE: LazyLock<Option<&'static TableType>> =
         LazyLock::new(|| kind("v1", "Namespace")?.key("metadata"));
     *TYPE
 }
 
-impl Type {
+impl TableType {
     fn parse(spelling: &'static str) -> Self {
         if let Some(element) = spelling.strip_prefix("[]") {
             return Self::List(Box::new(Self::parse(element)));
@@ -72,24 +75,24 @@ impl Type {
             return Self::Map(Box::new(Self::parse(value)));
         }
         Self::Scalar(match spelling {
-            "string" => Field::String,
-            "int32" => Field::Int32,
-            "int64" => Field::Int64,
-            "number" => Field::Number,
-            "boolean" => Field::Boolean,
-            "int-or-string" => Field::IntOrString,
-            "quantity" => Field::Quantity,
-            "bytes" => Field::Base64,
-            "any" => Field::Unknown,
+            "string" => FieldType::String,
+            "int32" => FieldType::Int32,
+            "int64" => FieldType::Int64,
+            "number" => FieldType::Number,
+            "boolean" => FieldType::Boolean,
+            "int-or-string" => FieldType::IntOrString,
+            "quantity" => FieldType::Quantity,
+            "bytes" => FieldType::Base64,
+            "any" => FieldType::Unknown,
             name => return Self::Object(name, OnceLock::new()),
         })
     }
 
-    pub fn field(&self) -> Field {
+    pub fn field(&self) -> FieldType {
         match self {
             Self::Scalar(field) => *field,
-            Self::List(_) => Field::List,
-            Self::Map(_) | Self::Object(..) => Field::Map,
+            Self::List(_) => FieldType::List,
+            Self::Map(_) | Self::Object(..) => FieldType::Map,
         }
     }
 
@@ -109,7 +112,9 @@ impl Type {
         if let Self::List(element) = self { Some(element) } else { None }
     }
 
+    /// The only keys that it may have, if it is such a map.
     pub fn keys(&self) -> Option<Vec<&'static str>> {
-        Some(self.fields()?.iter().map(|(name, _)| *name).collect())
+        let keys: Vec<_> = self.fields()?.iter().map(|(name, _)| *name).collect();
+        (!keys.contains(&"*")).then_some(keys)
     }
 }

@@ -1,7 +1,7 @@
 //! The types of custom kinds, read straight from their CRD's tree, however large that is.
 
-use super::Field;
-use crate::yaml::Node;
+use super::field::FieldType;
+use crate::tree::Node;
 
 /// The schema that `crd` gives to this version of this kind.
 pub fn root<'a>(crd: &'a Node, api_version: &str, kind: &str) -> Option<&'a Node> {
@@ -27,18 +27,18 @@ pub fn is_resource(schema: &Node) -> bool {
     is_set(schema, "x-kubernetes-embedded-resource")
 }
 
-pub fn field(schema: &Node) -> Field {
+pub fn field(schema: &Node) -> FieldType {
     match (schema.text_of("type"), schema.text_of("format")) {
-        _ if is_set(schema, "x-kubernetes-int-or-string") => Field::IntOrString,
-        (Some("string"), Some("byte")) => Field::Base64,
-        (Some("string"), _) => Field::String,
-        (Some("integer"), Some("int32")) => Field::Int32,
-        (Some("integer"), _) => Field::Int64,
-        (Some("number"), _) => Field::Number,
-        (Some("boolean"), _) => Field::Boolean,
-        (Some("array"), _) => Field::List,
-        (Some("object"), _) => Field::Map,
-        _ => Field::Unknown,
+        _ if is_set(schema, "x-kubernetes-int-or-string") => FieldType::IntOrString,
+        (Some("string"), Some("byte")) => FieldType::Base64,
+        (Some("string"), _) => FieldType::String,
+        (Some("integer"), Some("int32")) => FieldType::Int32,
+        (Some("integer"), _) => FieldType::Int64,
+        (Some("number"), _) => FieldType::Number,
+        (Some("boolean"), _) => FieldType::Boolean,
+        (Some("array"), _) => FieldType::List,
+        (Some("object"), _) => FieldType::Map,
+        _ => FieldType::Unknown,
     }
 }
 

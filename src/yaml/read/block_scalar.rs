@@ -1,9 +1,9 @@
 //! Literal (`|`) and folded (`>`) scalars: where they end and what they hold.
 
+use super::error::{Result, SyntaxError};
 use super::flow_scalar::{break_value, is_document_marker};
-use super::outline::Kind;
-use super::{Result, SyntaxError};
-use crate::yaml::lines;
+use super::outline::TokenKind;
+use crate::text::lines;
 
 /// The indicators that open a block scalar, such as `|2-`.
 #[derive(Clone, Copy)]
@@ -68,7 +68,7 @@ impl Header {
 }
 
 /// A block scalar ends with the last line that is part of its value, before that line's break.
-pub fn scan(text: &str, start: usize, least_indent: usize) -> Result<(Kind, usize)> {
+pub fn scan(text: &str, start: usize, least_indent: usize) -> Result<(TokenKind, usize)> {
     let header = Header::read(text, start);
     if lines::after_trivial_line(text, header.end).is_none() {
         return Err(SyntaxError::new(
@@ -79,7 +79,10 @@ pub fn scan(text: &str, start: usize, least_indent: usize) -> Result<(Kind, usiz
     let indent = header.indent(text, least_indent);
     let kept =
         header.lines(text, indent).filter(|line| !line.is_empty() || header.chomping == Some(b'+'));
-    Ok((Kind::Block { indent: indent as u32 }, kept.last().map_or(header.end, |line| line.end)))
+    Ok((
+        TokenKind::Block { indent: indent as u32 },
+        kept.last().map_or(header.end, |line| line.end),
+    ))
 }
 
 pub fn decode(text: &str, header: Header, indent: usize) -> String {

@@ -1,14 +1,18 @@
 //! Builds the tree from yaml-rust2's events and the lexer's tokens, which come in the same order.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use ecow::EcoString;
 
-use super::outline::{Kind, Outline, Token};
+use super::block_scalar::{self, Header};
+use super::error::{Result, SyntaxError};
+use super::extras::{Extras, NodeProperties, Parsed};
+use super::flow_scalar;
+use super::outline::{Outline, Token, TokenKind};
 use super::structure::{Event, MISPLACED};
-use super::{Cause, Parsed, Properties, Rarities, Result, SyntaxError};
-use crate::limits::{Lease, Limit};
-use crate::yaml::{Entry, Map, Node, Span, Style, Type, binary, scalar};
+use crate::text::{Lease, Limit, Span, base64};
+use crate::tree::{Entry, Map, Node, Oddity, ScalarType, Style, scalar};
 
 /// The children of the open collections, gathered here so that each is allocated once.
 #[derive(Default)]
@@ -35,7 +39,7 @@ pub fn build(
         end: outline.tokens.first().map_or(outline.content_end, |token| token.span.start()),
         depth: 0,
         anchors: HashMap::new(),
-        rarities: None,
+        extras: None,
         scratch,
         lease,
     };
@@ -44,7 +48,7 @@ pub fn build(
     if !builder.tokens.is_empty() {
         return Err(builder.error(MISPLACED));
     }
-    Ok(Parsed { root, len: outline.len, is_json: outline.is_json, rarities: builder.rarities })
+    Ok(Parsed { root, len: outline.len, is_json: outline.is_json, extras: builder.extras })
 }
 
 struct Builder<'a> {
@@ -57,7 +61,7 @@ struct Builder<'a> {
     depth: usize,
     /// Nothing stands for an anchor whose node is still open.
     anchors: HashMap<&'a str, Option<Node>>,
-    rarities: Option<Box<Rarities>>,
+    extras: Option<Box<Extras>>,
     scratch: &'a mut Scratch,
     lease: &'a Lease,
 }
@@ -76,36 +80,23 @@ impl<'a> Builder<'a> {
         SyntaxError::new(self.start(), reason)
     }
 
-    fn take(&mut self, wanted: impl Fn(Kind) -> bool) -> Option<Token> {
+    fn take(&mut self, wanted: impl Fn(TokenKind) -> bool) -> Option<Token> {
         let (token, rest) = self.tokens.split_first().filter(|(token, _)| wanted(token.kind))?;
         (self.tokens, self.end) = (rest, token.span.end());
         Some(*token)
     }
 
     fn take_indicator(&mut self, indicator: u8) -> Option<Token> {
-        self.take(|kind| matches!(kind, Kind::Indicator(found) if found == indicator))
+        self.take(|kind| matches!(kind, TokenKind::Indicator(found) if found == indicator))
     }
 
-    /// The next token, if it is a plain scalar on one line, as most are.
-    #[inline]
-    fn word(&mut self) -> Option<(&'a str, Span)> {
-        let Token { span, .. } = self.take(|kind| matches!(kind, Kind::Verbatim(Style::Plain)))?;
-        Some((&self.text[span.range()], span))
-    }
-
-    fn rarities(&mut self) -> &mut Rarities {
-        self.rarities.get_or_insert_default()
+    fn extras(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
     }
 
     #[inline]
     fn node(&mut self, event: Event, in_flow: bool) -> Result<Node> {
         match event {
-            Event::Scalar => match self.word() {
-                Some((text, span)) => {
-                    Ok(Node::scalar(scalar::resolve(text), text).written(span, Style::Plain))
-                }
-                None => self.scalar(None),
-            },
             Event::Properties(count) => self.with_properties(count, in_flow),
             _ => self.content(event, in_flow, None),
         }
@@ -113,10 +104,10 @@ impl<'a> Builder<'a> {
 
     fn with_properties(&mut self, count: u8, in_flow: bool) -> Result<Node> {
         let (start, event) = (self.start(), self.event());
-        let mut properties = Properties::default();
+        let mut properties = NodeProperties::default();
         for _ in 0..count {
-            match self.take(|kind| matches!(kind, Kind::Anchor | Kind::Tag)) {
-                Some(Token { kind: Kind::Anchor, span, .. }) => properties.anchor = Some(span),
+            match self.take(|kind| matches!(kind, TokenKind::Anchor | TokenKind::Tag)) {
+                Some(Token { kind: TokenKind::Anchor, span, .. }) => properties.anchor = Some(span),
                 token => properties.tag = token.map(|token| token.span),
             }
         }
@@ -130,14 +121,19 @@ impl<'a> Builder<'a> {
         }
         let (span, style) = (Span::new(start..self.end), content.style());
         properties.content = content.span().start();
-        let rarities = self.rarities();
-        rarities.properties.insert(span, properties);
-        if let Some(merge) = rarities.merges.remove(&content.span()) {
-            rarities.merges.insert(span, merge);
+        let extras = self.extras();
+        extras.properties.insert(span, properties);
+        if let Some(merge) = extras.merges.remove(&content.span()) {
+            extras.merges.insert(span, merge);
+        }
+        if let Some(entries) = extras.overridden.remove(&content.span()) {
+            extras.overridden.insert(span, entries);
         }
         let mut node = content.written(span, style);
-        node.meta_mut().has_own_tag =
-            tag.is_some_and(|tag| tag != "!" && standard_name(tag).is_none());
+        node.meta_mut().is_quoted |= tag.is_some();
+        if tag.is_some_and(|tag| tag != "!" && standard_name(tag).is_none()) {
+            node.meta_mut().oddity = Oddity::Tag;
+        }
         if let Some(unset @ None) = name.and_then(|name| self.anchors.get_mut(name)) {
             *unset = Some(node.clone());
         }
@@ -169,7 +165,7 @@ impl<'a> Builder<'a> {
         let token = self.take(|_| true).ok_or_else(|| self.error(MISPLACED))?;
         match token.scalar(self.text, self.is_json)? {
             Some((text, style)) => Ok(typed(&text, style, tag).written(token.span, style)),
-            None if token.kind == Kind::Alias => self.alias(token.span),
+            None if token.kind == TokenKind::Alias => self.alias(token.span),
             None => Err(SyntaxError::new(token.span.start(), MISPLACED)),
         }
     }
@@ -187,12 +183,14 @@ impl<'a> Builder<'a> {
             .spend_aliased(node.size())
             .and_then(|()| Limit::Depth.check(self.depth + node.depth()));
         within_limits.map_err(|limit| SyntaxError::past(limit, span.start()))?;
-        let rarities = self.rarities();
-        rarities.has_aliases = true;
-        if let Some(tag) = rarities.properties.get(&node.span()).and_then(|anchored| anchored.tag) {
-            rarities
-                .properties
-                .insert(span, Properties { anchor: None, tag: Some(tag), content: span.start() });
+        let extras = self.extras();
+        extras.aliases.insert(span, node.span());
+        extras.aliased.insert(node.span());
+        if let Some(tag) = extras.properties.get(&node.span()).and_then(|anchored| anchored.tag) {
+            extras.properties.insert(
+                span,
+                NodeProperties { anchor: None, tag: Some(tag), content: span.start() },
+            );
         }
         Ok(node.written(span, Style::Alias))
     }
@@ -231,7 +229,10 @@ impl<'a> Builder<'a> {
                 _ if !(is_plain && entry.key == "<<" && Map::can_inherit(&entry.value)) => {
                     self.scratch.entries.push(entry)
                 }
-                Some(_) => return Err(duplicate(entry)),
+                Some(_) => {
+                    let reason = "a map has one `<<`; merge several with `<<: [*a, *b]`";
+                    return Err(SyntaxError::new(entry.span.start(), reason));
+                }
                 None => merge = Some(entry),
             }
         }
@@ -239,21 +240,23 @@ impl<'a> Builder<'a> {
             self.take_indicator(b'}');
         }
         let span = Span::new(start..self.end);
-        let mut map = Map::from_entries(self.scratch.entries.drain(first..)).map_err(duplicate)?;
+        let (mut map, overridden) = Map::from_entries(self.scratch.entries.drain(first..));
+        if !overridden.is_empty() {
+            self.extras().overridden.insert(span, overridden);
+        }
         if let Some(merge) = merge {
             map.inherit(&merge.value);
-            self.rarities().merges.insert(span, merge);
+            self.extras().merges.insert(span, merge);
         }
-        Ok(Node::map(map).written(span, style))
+        let mut node = Node::map(map).written(span, style);
+        if style == Style::Flow && self.text[start..].starts_with("{{") {
+            node.meta_mut().oddity = Oddity::Template;
+        }
+        Ok(node)
     }
 
     /// The text of a key, its span, and whether it is written without quotes.
     fn key(&mut self, event: Event, in_flow: bool) -> Result<(EcoString, Span, bool)> {
-        if event == Event::Scalar
-            && let Some((text, span)) = self.word()
-        {
-            return Ok((text.into(), span, true));
-        }
         let start = self.start();
         if self.take_indicator(b'?').is_none() && event == Event::Absent {
             return Err(self.error("a `:` has no key before it"));
@@ -262,16 +265,33 @@ impl<'a> Builder<'a> {
         let (span, is_plain) = (Span::new(start..self.end), key.style() == Style::Plain);
         let text = key.shared_text().unwrap_or_else(|| self.text[key.span().range()].into());
         if event != Event::Scalar || key.style() == Style::Alias {
-            self.rarities().keys.insert(span, key);
+            self.extras().keys.insert(span, key);
         }
         Ok((text, span, is_plain))
     }
 }
 
-fn duplicate(entry: Entry) -> SyntaxError {
-    SyntaxError {
-        offset: entry.span.start(),
-        cause: Box::new(Cause::DuplicateKey(entry.key.into())),
+impl Token {
+    /// The value and style of a scalar in the document `text`; nothing for any other token.
+    fn scalar<'a>(&self, text: &'a str, is_json: bool) -> Result<Option<(Cow<'a, str>, Style)>> {
+        let (start, end) = (self.span.start(), self.span.end());
+        let unquoted = |style: Style| {
+            let quote = usize::from(style.is_quoted());
+            &text[start + quote..end - quote]
+        };
+        Ok(match self.kind {
+            TokenKind::Verbatim(style) => Some((unquoted(style).into(), style)),
+            TokenKind::Escaped(style) => {
+                let value = flow_scalar::decode(unquoted(style), style, is_json);
+                Some((value.map_err(|error| error.after(start + 1))?.into(), style))
+            }
+            TokenKind::Block { indent } => {
+                let header = Header::read(text, start);
+                let style = if header.is_folded { Style::Folded } else { Style::Literal };
+                Some((block_scalar::decode(text, header, indent as usize).into(), style))
+            }
+            _ => None,
+        })
     }
 }
 
@@ -280,17 +300,13 @@ fn standard_name(tag: &str) -> Option<&str> {
     tag.strip_prefix("!!").or_else(|| tag.strip_prefix("!<tag:yaml.org,2002:")?.strip_suffix('>'))
 }
 
-#[inline]
-fn untagged_type(text: &str, style: Style) -> Type {
-    if style == Style::Plain { scalar::resolve(text) } else { Type::String }
-}
-
 fn typed(text: &str, style: Style, tag: Option<&str>) -> Node {
     let Some(tag) = tag else {
-        return Node::scalar(untagged_type(text, style), text);
+        let kind = if style == Style::Plain { scalar::resolve(text) } else { ScalarType::String };
+        return Node::scalar(kind, text);
     };
     match (standard_name(tag), scalar::resolve(text)) {
-        (Some("binary"), _) => match binary::decode(text).map(String::from_utf8) {
+        (Some("binary"), _) => match base64::decode(text).map(String::from_utf8) {
             Some(Ok(decoded)) => Node::string(decoded),
             _ => Node::string(text),
         },

@@ -1,8 +1,9 @@
 //! Plain and quoted scalars: where they end and what they hold.
 
-use super::outline::Kind;
-use super::{Result, SyntaxError};
-use crate::yaml::{Style, lines};
+use super::error::{Result, SyntaxError};
+use super::outline::TokenKind;
+use crate::text::lines;
+use crate::tree::Style;
 
 /// Whether `at` is at a blank, a line break or the end.
 #[inline]
@@ -27,8 +28,13 @@ const STOPS: [bool; 256] = {
     stops
 };
 
-pub fn scan_plain(text: &str, start: usize, in_flow: bool, least_indent: usize) -> (Kind, usize) {
-    let mut kind = Kind::Verbatim(Style::Plain);
+pub fn scan_plain(
+    text: &str,
+    start: usize,
+    in_flow: bool,
+    least_indent: usize,
+) -> (TokenKind, usize) {
+    let mut kind = TokenKind::Verbatim(Style::Plain);
     let mut end = word_end(text, start, in_flow);
     loop {
         // Most scalars end at a colon, or at a line that is plainly not theirs.
@@ -59,7 +65,7 @@ pub fn scan_plain(text: &str, start: usize, in_flow: bool, least_indent: usize) 
             word => end = word,
         }
         if line.is_some() {
-            kind = Kind::Escaped(Style::Plain);
+            kind = TokenKind::Escaped(Style::Plain);
         }
     }
 }
@@ -84,22 +90,24 @@ fn word_end(text: &str, mut at: usize, in_flow: bool) -> usize {
     }
 }
 
-pub fn scan_quoted(text: &str, start: usize, is_json: bool) -> Result<(Kind, usize)> {
+pub fn scan_quoted(text: &str, start: usize, is_json: bool) -> Result<(TokenKind, usize)> {
     let bytes = text.as_bytes();
     let quote = bytes[start];
     let style = if quote == b'"' { Style::DoubleQuoted } else { Style::SingleQuoted };
-    let (mut kind, mut at) = (Kind::Verbatim(style), start + 1);
+    let (mut kind, mut at) = (TokenKind::Verbatim(style), start + 1);
     loop {
         match bytes.get(at..).unwrap_or_default() {
             [] => break,
             [b'\\', b'\\' | b'"', ..] if quote == b'"' => {
-                (kind, at) = (Kind::Escaped(style), at + 2)
+                (kind, at) = (TokenKind::Escaped(style), at + 2)
             }
-            [b'\\', ..] if quote == b'"' => (kind, at) = (Kind::Escaped(style), at + 1),
-            [b'\'', b'\'', ..] if quote == b'\'' => (kind, at) = (Kind::Escaped(style), at + 2),
+            [b'\\', ..] if quote == b'"' => (kind, at) = (TokenKind::Escaped(style), at + 1),
+            [b'\'', b'\'', ..] if quote == b'\'' => {
+                (kind, at) = (TokenKind::Escaped(style), at + 2)
+            }
             [byte, ..] if *byte == quote => return Ok((kind, at + 1)),
             [b'\n' | b'\r' | 0xC2 | 0xE2, ..] if !is_json && lines::break_len(text, at) > 0 => {
-                (kind, at) = (Kind::Escaped(style), at + lines::break_len(text, at));
+                (kind, at) = (TokenKind::Escaped(style), at + lines::break_len(text, at));
                 if is_document_marker(text, at) {
                     break;
                 }

@@ -2,11 +2,12 @@
 
 use serde::de::IgnoredAny;
 
-use super::outline::{Kind, Outline, SCALAR, Token};
-use super::{Result, SyntaxError, block_scalar, flow_scalar};
-use crate::limits::Limit;
-use crate::yaml::lines::{self, BOM};
-use crate::yaml::{Span, Style};
+use super::error::{Result, SyntaxError};
+use super::outline::{Outline, SCALAR, Token, TokenKind};
+use super::{block_scalar, flow_scalar};
+use crate::text::lines::{self, BOM};
+use crate::text::{Limit, Span};
+use crate::tree::Style;
 
 /// Replaces `out` with the outline of the document that `text` starts with.
 pub fn scan(text: &str, out: &mut Outline) -> Result<()> {
@@ -18,7 +19,7 @@ pub fn scan(text: &str, out: &mut Outline) -> Result<()> {
         fresh_line: true,
         comment_end: 0,
         flow: 0,
-        key: Key::Allowed,
+        key: KeyState::Allowed,
         out,
     };
     lexer.document()?;
@@ -41,7 +42,7 @@ fn reject_controls(text: &str) -> Result<()> {
 
 /// Whether a `:` would make a key of what comes before it, outside flow collections.
 #[derive(Clone, Copy, PartialEq)]
-enum Key {
+enum KeyState {
     /// The next token may start a key.
     Allowed,
     Started {
@@ -59,7 +60,7 @@ struct Lexer<'a> {
     fresh_line: bool,
     comment_end: usize,
     flow: usize,
-    key: Key,
+    key: KeyState,
     out: &'a mut Outline,
 }
 
@@ -85,7 +86,8 @@ impl Lexer<'_> {
                         break;
                     }
                     started = true;
-                    (self.at, self.fresh_line, self.key) = (self.at + 3, false, Key::Impossible);
+                    (self.at, self.fresh_line, self.key) =
+                        (self.at + 3, false, KeyState::Impossible);
                 }
                 [b'%', ..] if self.at == self.line && (started || !is_empty) => break,
                 [b'%', ..] if self.at == self.line && is_directive(rest) => {
@@ -98,7 +100,7 @@ impl Lexer<'_> {
                         && matches!(first, b'{' | b'[')
                         && is_json_document(&self.text[self.at..])
                     {
-                        (self.out.is_json, self.key) = (true, Key::Impossible);
+                        (self.out.is_json, self.key) = (true, KeyState::Impossible);
                         self.fresh_line = false;
                     }
                     self.token(*first)?;
@@ -136,7 +138,7 @@ impl Lexer<'_> {
                         self.at += len;
                         (self.line, self.fresh_line) = (self.at, true);
                         if self.flow == 0 {
-                            self.key = Key::Allowed;
+                            self.key = KeyState::Allowed;
                         }
                     }
                 },
@@ -152,8 +154,10 @@ impl Lexer<'_> {
                 return Err(self.error("a tab cannot be used to indent"));
             }
             let follows_plain = out.tokens.last().is_some_and(|last| {
-                matches!(last.kind, Kind::Verbatim(Style::Plain) | Kind::Escaped(Style::Plain))
-                    && last.span.end() > self.comment_end
+                matches!(
+                    last.kind,
+                    TokenKind::Verbatim(Style::Plain) | TokenKind::Escaped(Style::Plain)
+                ) && last.span.end() > self.comment_end
             });
             if !follows_plain || out.indents.last() >= Some(&(self.at - self.line)) {
                 out.stray_tabs.push(self.at..next);
@@ -176,7 +180,7 @@ impl Lexer<'_> {
             }
             b'?' | b':' if self.flow > 0 => {
                 self.push(
-                    Kind::Indicator(first),
+                    TokenKind::Indicator(first),
                     self.at + 1,
                     if first == b'?' { "? " } else { ": " },
                 );
@@ -198,15 +202,15 @@ impl Lexer<'_> {
             b']' | b'}' => {
                 self.flow -= 1;
                 self.push(
-                    Kind::Indicator(first),
+                    TokenKind::Indicator(first),
                     self.at + 1,
                     if first == b']' { "]" } else { "}" },
                 );
                 Ok(())
             }
             _ => {
-                if self.flow == 0 && self.key == Key::Allowed {
-                    self.key = Key::Started { offset: self.at, column };
+                if self.flow == 0 && self.key == KeyState::Allowed {
+                    self.key = KeyState::Started { offset: self.at, column };
                 }
                 self.node(first)?;
                 self.count_node(1)
@@ -230,7 +234,7 @@ impl Lexer<'_> {
             if matches!(first, b'|' | b'>') && out.indents.last() == Some(&column) {
                 out.pad(1);
             }
-        } else if self.key == Key::Allowed {
+        } else if self.key == KeyState::Allowed {
             let gap = out.tokens.last().map_or(1, |token| self.at - token.span.end());
             out.pad(gap);
         } else if first != b':' || !flow_scalar::is_separator(self.text, self.at + 1) {
@@ -240,9 +244,9 @@ impl Lexer<'_> {
 
     fn block_indicator(&mut self, indicator: u8, own_column: usize) -> Result<()> {
         let column = match (indicator, self.key) {
-            (_, Key::Allowed) => own_column,
-            (b':', Key::Started { offset, column }) if offset >= self.line => {
-                self.key = Key::Impossible;
+            (_, KeyState::Allowed) => own_column,
+            (b':', KeyState::Started { offset, column }) if offset >= self.line => {
+                self.key = KeyState::Impossible;
                 column
             }
             (b':', _) => {
@@ -258,7 +262,7 @@ impl Lexer<'_> {
             b'?' => "?",
             _ => ":",
         };
-        self.push(Kind::Indicator(indicator), self.at + 1, spelling);
+        self.push(TokenKind::Indicator(indicator), self.at + 1, spelling);
         self.count_node(0)
     }
 
@@ -283,16 +287,20 @@ impl Lexer<'_> {
             b'[' | b'{' => {
                 self.flow += 1;
                 Limit::Depth.check(self.flow).map_err(|limit| SyntaxError::past(limit, self.at))?;
-                self.push(Kind::Indicator(first), start + 1, if first == b'[' { "[" } else { "{" });
+                self.push(
+                    TokenKind::Indicator(first),
+                    start + 1,
+                    if first == b'[' { "[" } else { "{" },
+                );
                 return Ok(());
             }
             b'&' | b'!' => {
                 let (kind, spelling) =
-                    if first == b'&' { (Kind::Anchor, "&a ") } else { (Kind::Tag, "! ") };
+                    if first == b'&' { (TokenKind::Anchor, "&a ") } else { (TokenKind::Tag, "! ") };
                 self.push(kind, self.name_end(first)?, spelling);
                 return Ok(());
             }
-            b'*' => (Kind::Alias, self.name_end(first)?),
+            b'*' => (TokenKind::Alias, self.name_end(first)?),
             b'"' | b'\'' => flow_scalar::scan_quoted(text, start, self.out.is_json)?,
             b'|' | b'>' if self.flow == 0 => block_scalar::scan(text, start, least_indent)?,
             b'|' | b'>' | b'%' | b'@' | b'`' => {
@@ -301,7 +309,7 @@ impl Lexer<'_> {
             _ => flow_scalar::scan_plain(text, start, self.flow > 0, least_indent),
         };
         self.push(kind, end, SCALAR);
-        if !matches!(kind, Kind::Verbatim(_))
+        if !matches!(kind, TokenKind::Verbatim(_))
             && let Some(last_break) = text[start..end].rfind(['\n', '\r'])
         {
             self.line = start + last_break + 1;
@@ -328,7 +336,7 @@ impl Lexer<'_> {
     }
 
     #[inline]
-    fn push(&mut self, kind: Kind, end: usize, spelling: &str) {
+    fn push(&mut self, kind: TokenKind, end: usize, spelling: &str) {
         self.out.tokens.push(Token {
             kind,
             span: Span::new(self.at..end),

@@ -10,16 +10,15 @@
 //! - name: *n
 //! ```
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Header, Result, block_scalar, flow_scalar};
-use crate::yaml::{Span, Style};
+use crate::text::Span;
+use crate::tree::Style;
 
 pub const SCALAR: &str = "\"\"";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     /// A scalar whose text is its value, quotes aside.
     Verbatim(Style),
     /// A scalar with escapes or folded lines.
@@ -36,7 +35,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
     /// Where the token is in the outline.
     pub at: u32,
@@ -58,34 +57,6 @@ pub struct Outline {
     pub stray_tabs: Vec<Range<usize>>,
 }
 
-impl Token {
-    /// The value and style of a scalar in the document `text`; nothing for any other token.
-    pub fn scalar<'a>(
-        &self,
-        text: &'a str,
-        is_json: bool,
-    ) -> Result<Option<(Cow<'a, str>, Style)>> {
-        let (start, end) = (self.span.start(), self.span.end());
-        let unquoted = |style: Style| {
-            let quote = usize::from(style.is_quoted());
-            &text[start + quote..end - quote]
-        };
-        Ok(match self.kind {
-            Kind::Verbatim(style) => Some((unquoted(style).into(), style)),
-            Kind::Escaped(style) => {
-                let value = flow_scalar::decode(unquoted(style), style, is_json);
-                Some((value.map_err(|error| error.after(start + 1))?.into(), style))
-            }
-            Kind::Block { indent } => {
-                let header = Header::read(text, start);
-                let style = if header.is_folded { Style::Folded } else { Style::Literal };
-                Some((block_scalar::decode(text, header, indent as usize).into(), style))
-            }
-            _ => None,
-        })
-    }
-}
-
 impl Outline {
     pub fn clear(&mut self) {
         self.text.clear();
@@ -105,13 +76,7 @@ impl Outline {
 
     #[inline]
     pub fn pad(&mut self, width: usize) {
-        // A copy of a fixed size is quicker than one of the right size.
-        const SPACES: &str = "                ";
-        let end = self.text.len() + width;
-        while self.text.len() < end {
-            self.text.push_str(SPACES);
-        }
-        self.text.truncate(end);
+        self.text.extend(std::iter::repeat_n(' ', width));
     }
 
     /// The offset in the document that corresponds to one in the outline.

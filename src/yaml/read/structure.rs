@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use yaml_rust2::parser::{self, Parser};
 use yaml_rust2::scanner::{ScanError, TScalarStyle};
 
+use super::error::{Result, SyntaxError};
 use super::outline::Outline;
-use super::{Result, SyntaxError};
 
 pub const MISPLACED: &str = "this does not belong here: check the indentation and the quotes";
 

@@ -1,26 +1,26 @@
 //! Spells out nodes that the text does not have yet.
 
-use super::habits::Habits;
+use super::indent::IndentStyle;
 use super::quote;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::limits::Limit;
-use crate::yaml::meta::Respell;
-use crate::yaml::read::Rarities;
-use crate::yaml::{Entry, Node, Style, Type, Value, scalar};
+use crate::diagnostic::{Diagnostic, Result, message};
+use crate::text::Limit;
+use crate::tree::{Entry, Node, Respell, ScalarType, Style, Value, scalar};
+use crate::yaml::read::Extras;
 
 /// Readers look no further than 1,024 characters for the colon of a key that has no `?`.
 pub const LONGEST_SIMPLE_KEY: usize = 1000;
 
 /// Compact JSON.
 pub fn to_json(node: &Node) -> Result<String> {
-    let mut emitter = Emitter::new(Habits { gap: "", ..Habits::default() }, Dialect::Json);
+    let mut emitter =
+        Emitter::new(IndentStyle { gap: "", ..IndentStyle::default() }, Dialect::Json);
     emitter.flow(node, Style::New, None)?;
     Ok(emitter.out)
 }
 
 /// A YAML document in block style.
 pub fn to_yaml(node: &Node) -> Result<String> {
-    let mut emitter = Emitter::new(Habits::default(), Dialect::Yaml);
+    let mut emitter = Emitter::new(IndentStyle::default(), Dialect::Yaml);
     emitter.root(node)?;
     Ok(emitter.out + "\n")
 }
@@ -50,33 +50,39 @@ impl Lead {
 
 pub struct Emitter<'a> {
     pub out: String,
-    habits: Habits<'a>,
+    indent_style: IndentStyle<'a>,
     dialect: Dialect,
     /// The document that nodes with a span were read from. Those are an alias being spelled out,
     /// and must mean to every reader what they meant before: `yes` stays bare, and a tag stays.
     text: &'a str,
-    rarities: Option<&'a Rarities>,
+    extras: Option<&'a Extras>,
 }
 
 fn has_members(node: &Node) -> bool {
     node.children().next().is_some()
 }
 
+/// Spelled out as the map that it reads as, it would no longer be a template.
+fn refuse_template(node: &Node) -> Result<()> {
+    let fault = || Diagnostic::error("an unquoted template such as {{ ... }} cannot be copied");
+    if node.is_template() { Err(fault().help("put the template in quotes")) } else { Ok(()) }
+}
+
 impl<'a> Emitter<'a> {
-    pub fn new(habits: Habits<'a>, dialect: Dialect) -> Self {
-        Self { out: String::new(), habits, dialect, text: "", rarities: None }
+    pub fn new(indent_style: IndentStyle<'a>, dialect: Dialect) -> Self {
+        Self { out: String::new(), indent_style, dialect, text: "", extras: None }
     }
 
-    pub fn beside(self, text: &'a str, rarities: Option<&'a Rarities>) -> Self {
-        Self { text, rarities, ..self }
+    pub fn beside(self, text: &'a str, extras: Option<&'a Extras>) -> Self {
+        Self { text, extras, ..self }
     }
 
     fn tag(&self, node: &Node) -> Option<&'a str> {
-        let tag = self.text.get(self.rarities?.properties.get(&node.span())?.tag?.range())?;
+        let tag = self.text.get(self.extras?.properties.get(&node.span())?.tag?.range())?;
         Some(tag).filter(|tag| {
             !tag.starts_with("!!")
                 && !tag.starts_with("!<")
-                && node.kind().is_none_or(|kind| kind == Type::String)
+                && node.kind().is_none_or(|kind| kind == ScalarType::String)
         })
     }
 
@@ -137,7 +143,7 @@ impl<'a> Emitter<'a> {
             let step = if node.as_map().is_some() {
                 self.step(lead)
             } else if lead == Lead::Colon {
-                self.habits.list_step
+                self.indent_style.list_step
             } else {
                 2
             };
@@ -146,7 +152,7 @@ impl<'a> Emitter<'a> {
         }
         self.out.push(' ');
         match node.value() {
-            Value::Scalar(Type::String, text)
+            Value::Scalar(ScalarType::String, text)
                 if reads_better_as_block(text)
                     && !style.is_quoted()
                     && node.meta().respell != Respell::Quoted =>
@@ -160,7 +166,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn step(&self, lead: Lead) -> usize {
-        if lead == Lead::Colon { self.habits.map_step } else { 2 }
+        if lead == Lead::Colon { self.indent_style.map_step } else { 2 }
     }
 
     /// The lines of a block scalar. `blanks` spell the empty ones for as long as they last.
@@ -182,6 +188,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn members(&mut self, node: &Node, column: usize) -> Result<()> {
+        refuse_template(node)?;
         let mut entries = node.as_map().into_iter().flat_map(|map| map.entries());
         for (position, value) in node.children().enumerate() {
             if position > 0 {
@@ -214,7 +221,7 @@ impl<'a> Emitter<'a> {
         let is_bare = !self.key(entry, true) && !self.out.ends_with('"');
         self.out.extend([
             ":",
-            if is_bare || self.dialect == Dialect::Yaml { " " } else { self.habits.gap },
+            if is_bare || self.dialect == Dialect::Yaml { " " } else { self.indent_style.gap },
         ]);
         self.flow_member(&entry.value, indent)
     }
@@ -224,8 +231,9 @@ impl<'a> Emitter<'a> {
         if node.kind().is_some() {
             return self.inline(node, style, true);
         }
+        refuse_template(node)?;
         let indent = indent.filter(|_| self.dialect == Dialect::Json && has_members(node));
-        let inner = indent.map(|indent| [indent, self.habits.json_step].concat());
+        let inner = indent.map(|indent| [indent, self.indent_style.json_step].concat());
         let (open, close) = if node.as_map().is_some() { ('{', '}') } else { ('[', ']') };
         let mut entries = node.as_map().into_iter().flat_map(|map| map.entries());
         self.out.push(open);
@@ -234,7 +242,7 @@ impl<'a> Emitter<'a> {
             self.out.extend((position > 0).then_some(','));
             match &inner {
                 Some(inner) => self.out.extend(["\n", inner]),
-                None => self.out.extend((position > 0).then_some(self.habits.gap)),
+                None => self.out.extend((position > 0).then_some(self.indent_style.gap)),
             }
             match entries.next() {
                 Some(entry) => self.flow_entry(entry, inner.as_deref())?,
@@ -249,7 +257,13 @@ impl<'a> Emitter<'a> {
     pub fn inline(&mut self, node: &Node, style: Style, in_flow: bool) -> Result<()> {
         match node.value() {
             Value::List(_) | Value::Map(_) => return self.flow(node, style, None),
-            Value::Scalar(Type::Null, _) => self.out.push_str("null"),
+            Value::Open(_) => return self.inline(&node.closed()?, style, in_flow),
+            Value::Scalar(_, text)
+                if node.meta().respell == Respell::Bare && self.dialect != Dialect::Json =>
+            {
+                self.out.push_str(text)
+            }
+            Value::Scalar(ScalarType::Null, _) => self.out.push_str("null"),
             Value::Scalar(_, text)
                 if node.is_ambiguous()
                     && self
@@ -259,7 +273,7 @@ impl<'a> Emitter<'a> {
             {
                 self.out.push_str(text)
             }
-            Value::Scalar(Type::String, text) => {
+            Value::Scalar(ScalarType::String, text) => {
                 let is_forced =
                     self.dialect != Dialect::Yaml || node.meta().respell == Respell::Quoted;
                 let style =
@@ -268,7 +282,7 @@ impl<'a> Emitter<'a> {
             }
             Value::Scalar(kind, text) if self.dialect == Dialect::Json => {
                 let unwritable =
-                    || Diagnostic::error(format!("{} cannot be written as JSON", node.describe()));
+                    || Diagnostic::error(message!("{} cannot be written as JSON", node));
                 self.out.push_str(&scalar::portable(kind, text).ok_or_else(unwritable)?);
             }
             Value::Scalar(_, text) => self.out.push_str(text),

@@ -1,15 +1,16 @@
 //! Changes part of a scalar, in the two styles that can spell one text in many ways.
 
 use super::emit::Dialect;
-use super::{Writer, quote};
-use crate::yaml::meta::Respell;
+use super::quote;
+use super::writer::Writer;
+use crate::text::{lines, patched, spliced};
+use crate::tree::{Node, Respell, ScalarType, Style, Value};
 use crate::yaml::read::double_quoted_value;
-use crate::yaml::{Node, Style, Type, Value, lines, patched, spliced};
 
 impl Writer<'_> {
     /// Returns whether it could.
     pub(super) fn patch(&mut self, old: &Node, new: &Node, dialect: Dialect) -> bool {
-        let (Value::Scalar(Type::String, was), Value::Scalar(Type::String, text)) =
+        let (Value::Scalar(ScalarType::String, was), Value::Scalar(ScalarType::String, text)) =
             (old.value(), new.value())
         else {
             return false;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use crate::yaml::{Style, scalar};
+use crate::tree::{Style, scalar};
 
 /// Characters that a reader would refuse, or take for a line break, unless they are escaped.
 fn needs_escape(c: char) -> bool {

@@ -1,16 +1,16 @@
 //! Writes a new value over an old one, keeping its anchor, its comment and if possible its style.
 
 use super::emit::{Dialect, Lead};
-use super::members::foot;
-use super::{Members, Position, Slot, Writer, quote};
+use super::quote;
+use super::writer::{Position, Slot, Writer};
 use crate::diagnostic::Result;
-use crate::yaml::meta::Respell;
+use crate::text::{Members, foot, lines};
+use crate::tree::{Node, Respell, ScalarType, Style, Value};
 use crate::yaml::read::Header;
-use crate::yaml::{Node, Style, Type, Value, lines};
 
 impl<'a> Writer<'a> {
     pub(super) fn replace(&mut self, old: &Node, new: &Node, slot: Slot<'a>) -> Result<()> {
-        if self.patch(old, new, slot.dialect) || self.replace_word(old, new, slot)? {
+        if self.patch(old, new, slot.dialect) {
             return Ok(());
         }
         let properties = self.kept_properties(old, new);
@@ -52,20 +52,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// The usual edit, from one scalar within a line to another, moves nothing around it.
-    fn replace_word(&mut self, old: &Node, new: &Node, slot: Slot<'a>) -> Result<bool> {
-        let is_inline = (old.style() == Style::Plain || old.style().is_quoted()) && !old.is_null();
-        let is_word = new.text().is_some_and(|text| !text.contains('\n'));
-        if !is_inline || !is_word || self.properties(old).content != old.span().start() {
-            return Ok(false);
-        }
-        let mut emitter = self.emitter(new, slot.dialect);
-        emitter.inline(new, old.style(), matches!(slot.position, Position::Flow { .. }))?;
-        self.replace_inline(old.span().range(), emitter.out);
-        Ok(true)
-    }
-
-    /// Each with a space before it. A tag stays for as long as it is true.
+    /// The anchor and the tag, each after a space. A tag stays for as long as it is true.
     fn kept_properties(&self, old: &Node, new: &Node) -> String {
         let properties = self.properties(old);
         let is_true = |tag: &str| {
@@ -95,7 +82,7 @@ impl<'a> Writer<'a> {
         let (inline, below) = match old.style() {
             Style::Block if is_own_line => {
                 let first =
-                    Members { text: self.text, fates: &[], floor: lead }.head(content, lead);
+                    Members { text: self.text, members: &[], floor: lead }.head(content, lead);
                 let properties = self.properties(old);
                 let end = properties
                     .anchor
@@ -149,10 +136,12 @@ impl<'a> Writer<'a> {
         column: usize,
         properties: &str,
     ) -> Result<bool> {
-        let (Some(was), Value::Scalar(Type::String, text)) = (old.text(), new.value()) else {
+        let (Some(was), Value::Scalar(ScalarType::String, text)) = (old.text(), new.value()) else {
             return Ok(false);
         };
-        if !old.style().is_block_scalar() || new.meta().respell == Respell::Quoted {
+        if !old.style().is_block_scalar()
+            || matches!(new.meta().respell, Respell::Quoted | Respell::Bare)
+        {
             return Ok(false);
         }
         let content = self.properties(old).content;
@@ -175,7 +164,7 @@ impl<'a> Writer<'a> {
             lines::line_end(self.text, header.end)..lines::line_end(self.text, old.span().end());
         let indent = match header.indent(self.text, column + 1) {
             _ if was.trim_start_matches('\n').is_empty() && header.increment.is_none() => {
-                column + self.habits().map_step
+                column + self.indent_style().map_step
             }
             indent => indent,
         };

@@ -1,25 +1,34 @@
-//! Writes edited documents, and reads each back to prove that it holds what was meant.
+//! Writes edited documents, and reads each back to check that it holds what was meant.
 
 use std::borrow::Cow;
 
-use super::Splices;
+use super::emit::Dialect;
+use super::writer::{Position, Slot, Writer};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::yaml::meta::Respell;
+use crate::text::{Splices, lines};
+use crate::tree::{Node, Respell, ScalarType};
 use crate::yaml::read::{Cause, Parsed, Reader};
-use crate::yaml::{Node, Type, lines};
 
-/// `text`, which was read as `document`, changed to hold `edited`. If it must `terminate`, it also
-/// ends with a line break.
+#[derive(Clone, Copy, Default)]
+pub struct WriteOptions {
+    /// The text is to end with a line break.
+    pub terminates: bool,
+    /// Repeated keys and inline merge keys are to leave no value in the text that the tree lacks.
+    pub drops_overridden: bool,
+}
+
+/// `text`, which was read as `document`, changed to hold `edited`.
 pub fn rewrite<'t>(
     text: &'t str,
     document: &Parsed,
     edited: &Node,
-    terminate: bool,
+    WriteOptions { terminates, drops_overridden }: WriteOptions,
     reader: &mut Reader<'_>,
 ) -> Result<Cow<'t, str>> {
     let is_open_ended =
-        !text.is_empty() && !text.ends_with(lines::BREAKS) && (terminate || !document.is_json);
-    if edited.shares_contents(&document.root) && !(terminate && is_open_ended) {
+        !text.is_empty() && !text.ends_with(lines::BREAKS) && (terminates || !document.is_json);
+    let has_own_reason = (terminates && is_open_ended) || drops_overridden;
+    if edited.shares_contents(&document.root) && !has_own_reason {
         return Ok(text.into());
     }
     // Whole lines are simpler to edit.
@@ -29,8 +38,11 @@ pub fn rewrite<'t>(
     // A block scalar takes in what follows it, such as a line break or an indented comment. If
     // an edit brings the two together, the scalar is spelled again, at worst in quotes.
     for respell in [Respell::Afresh, Respell::Quoted, Respell::No] {
-        let mut written = super::splice(&whole_lines, document, &intended)?;
-        if is_open_ended && !terminate {
+        let mut writer = Writer::new(&whole_lines, document.extras.as_deref(), drops_overridden);
+        let dialect = if document.is_json { Dialect::Json } else { Dialect::Yaml };
+        writer.node(&document.root, &intended, Slot { position: Position::Root, dialect })?;
+        let mut written = writer.splices.apply(&whole_lines)?;
+        if is_open_ended && !terminates {
             written.truncate(lines::chomp(&written).len());
         }
         let written = without_new_stray_tabs(written, text, reader)?;
@@ -48,10 +60,7 @@ pub fn rewrite<'t>(
             },
         }
     }
-    Err(Diagnostic::error(
-        "an edited document did not read back as intended, so nothing was written",
-    )
-    .help("this is a bug in krm-replace; please report it with the input"))
+    Err(Diagnostic::bug("an edited document did not read back as intended, so nothing was written"))
 }
 
 /// An edit can take away the plain scalar after which the hosts accepted a tab.
@@ -66,14 +75,14 @@ fn without_new_stray_tabs(
     }
     let mut splices = Splices::default();
     tabs.into_iter().for_each(|range| splices.remove(range));
-    splices.apply(&written)
+    Ok(splices.apply(&written)?)
 }
 
 fn respell_differences(intended: &mut Node, read: Option<&Node>, respell: Respell) {
     if read == Some(intended) {
         return;
     }
-    if intended.kind() == Some(Type::String) {
+    if intended.kind() == Some(ScalarType::String) {
         if read.is_some()
             || intended.style().is_block_scalar()
             || intended.text().is_some_and(|text| text.contains('\n'))

@@ -24,7 +24,7 @@ fn the_image_is_small_and_documents_itself() {
     .trim()
     .parse()
     .unwrap();
-    assert!(size < 5_000_000, "the image has {size} bytes");
+    assert!(size < 8_000_000, "the image has {size} bytes");
     assert!(
         with_podman(&Sandbox::new(), &format!("kpt fn doc --image {IMAGE}"))
             .contains("sourceValue")

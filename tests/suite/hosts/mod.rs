@@ -3,20 +3,8 @@
 mod container;
 mod differential;
 
-use crate::support::{BINARY, Sandbox, values};
-use crate::{cases, dialect, examples};
-
-const BUILD: &str = "kustomize build --enable-alpha-plugins --enable-exec .";
-const RENDER: &str = "kpt fn render --allow-exec --truncate-output=false";
-const AS_EXEC: &str = "  name: rules\n  annotations:\n    config.kubernetes.io/function: 'exec: {path: krm-replace}'\n";
-
-/// A kustomization that is also a kpt package.
-fn package(config: &str, resources: &str) -> Sandbox {
-    let files = Sandbox::copy_of(&crate::support::project().join("examples/set-env"));
-    files.write("rules.yaml", config.replacen("  name: rules\n", AS_EXEC, 1));
-    files.write("resources.yaml", resources);
-    files
-}
+use crate::support::{BINARY, BUILD, RENDER, Sandbox, package, values};
+use crate::{dialect, examples};
 
 #[test]
 #[ignore = "needs kustomize and kpt"]
@@ -29,24 +17,6 @@ fn the_examples_run_as_exec_functions() {
             files.run(RENDER, "").succeeded();
             assert_eq!(files.read("resources.yaml"), expected, "{example:?}");
         }
-    }
-}
-
-#[test]
-#[ignore = "needs kustomize and kpt"]
-fn the_cases_hold() {
-    for case in cases::all().iter().filter(|case| case.hosts != Some(false)) {
-        let files = package(&case.config(), &case.input);
-        let built = files.run(BUILD, "");
-        case.check_messages(&built);
-        assert_eq!(values(&built.out), values(&case.output().unwrap_or_default()), "{}", case.name);
-        assert_eq!(files.run(RENDER, "").code, built.code, "{}", case.name);
-        assert_eq!(
-            values(&files.read("resources.yaml")),
-            values(&case.output().unwrap_or(case.input.clone())),
-            "{}",
-            case.name
-        );
     }
 }
 

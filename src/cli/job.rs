@@ -1,0 +1,175 @@
+//! What a command line asks for, in one form for every way in.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::error::ErrorKind;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+
+use super::args::{
+    Command, CommandLine, CommonFlags, Delivery, EditFlags, FieldFlags, ValueFormat,
+};
+use super::input::is_stdin;
+use super::one_liner::{Action, OneLiner};
+use super::params::Param;
+
+const ONE_LINERS: [&str; 3] = ["get", "set", "delete"];
+
+pub enum Request {
+    Run(Box<Job>),
+    Schema,
+    Completions(clap_complete::Shell),
+}
+
+pub struct Job {
+    pub rules: RuleSource,
+    pub params: Vec<Param>,
+    /// There is at least one, which may be stdin.
+    pub paths: Vec<PathBuf>,
+    pub delivery: Delivery,
+    pub common: CommonFlags,
+}
+
+pub enum RuleSource {
+    FunctionConfig,
+    /// kustomize hands a legacy plugin its config in a temporary file, whose rules run first.
+    Files {
+        plugin: Option<PathBuf>,
+        configs: Vec<PathBuf>,
+    },
+    OneLiner(Box<OneLiner>),
+}
+
+impl Request {
+    pub fn parse(args: &[OsString]) -> Result<Self, clap::Error> {
+        let matches = match with_a_file_named_like_a_command(args) {
+            Some(matches) => matches,
+            None => CommandLine::command().try_get_matches_from(args)?,
+        };
+        let mut line = CommandLine::from_arg_matches(&matches)?;
+        let job = match line.command.take() {
+            Some(Command::Schema) => return Ok(Self::Schema),
+            Some(Command::Completions { shell }) => return Ok(Self::Completions(shell)),
+            Some(Command::Get(get)) => Job {
+                rules: RuleSource::OneLiner(Box::new(OneLiner::reading(get.fields, get.output))),
+                params: Vec::new(),
+                paths: get.paths,
+                delivery: Delivery::default(),
+                common: get.common,
+            },
+            Some(Command::Set(set)) => Job::editing(
+                set.fields,
+                Action::Set { value: set.value, is_yaml: set.yaml },
+                set.edit,
+            ),
+            Some(Command::Delete(delete)) => {
+                Job::editing(delete.fields, Action::Delete, delete.edit)
+            }
+            None => Job::with_configs(line, &matches)?,
+        };
+        job.checked().map(|job| Self::Run(Box::new(job)))
+    }
+}
+
+/// `krm-replace set -c rules.yaml` edits the directory `set`, if there is one.
+fn with_a_file_named_like_a_command(args: &[OsString]) -> Option<ArgMatches> {
+    let first = args.get(1).filter(|it| ONE_LINERS.iter().any(|word| it == word))?;
+    let as_path = Path::new(".").join(first);
+    let respelled = [&args[0], &as_path.clone().into()]
+        .into_iter()
+        .chain(&args[2..])
+        .cloned()
+        .collect::<Vec<_>>();
+    let matches =
+        as_path.exists().then(|| CommandLine::command().try_get_matches_from(respelled).ok())??;
+    matches.contains_id("configs").then_some(matches)
+}
+
+pub fn misuse(complaint: &str) -> clap::Error {
+    CommandLine::command().error(ErrorKind::ArgumentConflict, complaint)
+}
+
+impl Job {
+    fn editing(fields: FieldFlags, action: Action, flags: EditFlags) -> Self {
+        let rules = RuleSource::OneLiner(Box::new(OneLiner::editing(fields, action, &flags)));
+        let EditFlags { paths, delivery, common, .. } = flags;
+        Self { rules, params: Vec::new(), paths, delivery, common }
+    }
+
+    fn with_configs(line: CommandLine, matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let params = Param::in_order(matches).map_err(|complaint| misuse(&complaint))?;
+        let CommandLine { mut paths, configs, delivery, common, .. } = line;
+        let is_under_kustomize = ["KUSTOMIZE_PLUGIN_CONFIG_ROOT", "KUSTOMIZE_PLUGIN_CONFIG_STRING"]
+            .iter()
+            .any(|name| std::env::var_os(name).is_some());
+        // A script that is itself the plugin may call us with -c and a file of resources.
+        let is_temporary = |path: &PathBuf| {
+            path.file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"kust-plugin-config-"))
+        };
+        let is_plugin = is_under_kustomize
+            && paths.first().is_some_and(|first| is_temporary(first) || configs.is_empty());
+        let plugin = is_plugin.then(|| paths.remove(0));
+        let rules = match (&plugin, configs.is_empty()) {
+            (Some(_), _) if !paths.is_empty() || !delivery.prints_resources() => {
+                return Err(misuse("a plugin has to print the resources that it reads on stdin"));
+            }
+            (None, true) => RuleSource::FunctionConfig,
+            _ => RuleSource::Files { plugin, configs },
+        };
+        Ok(Self { rules, params, paths, delivery, common })
+    }
+
+    fn checked(mut self) -> Result<Self, clap::Error> {
+        let is_function = matches!(self.rules, RuleSource::FunctionConfig);
+        let names_command = self
+            .paths
+            .first()
+            .is_some_and(|it| ONE_LINERS.iter().any(|word| it == Path::new(word)));
+        let has_paths = !self.paths.is_empty();
+        if !has_paths {
+            self.paths.push("-".into());
+        }
+        let complaint = match self.stdin_uses() {
+            _ if self.rule_to_print().is_some() => return Ok(self),
+            _ if is_function && names_command => "get, set and delete come first, before any flag",
+            _ if is_function && has_paths => "files need rules: give them with -c FILE, or use set",
+            _ if is_function && !self.delivery.prints_resources() => {
+                "--in-place, --diff and --check need -c FILE"
+            }
+            2.. => {
+                "stdin can be read only once: with - for -c, --sources or --set-file, name the resources as files"
+            }
+            _ if self.delivery.in_place && self.paths.iter().any(|path| is_stdin(path)) => {
+                "--in-place cannot rewrite stdin: name the files"
+            }
+            _ => return Ok(self),
+        };
+        Err(misuse(complaint))
+    }
+
+    pub fn configs(&self) -> &[PathBuf] {
+        if let RuleSource::Files { configs, .. } = &self.rules { configs } else { &[] }
+    }
+
+    pub fn one_liner(&self) -> Option<&OneLiner> {
+        if let RuleSource::OneLiner(line) = &self.rules { Some(line) } else { None }
+    }
+
+    pub fn rule_to_print(&self) -> Option<&OneLiner> {
+        self.one_liner().filter(|line| line.fields.print_rule)
+    }
+
+    /// How `get` prints, if that is the command.
+    pub fn value_format(&self) -> Option<ValueFormat> {
+        if let Action::Get(format) = self.one_liner()?.action { Some(format) } else { None }
+    }
+
+    pub fn stdin_uses(&self) -> usize {
+        let files = self.paths.iter().chain(self.configs()).chain(&self.common.sources);
+        files
+            .chain(self.params.iter().filter_map(Param::file))
+            .filter(|path| is_stdin(path))
+            .count()
+    }
+}

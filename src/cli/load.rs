@@ -1,0 +1,160 @@
+//! Reads and parses the rules and the inputs of a job.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::directory::{self, FileFinder, Found};
+use super::encoding::Encoding;
+use super::input::{self, FileReader, is_stdin};
+use super::job::{Job, RuleSource};
+use crate::config::{Compiler, Include};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::krm::{FileGlob, Manifest};
+use crate::run::{Failure, Inputs};
+use crate::text::{Text, lines};
+use crate::tree::Node;
+
+/// Where a manifest came from.
+pub struct InputFile {
+    pub path: PathBuf,
+    pub encoding: Encoding,
+}
+
+/// The rules on the command line, unless it is the input that has them.
+pub fn rules<'a>(
+    job: &Job,
+    reader: &FileReader,
+    include: Include<'a>,
+) -> Result<Option<Compiler<'a>>> {
+    let compiler = Compiler::new(include);
+    match &job.rules {
+        RuleSource::FunctionConfig => return Ok(None),
+        RuleSource::OneLiner(line) => compiler.add_command_line(line.config(&job.common)?),
+        RuleSource::Files { plugin, configs } => {
+            if let Some(path) = plugin {
+                // kustomize has rewritten the config, so its lines are not the user's.
+                compiler.add_text(&Text::unnamed(&*reader.read(path)?.1.content), false);
+            }
+            for path in configs {
+                compiler.add_text(&reader.read(path)?.1, configs.len() > 1 || plugin.is_some());
+            }
+        }
+    }
+    Ok(Some(compiler))
+}
+
+/// The file that a `path:` entry of `config` names.
+pub fn included(reader: &FileReader, config: &Text, path: &str) -> Result<(PathBuf, Arc<Text>)> {
+    let directory = config.path.as_deref().and_then(|config| Path::new(config).parent());
+    let path =
+        directory.filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new(".")).join(path);
+    let help = match config.path {
+        Some(_) => "the path is relative to the config file",
+        None => {
+            "the path is relative to the working directory; \
+             in a container the file has to be mounted, or its rules inlined"
+        }
+    };
+    let (_, text) = reader.read(&path).map_err(|error| Diagnostic::from(error).help(help))?;
+    Ok((path, text))
+}
+
+/// Fills `inputs`. It gives the file of each manifest, and lines that explain what was passed over.
+/// The `included` files hold rules.
+pub fn inputs(
+    job: &Job,
+    reader: &FileReader,
+    included: &[PathBuf],
+    inputs: &mut Inputs,
+) -> Result<(Vec<InputFile>, Vec<Diagnostic>), Failure> {
+    let excluded = job
+        .common
+        .exclude
+        .iter()
+        .map(|glob| FileGlob::parse(glob).map_err(|it| it.context("--exclude")));
+    let mut finder =
+        FileFinder::new(excluded.collect::<Result<_>>()?, job.configs().iter().chain(included));
+    let (mut found, mut sources) =
+        (finder.expand(&job.paths)?, finder.expand(&job.common.sources)?);
+    directory::divide(&mut found, &mut sources);
+    let input_count = found.len();
+    found.append(&mut sources);
+
+    let read =
+        |file: &Found| reader.read(&file.path).map_err(|error| with_way_out(error.into(), file));
+    let texts = found.iter().map(read).collect::<Result<Vec<_>>>()?;
+    let parse = |(file, (_, text)): (&Found, &(_, Arc<Text>))| parse(job, file, text, inputs);
+    let parsed: Vec<_> = found.par_iter().zip(&texts).map(parse).collect();
+
+    let (mut files, mut faults) = (Vec::new(), Vec::new());
+    for (position, ((file, (encoding, _)), parsed)) in
+        found.into_iter().zip(texts).zip(parsed).enumerate()
+    {
+        match parsed {
+            Ok(None) => {
+                finder.pass_over(&file.path, "it is a chart's template, and not plain YAML")
+            }
+            Ok(Some(manifest)) if position >= input_count => inputs.sources.push(manifest),
+            Ok(Some(manifest)) => {
+                inputs.manifests.push(manifest);
+                files.push(InputFile { path: file.path, encoding });
+            }
+            Err(fault) => faults.push(with_way_out(fault, &file)),
+        }
+    }
+    if faults.is_empty() {
+        return Ok((files, finder.passed_over));
+    }
+    // One file that parses is no ResourceList to answer.
+    inputs.manifests.clear();
+    Err(inputs.refuse(faults))
+}
+
+/// It gives nothing for a template of a chart that a directory holds.
+fn parse(job: &Job, file: &Found, text: &Arc<Text>, inputs: &Inputs) -> Result<Option<Manifest>> {
+    let is_piped = is_stdin(&file.path);
+    let may_be_empty =
+        job.common.allow_empty || matches!(job.rules, RuleSource::Files { plugin: Some(_), .. });
+    // When the command before us in a pipe fails, this is all that we see of it.
+    if is_piped
+        && !may_be_empty
+        && text.content.trim_start_matches(lines::BOM).trim_start().is_empty()
+    {
+        return Err(Diagnostic::error("standard input is empty")
+            .help("check the command that was to produce it, or give --allow-empty"));
+    }
+    let path = (!is_piped).then(|| input::relative(&file.path));
+    let parsed = inputs.parse(Arc::clone(text), path, input::STDIN);
+    let is_plain = |manifest: &Manifest| {
+        !text.content.contains("{{")
+            || !manifest.roots().iter().any(|root| root.holds(&Node::is_template))
+    };
+    if !file.is_named() && !parsed.as_ref().is_ok_and(is_plain) && file.is_in_chart_templates() {
+        return Ok(None);
+    }
+    parsed.map(Some)
+}
+
+fn with_way_out(fault: Diagnostic, file: &Found) -> Diagnostic {
+    if file.is_named() {
+        return fault;
+    }
+    let path = input::relative(&file.path);
+    fault.also_help(&format!(
+        "to pass over the file, give --exclude {path} or list it in .krmignore"
+    ))
+}
+
+impl From<anyhow::Error> for Diagnostic {
+    fn from(error: anyhow::Error) -> Self {
+        Self::error(format!("{error:#}"))
+    }
+}
+
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        Diagnostic::from(error).into()
+    }
+}

@@ -1,0 +1,141 @@
+//! Runs a job, as a function, a plugin, a filter or an editor of files.
+
+use std::cell::RefCell;
+
+use rayon::prelude::*;
+
+use super::args::ValueFormat;
+use super::in_place::{self, Staged};
+use super::input::{self, FileReader, is_stdin};
+use super::job::Job;
+use super::load::{self, InputFile};
+use super::output::{self, Exit, Messages};
+use super::{diff, params};
+use crate::diagnostic::{Diagnostic, Result, Site};
+use crate::krm::Manifest;
+use crate::run::{Edited, Failure, Inputs, Success};
+use crate::text::Text;
+use crate::tree::Node;
+use crate::yaml;
+
+pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
+    let (reader, included) = (FileReader::default(), RefCell::new(Vec::new()));
+    let include = |config: &Text, path: &str| {
+        let (path, text) = load::included(&reader, config, path)?;
+        included.borrow_mut().push(path);
+        Ok(text)
+    };
+    let given = load::rules(job, &reader, &include)?;
+    if let Some(line) = job.rule_to_print() {
+        given.map(|compiler| compiler.finish()).transpose()?;
+        output::print([yaml::to_yaml(&line.config(&job.common)?)?])?;
+        return Ok(Exit::Success);
+    }
+    let mut inputs = Inputs::new(params::read(&job.params, &reader)?);
+    let (files, passed_over) = load::inputs(job, &reader, &included.take(), &mut inputs)?;
+    let given = given.map(|it| it.finish().map_err(|faults| inputs.refuse(faults))).transpose()?;
+    if job.common.allow_empty && is_only_empty_stdin(&files, &inputs.manifests) {
+        return Ok(Exit::Success);
+    }
+    let mut plan = given.map_or_else(|| inputs.function_config(&include), Ok)?;
+    plan.strict |= job.common.strict;
+    plan.explain |= job.common.explain;
+    if plan.explain {
+        messages.report(&passed_over);
+    }
+    if let Some(line) = job.one_liner() {
+        line.check_scope(inputs.manifests.iter().map(|it| it.resources().len()).sum())?;
+    }
+
+    if let Some(format) = job.value_format() {
+        let success = inputs.query(&plan)?;
+        messages.report(&success.diagnostics);
+        output::print([spelled(&success.result, format)?])?;
+        return Ok(Exit::Success);
+    }
+    let success = inputs.apply(&plan, job.delivery.prints_resources())?;
+    messages.report(&success.diagnostics);
+    let exit = deliver(job, &files, &success, messages);
+    // The process is about to end, and freeing the trees node by node would take a tenth of its time.
+    std::mem::forget(success);
+    std::mem::forget(inputs);
+    Ok(exit?)
+}
+
+fn is_only_empty_stdin(files: &[InputFile], manifests: &[Manifest]) -> bool {
+    matches!((files, manifests), ([file], [it]) if is_stdin(&file.path) && it.roots().iter().all(Node::is_null))
+}
+
+/// What `get` prints.
+fn spelled(values: &[Node], format: ValueFormat) -> Result<String> {
+    let (mut text, mut follows_document) = (String::new(), false);
+    for value in values {
+        let is_document = matches!(format, ValueFormat::Yaml) && value.text().is_none();
+        if !text.is_empty() && (is_document || follows_document) {
+            text += "---\n";
+        }
+        follows_document = is_document;
+        text += &match (format, value.text()) {
+            (ValueFormat::Json, _) => yaml::to_json(value)? + "\n",
+            (ValueFormat::Yaml, Some(scalar)) => format!("{scalar}\n"),
+            (ValueFormat::Yaml, None) => yaml::to_yaml(value)?,
+        };
+    }
+    Ok(text)
+}
+
+fn deliver(
+    job: &Job,
+    files: &[InputFile],
+    success: &Success<Vec<Edited<'_>>>,
+    messages: &Messages,
+) -> Result<Exit> {
+    if job.delivery.prints_resources() {
+        return print(files, &success.result).map(|()| Exit::Success);
+    }
+    let changed: Vec<_> =
+        files.iter().zip(&success.result).filter(|(_, it)| it.is_changed()).collect();
+    let stage = |(file, edited): &(&InputFile, &Edited<'_>)| {
+        let (old, new) = (&edited.manifest.text().content, edited.text.joined());
+        Staged::new(&file.path, file.encoding.encode(old).into_owned(), &file.encoding.encode(&new))
+    };
+    let staged = job.delivery.in_place.then(|| changed.par_iter().map(stage).collect::<Vec<_>>());
+    let staged = staged.into_iter().flatten().collect::<anyhow::Result<_>>()?;
+    // Whatever can still fail comes before the files are replaced.
+    if job.delivery.diff {
+        let diffs = changed
+            .iter()
+            .map(|(file, it)| diff::unified(&input::name(&file.path), it, &success.redactor));
+        output::print_styled(&diffs.collect::<Result<String>>()?)?;
+    }
+    in_place::commit(staged)?;
+    if !job.delivery.check || changed.is_empty() {
+        return Ok(Exit::Success);
+    }
+    let would_change = |(file, edited): &(&InputFile, &Edited<'_>)| {
+        let (old, new) = (edited.manifest.text(), edited.text.joined());
+        let same = old.content.chars().zip(new.chars()).take_while(|(old, new)| old == new);
+        let site = Site::new(old, same.map(|(c, _)| c.len_utf8()).sum());
+        Diagnostic::info(format!("{} would change", input::name(&file.path))).at(site)
+    };
+    messages.report(&changed.iter().map(would_change).collect::<Vec<_>>());
+    Ok(Exit::WouldChange)
+}
+
+/// One manifest is printed in its own encoding, and several as one stream.
+fn print(files: &[InputFile], edited: &[Edited<'_>]) -> Result<()> {
+    if let ([file], [only]) = (files, edited) {
+        return Ok(output::print(only.text.parts().map(|part| file.encoding.encode(part)))?);
+    } else if let Some((file, _)) =
+        files.iter().zip(edited).find(|(_, it)| it.manifest.stream().is_none())
+    {
+        let fault = format!(
+            "{} is not YAML, so it cannot be printed with other files",
+            input::name(&file.path)
+        );
+        return Err(Diagnostic::error(fault)
+            .help("edit it alone or with --in-place, or name it with --sources"));
+    }
+    let texts: Vec<_> = edited.iter().map(|it| it.text.joined()).collect();
+    Ok(output::print([yaml::join(&texts)?])?)
+}

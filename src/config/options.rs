@@ -1,0 +1,71 @@
+//! Checks the keys that sources and targets have in common.
+
+use super::location::Location;
+use super::plan::Index;
+use super::syntax::SelectorSpec;
+use crate::diagnostic::message;
+use crate::krm::{FileGlob, IdTest, MetadataMap, Requirements, Selector};
+use crate::text::Pattern;
+use crate::tree::{Node, scalar};
+
+/// `id` makes the test for the text under a key.
+pub fn selector(
+    spec: SelectorSpec,
+    at: &Location<'_>,
+    id: impl Fn(&str, String) -> Option<IdTest>,
+) -> Selector {
+    let id = |key, text: Option<String>| id(key, text.filter(|text| !text.is_empty())?);
+    let requirements = |key, text: Option<String>, map| {
+        at.key(key).check(Requirements::parse(&text.filter(|text| !text.trim().is_empty())?, map))
+    };
+    Selector {
+        group: id("group", spec.group),
+        version: id("version", spec.version),
+        kind: id("kind", spec.kind),
+        name: id("name", spec.name),
+        namespace: id("namespace", spec.namespace),
+        labels: requirements("labelSelector", spec.label_selector, MetadataMap::Labels),
+        annotations: requirements(
+            "annotationSelector",
+            spec.annotation_selector,
+            MetadataMap::Annotations,
+        ),
+        file: spec.file.and_then(|glob| at.key("file").check(FileGlob::parse(&glob))).map(Box::new),
+    }
+}
+
+pub fn pattern(pattern: Option<String>, options: &Location<'_>) -> Option<Pattern> {
+    let source = not_empty(pattern, "pattern", options)?;
+    options.key("pattern").with_patterns(|patterns| patterns.unanchored(&source))
+}
+
+pub fn not_empty(text: Option<String>, key: &str, options: &Location<'_>) -> Option<String> {
+    if text.as_deref() == Some("") {
+        let help = "give some text, in quotes, or remove the option";
+        options.key(key).fail(format!("`{key}` is empty"), help);
+    }
+    text.filter(|text| !text.is_empty())
+}
+
+pub fn delimiter_and_index(
+    delimiter: Option<String>,
+    index: Option<Node>,
+    options: &Location<'_>,
+) -> (Option<String>, Option<Index>) {
+    if delimiter.is_none() && index.is_some() {
+        options
+            .key("delimiter")
+            .fail("`index` needs a `delimiter`", "say what separates the pieces");
+    }
+    let index = index.map(|index| match (index.text(), index.text().and_then(scalar::integer)) {
+        (Some("last"), _) => Index::Last,
+        (_, Some(..0)) => Index::BeforeFirst,
+        (_, Some(number)) => Index::At(usize::try_from(number).unwrap_or(usize::MAX)),
+        _ => {
+            let fault = message!("{} is not an index", index);
+            options.key("index").fail(fault, "write a whole number, or `last`");
+            Index::Last
+        }
+    });
+    (not_empty(delimiter, "delimiter", options), index)
+}

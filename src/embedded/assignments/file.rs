@@ -1,0 +1,88 @@
+//! Reads a file into its sections and assignments.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::line::{Assignment, Line, LineFormat, line_end, next_line};
+use crate::text::{Budget, Lease, Text, lines};
+use crate::tree::{Map, Node};
+use crate::yaml::SyntaxError;
+
+#[derive(Debug)]
+pub struct Section {
+    /// The part before the first header has no name.
+    pub name: Option<String>,
+    /// Where its header's line starts, or else the file.
+    pub start: usize,
+    pub assignments: Vec<Assignment>,
+}
+
+#[derive(Debug)]
+pub struct AssignmentFile {
+    pub source: Arc<Text>,
+    pub format: &'static dyn LineFormat,
+    pub sections: Vec<Section>,
+    /// The keys that come again after a comment that separates documents.
+    pub keys_of_several_documents: HashSet<String>,
+    _lease: Lease,
+}
+
+pub fn read(
+    source: &Arc<Text>,
+    format: &'static dyn LineFormat,
+    budget: &Budget,
+) -> Result<(AssignmentFile, Node), SyntaxError> {
+    let (text, lease) = (source.content.as_str(), budget.lease());
+    let mut line = text.len() - text.trim_start_matches(lines::BOM).len();
+    let mut root = Map::default();
+    let (mut sections, mut section) =
+        (Vec::new(), Section { name: None, start: line, assignments: Vec::new() });
+    let (mut document, mut documents_of_keys) = (0, HashMap::new());
+    let mut keys_of_several_documents = HashSet::new();
+    while line < text.len() {
+        lease.spend_nodes(2).map_err(|limit| SyntaxError::past(limit, line))?;
+        let mut at = lines::skip_blanks(text, line);
+        let is_trivial =
+            line_end(text, at) == at || text[at..].starts_with(format.comment_markers());
+        match if is_trivial { Line::Other } else { format.line(text, at)? } {
+            Line::Section(name) => {
+                match root.get(&name).map(Node::as_map) {
+                    Some(None) => {
+                        return Err(SyntaxError::new(at, "a section has the name of a key"));
+                    }
+                    Some(Some(_)) => {}
+                    None => root.set(name.as_str(), Node::map(Map::default())),
+                }
+                let next = Section { name: Some(name), start: line, assignments: Vec::new() };
+                sections.push(std::mem::replace(&mut section, next));
+            }
+            Line::Assignment(assignment) => {
+                let map = match &section.name {
+                    Some(name) => root.get_mut(name).and_then(Node::map_mut),
+                    None => Some(&mut root),
+                };
+                // Of several assignments to one key, the last counts.
+                map.into_iter().for_each(|map| {
+                    map.set(assignment.key.as_str(), Node::string(assignment.value.as_str()))
+                });
+                if *documents_of_keys.entry(assignment.key.clone()).or_insert(document) != document
+                {
+                    keys_of_several_documents.insert(assignment.key.clone());
+                }
+                at = assignment.value_span.end;
+                section.assignments.push(assignment);
+            }
+            Line::Other => {
+                document +=
+                    usize::from(format.separates_documents(&text[line..line_end(text, at)]));
+            }
+        }
+        line = next_line(text, at);
+    }
+    sections.push(section);
+    let source = Arc::clone(source);
+    Ok((
+        AssignmentFile { source, format, sections, keys_of_several_documents, _lease: lease },
+        Node::map(root),
+    ))
+}

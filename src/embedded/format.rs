@@ -1,0 +1,80 @@
+//! The formats that a string can hold.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+/// The format of a string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// An image reference, with the keys registry, repository, name, tag and digest.
+    Image,
+    /// Strict JSON.
+    Json,
+    /// YAML, or JSON, which stays JSON.
+    Yaml,
+    /// TOML.
+    Toml,
+    /// Java properties.
+    Properties,
+    /// Lines of NAME=value.
+    Env,
+    /// Sections of key = value.
+    Ini,
+}
+
+impl Format {
+    /// The format that a key or a file's name claims by its ending.
+    pub fn of_name(name: &str) -> Option<Self> {
+        Some(match ending(name)?.as_str() {
+            "json" => Self::Json,
+            "yaml" | "yml" => Self::Yaml,
+            "toml" => Self::Toml,
+            "properties" => Self::Properties,
+            "env" => Self::Env,
+            "ini" => Self::Ini,
+            _ => return None,
+        })
+    }
+
+    pub fn is_yaml_or_json(self) -> bool {
+        matches!(self, Self::Json | Self::Yaml)
+    }
+
+    /// Whether a document is one map, in which dots are part of a key.
+    pub fn is_flat(self) -> bool {
+        matches!(self, Self::Properties | Self::Env)
+    }
+
+    /// Whether every scalar is a string, so that there are no types to choose among.
+    pub fn has_only_text(self) -> bool {
+        matches!(self, Self::Image | Self::Properties | Self::Env | Self::Ini)
+    }
+}
+
+fn ending(name: &str) -> Option<String> {
+    Some(name.rsplit_once('.')?.1.to_ascii_lowercase())
+}
+
+/// Whether a string is a script or prose, which may well parse as YAML without being meant to.
+pub fn is_script_or_prose(name: &str, text: &str) -> bool {
+    const ENDINGS: &str = "sh bash zsh ksh fish ps1 bat cmd py rb pl php lua js mjs ts groovy awk \
+                           sql txt text md markdown rst adoc html htm";
+    text.trim_start_matches(crate::text::lines::BOM).starts_with("#!")
+        || ending(name).is_some_and(|ending| ENDINGS.split(' ').any(|known| known == ending))
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Image => "an image reference",
+            Self::Json => "JSON",
+            Self::Yaml => "YAML",
+            Self::Toml => "TOML",
+            Self::Properties => "a properties file",
+            Self::Env => "an env file",
+            Self::Ini => "INI",
+        })
+    }
+}

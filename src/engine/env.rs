@@ -1,0 +1,61 @@
+//! Warns of an env variable that is left with both `value` and `valueFrom`, which Kubernetes rejects.
+//!
+//! One rule may add the first and a later one remove the second, so this waits for all of them.
+
+use super::state::State;
+use super::task::Task;
+use crate::diagnostic::{Diagnostic, message};
+use crate::path::{Place, Step};
+use crate::tree::Node;
+
+/// Remembers the resource, if writing `value` at `place` may concern an env variable.
+pub fn watch<'a>(state: &mut State<'a>, task: &Task<'a>, place: &Place, value: &Node) {
+    if value.kind().is_none() || place.steps.iter().any(|step| step.key() == Some("env")) {
+        state.with_edited_env.insert(task.position, task.origin);
+    }
+}
+
+pub fn warn_of_two_values(state: &mut State<'_>) {
+    for (&position, origin) in &state.with_edited_env {
+        let (resource, mut found) = (&state.resources[position], Vec::new());
+        gather(&resource.root, &mut Vec::new(), &mut found);
+        for place in found {
+            let Some(variable) = place.get(&resource.root) else { continue };
+            // What was so before any rule ran is not ours to report.
+            if place.get(resource.original) == Some(variable) {
+                continue;
+            }
+            let name = variable.get("name").cloned().unwrap_or_default();
+            let warning = message!(
+                "{}: the env variable {} has both `value` and `valueFrom`",
+                resource,
+                name
+            );
+            let warning = Diagnostic::warning(warning)
+                .help("delete one of them with a rule, or set `overwrite: false` to keep the one that is there");
+            state.report.add(warning, |it| {
+                origin.blame(resource.blame(it, place.spell(&resource.root), &place))
+            });
+        }
+    }
+}
+
+fn gather(node: &Node, steps: &mut Vec<Step>, found: &mut Vec<Place>) {
+    if !node.holds(&has_two_values) {
+        return;
+    } else if has_two_values(node) && steps.iter().rev().nth(1).and_then(Step::key) == Some("env") {
+        found.push(Place::at(steps));
+    }
+    let mut keys = node.as_map().into_iter().flat_map(|map| map.entries());
+    for (index, child) in node.children().enumerate() {
+        steps.push(keys.next().map_or(Step::Index(index), |entry| Step::Key(entry.key.clone())));
+        gather(child, steps, found);
+        steps.pop();
+    }
+}
+
+/// An empty `value` is the same as none to Kubernetes.
+fn has_two_values(node: &Node) -> bool {
+    node.get("valueFrom").is_some_and(|it| !it.is_null())
+        && node.text_of("value").is_some_and(|text| !text.is_empty())
+}

@@ -1,0 +1,130 @@
+//! Checks keys against those that a kind can have.
+
+use super::state::State;
+use crate::diagnostic::{Diagnostic, Result, message, nearest};
+use crate::krm::{FieldType, MetadataMap, Schema, labels};
+use crate::path::{Miss, Misses, Path, Place, SegmentKind, spell_key};
+use crate::tree::Node;
+
+/// Checks the keys that writing `value` at `place` creates. One that Kubernetes rejects is an error,
+/// and the first that the kind does not have is a warning.
+pub fn check(
+    place: &Place,
+    root: &Node,
+    root_schema: &Schema,
+    value: &Node,
+) -> Result<Option<Diagnostic>> {
+    let (mut node, mut parent) = (Some(root), Parent { schema: root_schema.clone(), key: None });
+    let mut warning = None;
+    for step in &place.steps {
+        node = node.and_then(|node| step.follow(node));
+        if let (None, Some(key)) = (node, step.key()) {
+            parent.check(key, &mut warning)?;
+        }
+        parent = Parent { schema: parent.schema.step(step), key: step.key() };
+    }
+    parent.check_value(value, node, &mut warning)?;
+    Ok(warning)
+}
+
+/// A list or map that gets new members.
+struct Parent<'k> {
+    schema: Schema,
+    key: Option<&'k str>,
+}
+
+impl Parent<'_> {
+    fn check(&self, key: &str, warning: &mut Option<Diagnostic>) -> Result<()> {
+        if self.schema.has_label_keys() {
+            let is_annotation = self.key == Some("annotations");
+            labels::check_key(
+                key,
+                if is_annotation { MetadataMap::Annotations } else { MetadataMap::Labels },
+            )?;
+        }
+        if let Some(known) = self.schema.keys_without(key).filter(|_| warning.is_none()) {
+            let fault =
+                format!("the kind has no field {} there, and it was created", spell_key(key));
+            let help = "this is fine if the field is newer than the schema that we know";
+            *warning = Some(
+                Diagnostic::warning(fault).help(help).suggest(nearest(key, known).map(spell_key)),
+            );
+        }
+        Ok(())
+    }
+
+    fn check_value(
+        &self,
+        value: &Node,
+        old: Option<&Node>,
+        warning: &mut Option<Diagnostic>,
+    ) -> Result<()> {
+        match (self.schema.field(), value.as_map()) {
+            (FieldType::List, None) => {
+                let element = Parent { schema: self.schema.element(), key: None };
+                value.children().try_for_each(|item| element.check_value(item, None, warning))
+            }
+            // The keys of a secret map are part of the secret.
+            (FieldType::Map, Some(map)) if !value.is_secret() => {
+                for (key, child) in map.iter().filter(|(_, child)| !child.is_null()) {
+                    let old = old.and_then(|old| old.get(key));
+                    if old.is_none() {
+                        self.check(key, warning)?;
+                    }
+                    Parent { schema: self.schema.key(key), key: Some(key) }
+                        .check_value(child, old, warning)?;
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A warning, if no resource in which a delete has missed could ever have its path.
+pub fn impossible_delete(
+    state: &mut State<'_>,
+    path: &Path,
+    misses: &[(usize, Misses)],
+) -> Option<Diagnostic> {
+    let mut warning = None;
+    for (position, misses) in misses {
+        let schema = state.schema(*position);
+        // A resource without a pod spec says nothing about the fields of one.
+        for miss in misses.iter().filter(|miss| !path.segments()[miss.segment].is_search()) {
+            let (key, meant) = unknown_key(path, miss, &schema).filter(|_| !path.descends())?;
+            warning.get_or_insert_with(|| {
+                let fault = message!(
+                    "there is nothing to delete at {}: no selected kind has a field {} there",
+                    path,
+                    key
+                );
+                let fault = Diagnostic::warning(fault).help("set `optional: true` if that is fine");
+                state.resources[*position].blame(
+                    fault.suggest(meant),
+                    path.to_string(),
+                    &miss.place,
+                )
+            });
+        }
+    }
+    warning
+}
+
+/// The first key in the rest of the path that the schema rules out, and what was probably meant.
+fn unknown_key(path: &Path, miss: &Miss, root_schema: &Schema) -> Option<(String, Option<String>)> {
+    let mut schema = root_schema.at(&miss.place.steps);
+    for segment in &path.segments()[miss.segment..] {
+        schema = match (schema.field(), &segment.kind) {
+            (FieldType::Map, SegmentKind::Key(key)) => match schema.keys_without(key) {
+                Some(known) => return Some((spell_key(key), nearest(key, known).map(spell_key))),
+                None => schema.key(key),
+            },
+            (FieldType::List, SegmentKind::Index(_) | SegmentKind::All | SegmentKind::Match(_)) => {
+                schema.element()
+            }
+            _ => return None,
+        };
+    }
+    None
+}

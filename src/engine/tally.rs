@@ -1,0 +1,239 @@
+//! What can be said about a target only when it has been through all of its resources.
+
+use std::collections::BTreeMap;
+
+use super::state::State;
+use super::{new_keys, part};
+use crate::config::Origin;
+use crate::config::plan::{Edit, Optional, Target};
+use crate::diagnostic::{Diagnostic, Message, Result, Severity, message};
+use crate::krm::host_annotations::hides;
+use crate::path::{Miss, Misses, Path, Remedies};
+
+/// The misses of so many resources are enough to explain a path by.
+const MOST_MISSES: usize = 1000;
+
+pub struct Tally<'a> {
+    target: &'a Target,
+    deletes: bool,
+    /// How many resources `select` matched, and how many of those were not left out.
+    pub matched: usize,
+    pub selected: usize,
+    pub paths: Vec<PathTally>,
+    /// Whether a placeholder, a pattern or a variable was looked for where it need not be, and
+    /// whether it was found.
+    pub has_searched_text: bool,
+    pub has_found_text: bool,
+    /// The variables that `exhaustive` cannot fill in, each with the first place that has it.
+    pub unfilled: BTreeMap<String, Diagnostic>,
+}
+
+#[derive(Default)]
+pub struct PathTally {
+    has_match: bool,
+    /// Whether some resource lacked the path without that being reported.
+    is_passed_over: bool,
+    misses: Vec<(usize, Misses)>,
+    /// A field that a search found, and that has the wrong shape for the edit.
+    pub misfit: Option<Message>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(target: &'a Target, deletes: bool) -> Self {
+        Self {
+            target,
+            deletes,
+            matched: 0,
+            selected: 0,
+            paths: target.paths.iter().map(|_| PathTally::default()).collect(),
+            has_searched_text: false,
+            has_found_text: false,
+            unfilled: BTreeMap::new(),
+        }
+    }
+
+    /// Records whether the path of this `number` is in the resource at `position`.
+    pub fn record(&mut self, number: usize, position: usize, has_match: bool, misses: Misses) {
+        let tally = &mut self.paths[number];
+        tally.has_match |= has_match;
+        tally.is_passed_over |= !has_match;
+        let depth = |misses: &Misses| misses.first().map(|miss| miss.segment);
+        if tally.has_match {
+            // A miss holds on to part of a tree, which an edit would then have to copy.
+            tally.misses.clear();
+        } else if tally.misses.len() < MOST_MISSES
+            || tally.misses.last().is_some_and(|(_, last)| depth(last) < depth(&misses))
+        {
+            tally.misses.push((position, misses));
+        }
+    }
+
+    pub fn finish(self, state: &mut State<'_>) -> Result<()> {
+        let Target { origin, select, optional, .. } = self.target;
+        if !self.unfilled.is_empty() {
+            return Err(self.unfilled_variables());
+        } else if *optional == Optional::Yes {
+            if self.selected == 0 {
+                state.report.explain(origin, || {
+                    message!("skipped, because no resource matches {}", select)
+                });
+            }
+            return Ok(());
+        } else if self.selected == 0 {
+            let must_match = *optional == Optional::Some
+                || self.target.paths.iter().any(|(_, it)| it.searches());
+            return self.report_no_resource(state, must_match && !self.deletes);
+        }
+        let lacking = self
+            .target
+            .paths
+            .iter()
+            .zip(&self.paths)
+            .filter(|(_, it)| it.is_passed_over && !it.has_match);
+        for ((origin, path), tally) in lacking {
+            let warning = match (self.deletes, optional) {
+                (false, _) => {
+                    return Err(self.no_match(state, origin, path, tally, &remedies(self.target)));
+                }
+                (true, Optional::Some) => {
+                    let fault = self.no_match(state, origin, path, tally, &only_optional(origin));
+                    Some(
+                        fault
+                            .context("there is nothing to delete")
+                            .with_severity(Severity::Warning),
+                    )
+                }
+                (true, _) => new_keys::impossible_delete(state, path, &tally.misses)
+                    .map(|it| origin.blame(it)),
+            };
+            warning.into_iter().for_each(|warning| state.report.add(warning, |it| it));
+        }
+        if self.has_searched_text && !self.has_found_text {
+            let lacks = match &self.target.edit {
+                Edit::Part(part, _) => format!("no field has a {}", part::describe(part)),
+                _ => "no field has a variable that the value has an entry for".to_owned(),
+            };
+            state.report.add(nothing_replaced(&lacks, origin), |it| origin.blame(it));
+        }
+        Ok(())
+    }
+
+    /// The same for a target that only chooses what to read.
+    pub fn finish_reading(self, state: &mut State<'_>) -> Result<()> {
+        match (self.target.paths.first(), self.paths.first()) {
+            _ if self.target.optional == Optional::Yes => Ok(()),
+            _ if self.selected == 0 => self.report_no_resource(state, true),
+            (Some((origin, path)), Some(tally)) if !tally.has_match => {
+                Err(self.no_match(state, origin, path, tally, &only_optional(origin)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn report_no_resource(&self, state: &mut State<'_>, is_error: bool) -> Result<()> {
+        let Target { origin, select, .. } = self.target;
+        let severity = if is_error { Severity::Error } else { Severity::Warning };
+        let fault = Diagnostic::new(severity, message!("{} selects no resource", select));
+        let hashed = select.with_hash_suffix().and_then(|it| state.resources.select(&it).pop());
+        let complete = |fault: Diagnostic| {
+            let fault = fault.help(only_optional(origin).uncreatable);
+            origin.blame(match (self.matched, hashed) {
+                (0, Some(position)) => fault
+                    .found(message!(
+                        "{}, whose hash suffix an edit would make stale",
+                        state.resources[position]
+                    ))
+                    .help("run the rule as a function, before kustomize adds the hash"),
+                (0, None) => state.resources.with_near_misses(fault, select),
+                (count, _) => fault.found(message!(
+                    "{} that are rejected, only sources, or configs of a tool",
+                    count
+                )),
+            })
+        };
+        if is_error {
+            return Err(complete(fault));
+        }
+        state.report.add(fault, complete);
+        Ok(())
+    }
+
+    fn no_match(
+        &self,
+        state: &State<'_>,
+        origin: &Origin,
+        path: &Path,
+        tally: &PathTally,
+        remedies: &Remedies,
+    ) -> Diagnostic {
+        let none_has = Diagnostic::error(message!("no selected resource has {}", path));
+        let all =
+            tally.misses.iter().filter_map(|(it, misses)| Some((*it, misses.best(path, hides)?)));
+        let rank =
+            |(_, miss): &(usize, &Miss)| (miss.segment, miss.suggestion(path, hides).is_some());
+        origin.blame(match (&tally.misfit, all.rev().max_by_key(rank)) {
+            (Some(misfit), _) => {
+                Diagnostic::error(message!("no match of {} has the right shape", path))
+                    .found(misfit.clone())
+                    .help("go on with the path to a field of the value's shape")
+            }
+            (None, Some((position, miss))) => {
+                let resource = &state.resources[position];
+                let fault = match self.selected {
+                    1 => Diagnostic::error(message!("{} has no {}", resource, path)),
+                    _ => Diagnostic::error(message!(
+                        "{}; the nearest is {}",
+                        none_has.message(),
+                        resource
+                    )),
+                };
+                resource.blame(
+                    miss.explain(fault, path, remedies, hides),
+                    path.to_string(),
+                    &miss.place,
+                )
+            }
+            (None, None) => none_has.help(remedies.uncreatable),
+        })
+    }
+
+    /// One error lists them all, and points at the first.
+    fn unfilled_variables(&self) -> Diagnostic {
+        let list = self.unfilled.values().map(|it| it.message().clone());
+        let list = list.reduce(|mut all, next| {
+            all.push(message!(", {}", next));
+            all
+        });
+        let fault = Diagnostic::error(message!(
+            "variables would be left behind: {}",
+            list.unwrap_or_default()
+        ));
+        let fault =
+            fault.help("give each an entry or a default, or double its `$` to keep it as text");
+        self.target.origin.blame(fault.placed_like(self.unfilled.values().next()))
+    }
+}
+
+/// What to do about a field that a target lacks.
+pub fn remedies(target: &Target) -> Remedies {
+    let only_optional = only_optional(&target.origin);
+    let creatable = match target.origin.is_command_line() {
+        _ if target.creates => only_optional.creatable,
+        true => "give --create to add it, or --optional to skip it",
+        false => "set `create: true` to add it, or `optional: true` to skip it",
+    };
+    Remedies { creatable, ..only_optional }
+}
+
+fn only_optional(origin: &Origin) -> Remedies {
+    let remedy = match origin.is_command_line() {
+        true => "give --optional if that is fine",
+        false => "set `optional: true` if that is fine",
+    };
+    Remedies { creatable: remedy, uncreatable: remedy }
+}
+
+pub fn nothing_replaced(lacks: &str, origin: &Origin) -> Diagnostic {
+    let remedy = only_optional(origin).uncreatable;
+    Diagnostic::warning(lacks).help(format!("this is expected on a second run; {remedy}"))
+}

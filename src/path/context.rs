@@ -1,0 +1,68 @@
+//! What a walk is for, and what the walker has to be told about the tree that it walks.
+
+use std::sync::Arc;
+
+use super::matcher::Matcher;
+use super::place::{Place, Step};
+use crate::diagnostic::Result;
+use crate::embedded::Embedded;
+use crate::tree::{Node, Shape};
+
+#[derive(Clone, Copy)]
+pub enum Mode<'a> {
+    Read(Option<Pairing<'a>>),
+    /// With `enters`, a path that ends at a string leads to the documents in it.
+    Write {
+        creates: bool,
+        enters: bool,
+    },
+    Delete,
+}
+
+/// Has the first `shared` segments of a path choose only what they chose on the way to `place`.
+#[derive(Clone, Copy)]
+pub struct Pairing<'a> {
+    pub place: &'a Place,
+    pub shared: usize,
+}
+
+/// How a path has come to a string, and how it goes on.
+#[derive(Clone, Copy)]
+pub struct Entrance<'a> {
+    /// A wildcard or a pattern chose the string, and no segment named it.
+    pub is_by_wildcard: bool,
+    /// The path does not need a document there, and is as well served by the string itself.
+    pub is_optional: bool,
+    pub next_key: Option<&'a str>,
+}
+
+pub trait WalkContext {
+    /// The documents in the string at `steps`, or nothing if it is only text. Without a `string`,
+    /// it gives an empty document to create there, if that field is known to hold one.
+    fn open(
+        &mut self,
+        steps: &[Step],
+        string: Option<&Node>,
+        entrance: Entrance<'_>,
+    ) -> Result<Option<Arc<Embedded>>>;
+
+    /// Whether the root is one map in which dots are part of a key.
+    fn is_flat(&self) -> bool;
+
+    /// What belongs in the field at `steps`, if that is known.
+    fn shape(&self, steps: &[Step]) -> Option<Shape>;
+
+    /// Whether wildcards, patterns and searches pass over `key` of the map at `steps`.
+    fn hides(&self, steps: &[Step], key: &str) -> bool;
+
+    /// Whether a final `**` takes the scalar at `steps`.
+    fn is_searched(&self, steps: &[Step]) -> bool;
+
+    /// The positions in the list at `steps` that may match, in order, if fewer than all are known.
+    fn candidates(
+        &mut self,
+        steps: &[Step],
+        items: &[Node],
+        matchers: &[Matcher],
+    ) -> Option<Vec<usize>>;
+}

@@ -1,0 +1,154 @@
+//! What a path is made of.
+
+use std::fmt;
+
+use ecow::EcoString;
+
+use super::matcher::Matcher;
+use crate::diagnostic::{Message, Phrase};
+
+/// A path without segments leads to the whole document.
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub(super) segments: Vec<Segment>,
+    pub(super) syntax: PathSyntax,
+    /// Our spelling of it, if it seems to be in the syntax of another tool.
+    pub(super) respelled: Option<String>,
+}
+
+/// The ways in which kustomize reads a path differently.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PathSyntax {
+    /// `[k=v]` is an unanchored regular expression.
+    pub has_loose_matchers: bool,
+    /// What is not a well-formed segment is a key, and so is `-` on a map.
+    pub is_lenient: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Segment {
+    pub spelling: EcoString,
+    pub kind: SegmentKind,
+    /// It reads as a key, but more likely means something in the syntax of another tool.
+    pub(super) is_foreign: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum SegmentKind {
+    Key(EcoString),
+    /// On a map, this is a key too.
+    Index(usize),
+    Last,
+    All,
+    /// The elements that satisfy every one of the matchers.
+    Match(Vec<Matcher>),
+    Search(Search),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Search {
+    Descendants,
+    PodSpecs,
+    Containers,
+}
+
+impl Path {
+    pub fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    /// Whether the path, as a target, ends by appending to a list.
+    pub fn appends(&self) -> bool {
+        self.segments.last().is_some_and(Segment::is_dash)
+    }
+
+    /// Whether it has a `-` that can be neither an append nor a key.
+    pub fn has_misplaced_dash(&self) -> bool {
+        !self.syntax.is_lenient && self.segments.iter().rev().skip(1).any(Segment::is_dash)
+    }
+
+    pub fn searches(&self) -> bool {
+        self.segments.iter().any(Segment::is_search)
+    }
+
+    /// Whether it has a `**`.
+    pub fn descends(&self) -> bool {
+        self.segments.iter().any(|it| matches!(it.kind, SegmentKind::Search(Search::Descendants)))
+    }
+
+    /// Whether the segments from `start` on choose by wildcard or pattern, and so any number of fields.
+    pub fn gathers_from(&self, start: usize) -> bool {
+        self.segments.iter().skip(start).any(|segment| match &segment.kind {
+            SegmentKind::Match(matchers) => matchers.iter().any(Matcher::gathers),
+            kind => matches!(kind, SegmentKind::All),
+        })
+    }
+
+    /// Whether the path can lead into the top-level field `key` without a search.
+    pub fn may_start_with(&self, key: &str) -> bool {
+        self.segments
+            .first()
+            .is_some_and(|first| matches!(first.kind, SegmentKind::All) || first.key() == Some(key))
+    }
+
+    pub fn names(&self, key: &str) -> bool {
+        self.segments.iter().any(|segment| segment.key() == Some(key))
+    }
+
+    /// How many segments this source path and a target path start with in common.
+    pub fn shared_with(&self, target: &Path) -> usize {
+        let same = |(a, b): &(&Segment, &Segment)| match (&a.kind, &b.kind) {
+            (SegmentKind::Key(a), SegmentKind::Key(b)) => a == b,
+            (SegmentKind::Last, _) => false,
+            _ => a.spelling == b.spelling,
+        };
+        self.segments.iter().zip(&target.segments).take_while(same).count()
+    }
+}
+
+impl Segment {
+    /// The key that this segment names on a map.
+    pub fn key(&self) -> Option<&str> {
+        match &self.kind {
+            SegmentKind::Key(key) => Some(key),
+            SegmentKind::Index(_) => Some(&self.spelling),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_dash(&self) -> bool {
+        matches!(self.kind, SegmentKind::Last)
+    }
+
+    pub fn is_search(&self) -> bool {
+        matches!(self.kind, SegmentKind::Search(_))
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.segments.is_empty() {
+            f.write_str(".")
+        } else {
+            f.write_str(&spell(&self.segments))
+        }
+    }
+}
+
+impl Phrase for Path {
+    fn add_to(&self, message: &mut Message) {
+        message.push(self.to_string());
+    }
+}
+
+pub(super) fn spell(segments: &[Segment]) -> String {
+    segments.iter().map(|segment| segment.spelling.as_str()).collect::<Vec<_>>().join(".")
+}
+
+/// A map key as a segment.
+pub fn spell_key(key: &str) -> String {
+    if !key.contains(['.', '[', ']']) && !matches!(key, "*" | "-") {
+        return key.to_owned();
+    }
+    format!("[{}]", key.replace('[', "\\[").replace(']', "\\]").replace('=', "\\="))
+}

@@ -1,0 +1,225 @@
+//! Adds members to a collection and removes them, leaving the others as they are written.
+
+use std::ops::Range;
+
+use super::lines;
+use super::splices::Splices;
+
+/// What becomes of one member. A range runs from its key or dash to the end of its value.
+pub enum Member {
+    Keep(Range<usize>),
+    Remove(Range<usize>),
+    Insert(String),
+}
+
+impl Member {
+    fn range(&self) -> Option<&Range<usize>> {
+        match self {
+            Self::Keep(range) | Self::Remove(range) => Some(range),
+            Self::Insert(_) => None,
+        }
+    }
+
+    fn inserted(&self) -> Option<&str> {
+        if let Self::Insert(text) = self { Some(text) } else { None }
+    }
+
+    pub fn is_keep(&self) -> bool {
+        matches!(self, Self::Keep(_))
+    }
+}
+
+/// The members of one collection, in the order in which they stand.
+pub struct Members<'a> {
+    pub text: &'a str,
+    pub members: &'a [Member],
+    /// Comments before this position do not belong to the first member.
+    pub floor: usize,
+}
+
+impl Members<'_> {
+    /// For members that each start a line in `column`, except that the first may follow a dash.
+    pub fn splice_block(&self, column: usize, splices: &mut Splices) {
+        let Some(first) = self.members.iter().find_map(Member::range) else { return };
+        let indent = " ".repeat(column);
+        let (mut members, mut at) = (self.members, self.head(first.start, self.floor));
+        if lines::own_line(self.text, first.start).is_none() {
+            let leading;
+            (leading, members) =
+                members.split_at(members.iter().position(Member::is_keep).unwrap_or(members.len()));
+            let removed_end = leading
+                .iter()
+                .rev()
+                .find_map(Member::range)
+                .map(|range| foot(self.text, range.end, column));
+            let inserted = leading.iter().filter_map(Member::inserted);
+            let text: String = inserted.map(|text| format!("{text}\n{indent}")).collect();
+            match removed_end {
+                Some(end) if members.is_empty() => {
+                    splices.replace(first.start..end, &text[..text.len().saturating_sub(column)])
+                }
+                // Whatever comes next moves up behind the dash.
+                Some(end) => splices.replace(
+                    first.start..self.text.len() - self.text[end..].trim_ascii_start().len(),
+                    text,
+                ),
+                None => splices.insert(first.start, text),
+            }
+        }
+        for member in members {
+            match member {
+                Member::Insert(text) => splices.insert(at, format!("{indent}{text}\n")),
+                Member::Keep(range) => at = foot(self.text, range.end, column),
+                Member::Remove(range) => {
+                    let head = self.head(range.start, at.min(range.start));
+                    at = foot(self.text, range.end, column);
+                    splices.remove(head..at);
+                }
+            }
+        }
+    }
+
+    /// Where a member starts with the comments directly above it, if it starts a line.
+    pub fn head(&self, start: usize, floor: usize) -> usize {
+        lines::own_line(self.text, start).map_or(start, |line| {
+            lines::comments_above(self.text, line, floor, &['#'], start - line..start - line + 1)
+        })
+    }
+
+    /// For members between brackets, of which at least one is kept. `gap` follows a new comma.
+    pub fn splice_flow(&self, gap: &str, splices: &mut Splices) {
+        let Some(last_kept) = self.members.iter().rposition(Member::is_keep) else { return };
+        let (body, tail) = self.members.split_at(last_kept + 1);
+        let (mut floor, mut waiting) = (self.floor, Vec::new());
+        for member in body {
+            match member {
+                Member::Insert(text) => waiting.push(text),
+                Member::Remove(range) => splices.remove(self.removal(range, floor, true)),
+                Member::Keep(range) => {
+                    let (at, indent) = (self.head(range.start, floor), self.indent(range));
+                    for text in waiting.drain(..) {
+                        splices.insert(
+                            at,
+                            indent.map_or(format!("{text},{gap}"), |indent| {
+                                format!("{indent}{text},\n")
+                            }),
+                        );
+                    }
+                }
+            }
+            floor = member.range().map_or(floor, |range| range.end);
+        }
+        if let Some(Member::Keep(kept)) = body.last() {
+            self.splice_flow_tail(kept, tail, gap, splices);
+        }
+    }
+
+    /// For members that lie `inside` brackets, of which none is kept. It does nothing, and returns
+    /// false, unless there is a comment that belongs to none of them and so has to stay.
+    pub fn splice_around_comments(&self, inside: Range<usize>, splices: &mut Splices) -> bool {
+        let (mut removals, mut done, mut has_comment) = (Vec::new(), inside.start, false);
+        for range in self.members.iter().filter_map(Member::range) {
+            let removal = self.removal(range, done, false);
+            has_comment |= self.text[done..removal.start.max(done)].contains('#');
+            done = removal.end;
+            removals.push(removal);
+        }
+        if !has_comment && !self.text[done..inside.end].contains('#') {
+            return false;
+        }
+        let indentation = |at: usize| {
+            let line = lines::line_start(self.text, at);
+            lines::skip_blanks(self.text, line) - line
+        };
+        let second_line = lines::next_line(self.text, inside.start);
+        let column = indentation(second_line).max(indentation(inside.start) + 2);
+        let new_lines: Vec<_> = self.members.iter().filter_map(Member::inserted).collect();
+        let new_lines: Vec<_> = new_lines.iter().map(|text| " ".repeat(column) + text).collect();
+        if !new_lines.is_empty() {
+            splices.insert(lines::line_start(self.text, inside.end), new_lines.join(",\n") + "\n");
+        }
+        removals.into_iter().for_each(|removal| splices.remove(removal));
+        true
+    }
+
+    /// What follows the last member that is kept. A trailing comma stays as present or absent as it was.
+    fn splice_flow_tail(
+        &self,
+        kept: &Range<usize>,
+        tail: &[Member],
+        gap: &str,
+        splices: &mut Splices,
+    ) {
+        let (mut last, mut appended) = (kept, Vec::new());
+        for member in tail {
+            match member {
+                Member::Insert(text) => appended.push(text),
+                Member::Keep(range) | Member::Remove(range) => {
+                    splices.remove(self.removal(range, last.end, false));
+                    last = range;
+                }
+            }
+        }
+        // A lone dash is text only while something touches it.
+        let leans_on_comma = appended.is_empty()
+            && self.text[kept.clone()].ends_with(['-', ':'])
+            && self.text[kept.end..].starts_with(',');
+        let (comma, has_trailing_comma) =
+            (self.comma(kept), self.comma(last).is_some() || leans_on_comma);
+        let indent = self.indent(kept).filter(|_| !appended.is_empty());
+        // The colon of `{a: }` would be text if a comma touched it.
+        let lacks_value = self.text[kept.clone()].ends_with(':')
+            && !self.text[kept.end..].starts_with([',', ']', '}']);
+        let new_comma = if lacks_value { " ," } else { "," };
+        match (comma, has_trailing_comma || indent.is_some()) {
+            (None, true) => splices.insert(kept.end, new_comma),
+            (Some(comma), false) => splices.remove(comma..comma + 1),
+            _ => {}
+        }
+        let Some(indent) = indent else {
+            let commas = std::iter::once(new_comma).chain(std::iter::repeat(","));
+            return commas
+                .zip(appended)
+                .for_each(|(comma, text)| splices.insert(kept.end, [comma, gap, text].concat()));
+        };
+        let mut at = comma.map_or(kept.end, |comma| comma + 1);
+        if lines::after_trivial_line(self.text, at).is_some() {
+            at = lines::line_end(self.text, at);
+        }
+        let new_lines: Vec<_> = appended.iter().map(|text| format!("\n{indent}{text}")).collect();
+        splices.insert(at, new_lines.join(",") + if has_trailing_comma { "," } else { "" });
+    }
+
+    fn comma(&self, member: &Range<usize>) -> Option<usize> {
+        Some(lines::skip_trivia(self.text, member.end))
+            .filter(|&at| self.text[at..].starts_with(','))
+    }
+
+    fn indent(&self, member: &Range<usize>) -> Option<&str> {
+        lines::own_line(self.text, member.start).map(|line| &self.text[line..member.start])
+    }
+
+    /// A member between brackets, with its comma and the white space or the line that it leaves.
+    fn removal(&self, member: &Range<usize>, floor: usize, more_follow: bool) -> Range<usize> {
+        let end = self.comma(member).map_or(member.end, |comma| comma + 1);
+        match (self.indent(member), lines::after_trivial_line(self.text, end)) {
+            (Some(_), Some(next_line)) => self.head(member.start, floor)..next_line,
+            (_, None) if more_follow => member.start..lines::skip_blanks(self.text, end),
+            (Some(_), None) => member.start..end,
+            (None, _) => lines::skip_blanks_back(self.text, member.start)..end,
+        }
+    }
+}
+
+/// The line after a block member that starts in `column` and whose value ends at `end`. Comments
+/// below it that are indented further are part of it.
+pub fn foot(text: &str, end: usize, column: usize) -> usize {
+    let mut line = lines::next_line(text, end);
+    loop {
+        let content = lines::skip_blanks(text, line);
+        if content - line <= column || !text[content..].starts_with('#') {
+            return line;
+        }
+        line = lines::next_line(text, content);
+    }
+}

@@ -1,0 +1,77 @@
+//! Replacements of byte ranges, gathered in any order and made in one pass.
+
+use std::cell::LazyCell;
+use std::ops::Range;
+
+use super::limits::Limit;
+use super::lines;
+
+#[derive(Debug)]
+pub enum SpliceError {
+    Past(Limit),
+    /// A range does not lie between characters of the text.
+    Misplaced,
+}
+
+struct Splice {
+    range: Range<usize>,
+    text: String,
+    /// Whether `text` has a `\n` that is to become the document's own line break.
+    has_breaks: bool,
+}
+
+#[derive(Default)]
+pub struct Splices {
+    edits: Vec<Splice>,
+    added: usize,
+}
+
+impl Splices {
+    /// A `\n` in `text` becomes the document's own line break. Insertions at one position keep the
+    /// order in which they were made.
+    pub fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
+        let text = text.into();
+        self.push(Splice { range, has_breaks: text.contains('\n'), text });
+    }
+
+    /// For a text that has the document's line breaks already.
+    pub fn replace_verbatim(&mut self, range: Range<usize>, text: String) {
+        self.push(Splice { range, text, has_breaks: false });
+    }
+
+    fn push(&mut self, edit: Splice) {
+        self.added += edit.text.len();
+        // Past the limit `apply` refuses, and until then nothing more needs to be kept.
+        if Limit::OutputSize.check(self.added).is_ok()
+            && !(edit.range.is_empty() && edit.text.is_empty())
+        {
+            self.edits.push(edit);
+        }
+    }
+
+    pub fn insert(&mut self, at: usize, text: impl Into<String>) {
+        self.replace(at..at, text);
+    }
+
+    pub fn remove(&mut self, range: Range<usize>) {
+        self.replace(range, "");
+    }
+
+    /// `text` with the replacements made.
+    pub fn apply(mut self, text: &str) -> Result<String, SpliceError> {
+        Limit::OutputSize.check(self.added).map_err(SpliceError::Past)?;
+        self.edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        let removed: usize = self.edits.iter().map(|edit| edit.range.len()).sum();
+        let mut spliced = String::with_capacity(text.len() + self.added.saturating_sub(removed));
+        let (mut done, newline) = (0, LazyCell::new(|| lines::newline(text)));
+        for Splice { range, text: new, has_breaks } in self.edits {
+            // Removals may share the white space between them.
+            spliced.push_str(text.get(done..range.start.max(done)).ok_or(SpliceError::Misplaced)?);
+            spliced +=
+                &if has_breaks && *newline != "\n" { new.replace('\n', &newline) } else { new };
+            done = done.max(range.end);
+        }
+        spliced.push_str(text.get(done..).ok_or(SpliceError::Misplaced)?);
+        Ok(spliced)
+    }
+}

@@ -1,0 +1,109 @@
+//! Puts several texts into one stream, in which each document keeps its value.
+
+use super::read::cut_at_markers;
+use super::stream::Stream;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text::{Budget, Text, lines};
+use crate::tree::Node;
+
+/// kubectl reads JSON values that follow each other, and anything else with `---` between.
+pub fn join(texts: &[String]) -> Result<String> {
+    let streams = texts.iter().map(|text| read(text.trim_start_matches(lines::BOM)));
+    let streams = streams.collect::<Result<Vec<_>>>()?;
+    let is_json = streams.iter().all(Stream::is_json);
+    let (mut joined, mut ends_in_block_scalar) = (String::new(), false);
+    for (position, stream) in streams.iter().enumerate() {
+        let is_last = position + 1 == streams.len();
+        let text = if is_last { stream.text().content.clone() } else { stream.terminated()? };
+        if is_json {
+            joined += &text;
+            continue;
+        }
+        let text = with_json_as_yaml(&read(&text)?);
+        let separator = separator(&text, joined.is_empty(), ends_in_block_scalar);
+        joined.extend([separator.replace('\n', lines::newline(&text)), text]);
+        if let Some(last) = roots(stream).last() {
+            ends_in_block_scalar = last_scalar(last).style().is_block_scalar();
+        }
+    }
+    if roots(&read(&joined)?).eq(streams.iter().flat_map(roots)) {
+        Ok(joined)
+    } else {
+        Err(Diagnostic::bug("the inputs did not read back as one stream, so nothing was written"))
+    }
+}
+
+fn read(text: &str) -> Result<Stream> {
+    let text = Text::unnamed(text);
+    Stream::parse(&text, &Budget::default())
+        .map_err(|error| Diagnostic::error(error.describe(&text)).context("the output"))
+}
+
+fn roots(stream: &Stream) -> impl Iterator<Item = &Node> {
+    stream.documents().map(|document| document.root).filter(|root| !root.is_null())
+}
+
+fn last_scalar(node: &Node) -> &Node {
+    let written = node.children().filter(|child| !child.span().is_none());
+    written.max_by_key(|child| child.span().start()).map_or(node, last_scalar)
+}
+
+fn separator(text: &str, is_first: bool, follows_block_scalar: bool) -> &'static str {
+    let content = &text[lines::skip_trivia(text, 0)..];
+    let has_marker = content.starts_with("---\n") || content.starts_with("---\r");
+    match content.chars().next() {
+        // kubectl takes a stream that starts with a brace for JSON.
+        first if is_first && first != Some('{') => "",
+        Some('%') => "...\n",
+        // A block scalar would take in the blank lines and indented comments that follow it.
+        _ if follows_block_scalar && text.starts_with(char::is_whitespace) => "---\n",
+        None => "",
+        Some(_) if has_marker => "",
+        Some(_) => "---\n",
+    }
+}
+
+/// The text with `---` between its JSON values, and with only those escapes that YAML has too.
+fn with_json_as_yaml(stream: &Stream) -> String {
+    let text = &stream.text().content;
+    let mut marked = cut_at_markers(text).into_iter().map(|part| part.start).peekable();
+    let (mut result, newline) = (String::new(), lines::newline(text));
+    for document in stream.documents() {
+        let has_marker = marked.next_if_eq(&document.offset).is_some();
+        if !document.is_json {
+            result += document.content;
+            continue;
+        }
+        if !has_marker {
+            let line_break = if result.ends_with(lines::BREAKS) { "" } else { newline };
+            result.extend([line_break, "---", newline]);
+        }
+        let (before, rest) = document.content.split_at(document.root.span().start());
+        let (json, after) = rest.split_at(document.root.span().range().len());
+        result.extend([before, &respelled(json), after]);
+    }
+    result
+}
+
+fn respelled(mut json: &str) -> String {
+    let mut respelled = String::new();
+    while let Some(c) = json.chars().next() {
+        let is_pair = json.get(..4).is_some_and(|start| {
+            ["\\ud8", "\\ud9", "\\uda", "\\udb"].iter().any(|high| start.eq_ignore_ascii_case(high))
+        });
+        let pair = json.get(..12).filter(|_| is_pair);
+        let decoded = pair.and_then(|it| serde_json::from_str::<char>(&format!("\"{it}\"")).ok());
+        let (spelling, len) = match (decoded, c) {
+            (Some(decoded), _) => (decoded.to_string(), 12),
+            (_, '\\') if json.starts_with("\\\\") => ("\\\\".to_owned(), 2),
+            // YAML refuses these, or takes them for line breaks.
+            (_, '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}') => {
+                (format!("\\u{:04x}", u32::from(c)), c.len_utf8())
+            }
+            _ => (c.to_string(), c.len_utf8()),
+        };
+        respelled += &spelling;
+        json = &json[len..];
+    }
+    respelled
+}

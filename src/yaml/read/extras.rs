@@ -1,0 +1,61 @@
+//! A document as it was read: its tree, and the syntax that the tree has no room for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+
+use crate::text::Span;
+use crate::tree::{Entry, Node};
+
+/// One document. Its spans count from its own first byte.
+#[derive(Debug)]
+pub struct Parsed {
+    pub root: Node,
+    pub len: usize,
+    pub is_json: bool,
+    pub extras: Option<Box<Extras>>,
+}
+
+/// Few nodes have any of this, so it is kept beside the tree, by the span of the node.
+#[derive(Debug, Default)]
+pub struct Extras {
+    /// The anchored node that each alias stands for.
+    pub(in crate::yaml) aliases: HashMap<Span, Span>,
+    pub(super) aliased: BTreeSet<Span>,
+    pub(in crate::yaml) properties: HashMap<Span, NodeProperties>,
+    /// A map's `<<` entry, which the map itself shows only as the entries that it brings.
+    pub(in crate::yaml) merges: HashMap<Span, Entry>,
+    /// A map's entries whose key comes again later, and which therefore do not count.
+    pub(in crate::yaml) overridden: BTreeMap<Span, Vec<Entry>>,
+    /// Keys that are more than a bare scalar, by the span of their entry's key.
+    pub(in crate::yaml) keys: HashMap<Span, Node>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NodeProperties {
+    pub anchor: Option<Span>,
+    pub tag: Option<Span>,
+    /// Where the node goes on after them.
+    pub content: usize,
+}
+
+impl Extras {
+    pub fn has_aliases(&self) -> bool {
+        !self.aliases.is_empty()
+    }
+
+    /// Whether an alias stands for the node at `span`.
+    pub fn is_aliased(&self, span: Span) -> bool {
+        self.aliased.contains(&span)
+    }
+
+    /// Whether an alias stands for a node within `span`.
+    pub fn has_aliased_within(&self, span: Span) -> bool {
+        self.aliased.range(span.inner_spans()).next().is_some()
+    }
+
+    /// The earlier entries of the repeated keys within `span`.
+    pub fn overridden_within(&self, span: Span) -> impl Iterator<Item = &Entry> {
+        self.overridden.range(span.inner_spans()).flat_map(|(_, entries)| entries)
+    }
+}

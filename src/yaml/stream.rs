@@ -1,0 +1,115 @@
+//! A text, and the documents in it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use super::read::{self, Extras, Parsed, Reader, Structures, SyntaxError};
+use super::write::{self, WriteOptions};
+use crate::diagnostic::Result;
+use crate::text::{Budget, Lease, Limit, Rope, Text};
+use crate::tree::Node;
+
+/// The documents of one text, which together hold every byte of it. There is at least one.
+#[derive(Debug)]
+pub struct Stream {
+    text: Arc<Text>,
+    /// Each comes with the offset at which it starts.
+    documents: Vec<(usize, Parsed)>,
+    structures: Structures,
+    _lease: Lease,
+}
+
+#[derive(Clone, Copy)]
+pub struct Document<'a> {
+    /// Where the document starts in the stream. The spans of its tree count from there.
+    pub offset: usize,
+    pub content: &'a str,
+    /// It is null if the document has only comments.
+    pub root: &'a Node,
+    pub is_json: bool,
+    pub extras: Option<&'a Extras>,
+}
+
+impl Stream {
+    pub fn parse(text: &Arc<Text>, budget: &Budget) -> Result<Self, SyntaxError> {
+        let (lease, structures) = (budget.lease(), Structures::default());
+        let parts: Vec<_> = read::cut_at_markers(&text.content)
+            .into_par_iter()
+            .map_init(
+                || Reader::new(&structures, &lease),
+                |reader, part| reader.documents(&text.content[part]),
+            )
+            .collect();
+        let (mut documents, mut offset) = (Vec::with_capacity(parts.len()), 0);
+        for part in parts {
+            for document in part.map_err(|error| error.after(offset))? {
+                offset += document.len;
+                documents.push((offset - document.len, document));
+            }
+        }
+        Ok(Self { documents, text: Arc::clone(text), structures, _lease: lease })
+    }
+
+    pub fn text(&self) -> &Arc<Text> {
+        &self.text
+    }
+
+    pub fn documents(&self) -> impl ExactSizeIterator<Item = Document<'_>> + Clone {
+        self.documents.iter().map(|(offset, parsed)| Document {
+            offset: *offset,
+            content: &self.text.content[*offset..offset + parsed.len],
+            root: &parsed.root,
+            is_json: parsed.is_json,
+            extras: parsed.extras.as_deref(),
+        })
+    }
+
+    pub fn roots(&self) -> Vec<Node> {
+        self.documents().map(|document| document.root.clone()).collect()
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.documents().all(|document| document.is_json)
+    }
+
+    /// The text with `edited`, one tree for each document, in place of what was read.
+    pub fn write(&self, edited: &[Node]) -> Result<Rope<'_>> {
+        self.rewrite(edited, WriteOptions::default())
+    }
+
+    /// The same, without the values that the text has and its trees lack, such as the earlier ones
+    /// of a repeated key.
+    pub fn write_only(&self, edited: &[Node]) -> Result<Rope<'_>> {
+        self.rewrite(edited, WriteOptions { drops_overridden: true, ..WriteOptions::default() })
+    }
+
+    /// The text with a final line break, so that more can follow. Its values stay the same, which
+    /// for a final block scalar takes a change of spelling.
+    pub(super) fn terminated(&self) -> Result<String> {
+        let options = WriteOptions { terminates: true, ..WriteOptions::default() };
+        Ok(self.rewrite(&self.roots(), options)?.joined())
+    }
+
+    fn rewrite(&self, roots: &[Node], options: WriteOptions) -> Result<Rope<'_>> {
+        let (text, size) = (&self.text.content, AtomicUsize::new(0));
+        let write = |((start, parsed), root): (&(usize, Parsed), &Node)| {
+            let (end, lease) = (start + parsed.len, Budget::default().lease());
+            let terminates = options.terminates && end == text.len();
+            let written = write::rewrite(
+                &text[*start..end],
+                parsed,
+                root,
+                WriteOptions { terminates, ..options },
+                &mut Reader::new(&self.structures, &lease),
+            )?;
+            let so_far = size.fetch_add(written.len(), Ordering::Relaxed);
+            Limit::OutputSize.check(so_far + written.len())?;
+            Ok(written)
+        };
+        // Gathering every result first makes the error that of the earliest document.
+        let parts: Vec<Result<_>> = self.documents.par_iter().zip(roots).map(write).collect();
+        parts.into_iter().collect::<Result<_>>().map(Rope)
+    }
+}

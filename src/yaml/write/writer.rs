@@ -1,0 +1,89 @@
+//! What the writer knows as it goes through one document.
+
+use std::collections::HashMap;
+
+use super::emit::{Dialect, Emitter};
+use super::indent::IndentStyle;
+use crate::text::Splices;
+use crate::tree::{Node, Respell, Value};
+use crate::yaml::read::{Extras, NodeProperties};
+
+/// Where a node stands.
+#[derive(Clone, Copy)]
+pub struct Slot<'a> {
+    pub position: Position<'a>,
+    pub dialect: Dialect,
+}
+
+#[derive(Clone, Copy)]
+pub enum Position<'a> {
+    Root,
+    /// After the colon or dash of a member that starts in `column`. `lead` is the position just
+    /// past that indicator.
+    Block {
+        column: usize,
+        lead: usize,
+        is_item: bool,
+    },
+    /// Between brackets, in a member that has `indent` before it if it starts a line.
+    Flow {
+        indent: Option<&'a str>,
+    },
+}
+
+pub struct Writer<'a> {
+    pub text: &'a str,
+    pub extras: Option<&'a Extras>,
+    pub drops_overridden: bool,
+    /// The value that each anchor written so far has in the output.
+    pub anchors: HashMap<&'a str, Node>,
+    pub ancestors: Vec<&'a Node>,
+    /// The style around the innermost ancestor, once it is known.
+    pub indent_style: Option<IndentStyle<'a>>,
+    pub splices: Splices,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(text: &'a str, extras: Option<&'a Extras>, drops_overridden: bool) -> Self {
+        Self {
+            text,
+            extras,
+            drops_overridden,
+            anchors: HashMap::new(),
+            ancestors: Vec::new(),
+            indent_style: None,
+            splices: Splices::default(),
+        }
+    }
+
+    /// Whether there is no need to look inside. With aliases there always is, because an edit to an
+    /// anchored node concerns them wherever they are.
+    pub fn is_untouched(&self, old: &Node, new: &Node) -> bool {
+        !self.extras.is_some_and(|extras| extras.has_aliases() || self.drops_overridden)
+            && new.meta().respell == Respell::No
+            && old.shares_contents(new)
+    }
+
+    /// What an alias will stand for in the output.
+    pub fn aliased(&self, alias: &Node) -> Option<&Node> {
+        self.anchors.get(&self.text[alias.span().start() + 1..alias.span().end()])
+    }
+
+    pub fn properties(&self, node: &Node) -> NodeProperties {
+        let known = self.extras.and_then(|rare| rare.properties.get(&node.span()));
+        known
+            .copied()
+            .unwrap_or(NodeProperties { content: node.span().start(), ..NodeProperties::default() })
+    }
+
+    pub fn indent_style(&mut self) -> IndentStyle<'a> {
+        *self.indent_style.get_or_insert_with(|| IndentStyle::around(self.text, &self.ancestors))
+    }
+
+    /// An emitter for `node`. The style takes time to find, and a single word needs none.
+    pub fn emitter(&mut self, node: &Node, dialect: Dialect) -> Emitter<'a> {
+        let is_word = matches!(node.value(), Value::Scalar(_, text) if !text.contains('\n'));
+        let indent_style = if is_word { IndentStyle::default() } else { self.indent_style() };
+        Emitter::new(indent_style, dialect).beside(self.text, self.extras)
+    }
+}
