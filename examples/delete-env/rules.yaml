@@ -12,5 +12,4 @@ replacements:
 - sourceValue: null
   targets:
   - select: {kind: Deployment, name: web}
-    fieldPaths:
-    - spec.template.spec.containers.[name=app].env.[name=DEBUG]
+    fieldPaths: ["@containers.[name=app].env.[name=DEBUG]"]

@@ -17,5 +17,8 @@ spec:
         args:
         - --config=/etc/web/prod.conf
         - --upstream=https://api.prod.example.com
+        - --log-level=warn
       - name: proxy
         image: mirror.example.net/proxy:3
+      - name: cache
+        image: mirror.example.net/library/redis:7

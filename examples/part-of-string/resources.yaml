@@ -17,5 +17,8 @@ spec:
         args:
         - --config=/etc/web/@ENV@.conf
         - --upstream=https://api.@ENV@.example.com
+        - --log-level=debug
       - name: proxy
         image: example.org/proxy:3
+      - name: cache
+        image: redis:7

@@ -1,4 +1,4 @@
-# Fills a placeholder, and replaces the registry of every image.
+# Fills a placeholder, replaces what a pattern matches, and moves every image to a mirror.
 # `optional` keeps a second run, which finds no placeholder, from warning.
 apiVersion: krm-replace.dev/v1
 kind: Replacements
@@ -13,10 +13,14 @@ replacements:
 - sourceValue: prod
   targets:
   - select: {kind: Deployment}
-    fieldPaths: [spec.template.spec.containers.*.args.*]
+    fieldPaths: ["@containers.*.args.*"]
     options: {placeholder: "@ENV@", optional: true}
+- sourceValue: warn
+  targets:
+  - select: {kind: Deployment}
+    fieldPaths: ["@containers.*.args.*"]
+    options: {pattern: "^--log-level=(.*)"}
 - sourceValue: mirror.example.net
   targets:
   - select: {kind: Deployment}
-    fieldPaths: [spec.template.spec.containers.*.image]
-    options: {pattern: "^([^/]+)/"}
+    fieldPaths: ["@containers.*.image.registry"]

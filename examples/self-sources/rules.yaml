@@ -12,8 +12,7 @@ metadata:
 replacements:
 - source:
     self: true
-    fieldPath: spec.template.spec.containers.0.image
-    options: {delimiter: ":", index: last}
+    fieldPath: spec.template.spec.containers.0.image.tag
   targets:
   - select: {kind: Deployment}
     fieldPaths: [metadata.labels.version]

@@ -12,5 +12,4 @@ replacements:
 - sourceValue: 8
   targets:
   - select: {kind: Deployment, name: web}
-    fieldPaths:
-    - spec.template.spec.containers.[name=app].env.[name=WORKERS].value
+    fieldPaths: ["@containers.[name=app].env.[name=WORKERS].value"]

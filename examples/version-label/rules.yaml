@@ -13,8 +13,7 @@ replacements:
 - source:
     kind: Deployment
     name: web
-    fieldPath: spec.template.spec.containers.[name=app].image
-    options: {delimiter: ":", index: last}
+    fieldPath: spec.template.spec.containers.[name=app].image.tag
   targets:
   - select: {kind: Deployment, name: web}
     fieldPaths:

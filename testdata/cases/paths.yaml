@@ -1,4 +1,4 @@
-# Paths, selectors and deletion. The format is described in tests/suite/cases.rs.
+# Paths, selectors and deletion. The format is described in tests/cases/main.rs.
 
 - name: a matcher is exact
   input: &pod |

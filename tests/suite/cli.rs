@@ -239,7 +239,8 @@ fn errors_quote_the_lines_of_files() {
         "|   replicas: 1",
     ];
     files.run("krm-replace -c rules.yaml app/web.yaml", "").refused(&words);
-    assert!(!files.run("krm-replace -c rules.yaml", WEB).err.contains("replicas: 1"));
+    let piped = files.run("krm-replace -c rules.yaml", WEB).refused(&words[..2]);
+    assert!(!piped.err.contains("replicas: 1"), "the lines of stdin are not the user's");
     files.write("app/bad.yaml", "a: 1\n  b: 2\n");
     files.run("krm-replace -c rules.yaml app", "").refused(&["--> app/bad.yaml:2:4", "|   b: 2"]);
     files.run("krm-replace -c rules.yaml missing.yaml", "").refused(&["cannot read missing.yaml"]);

@@ -4,82 +4,93 @@
 //! run beside those files and must print what follows it. Blocks of `sh` are how to build and test
 //! the project, which is what runs these tests.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::support::{self, Ran, Sandbox};
+
+/// A page runs whole or not at all, since its later steps build on the earlier ones.
+const NEED_TOOLS: [&str; 4] = ["leaving-vars.md", "migrating.md", "recipes.md", "running.md"];
 
 fn pages() -> impl Iterator<Item = PathBuf> {
     support::entries("docs").into_iter().chain([support::project().join("README.md")])
 }
 
-/// Runs the commands that `shell` takes on, and returns how many those were.
-fn run_pages(shell: impl Fn(&Sandbox, &str) -> Option<Ran>) -> usize {
-    let mut count = 0;
-    for page in pages() {
-        let (text, files) = (std::fs::read_to_string(&page).unwrap(), Sandbox::new());
-        for (language, block) in
-            text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
-        {
-            if language == "yaml" {
-                let (name, contents) = block
-                    .strip_prefix("# ")
-                    .and_then(|rest| rest.split_once('\n'))
-                    .unwrap_or_else(|| panic!("{page:?} has a block without a name"));
+fn needs_tools(page: &Path) -> bool {
+    NEED_TOOLS.iter().any(|name| page.ends_with(name))
+}
+
+/// The language and the text of each block of code.
+fn blocks(page: &Path) -> Vec<(String, String)> {
+    let text = std::fs::read_to_string(page).unwrap();
+    let blocks = text.split("```").skip(1).step_by(2).map(|it| it.split_once('\n').unwrap());
+    blocks.map(|(language, block)| (language.to_owned(), block.to_owned())).collect()
+}
+
+/// The file `name`, as the page shows it.
+pub fn file(page: &str, name: &str) -> String {
+    let blocks = blocks(&support::project().join(page));
+    let contents = blocks.iter().find_map(|(_, it)| it.strip_prefix(&format!("# {name}\n")));
+    contents.unwrap().to_owned()
+}
+
+/// Returns how many commands the page has.
+fn run_page(page: &Path, shell: impl Fn(&Sandbox, &str) -> Ran) -> usize {
+    let (files, mut count) = (Sandbox::new(), 0);
+    for (language, block) in blocks(page) {
+        match (language.as_str(), block.split_once('\n').unwrap()) {
+            ("yaml", (comment, contents)) if comment.starts_with("# ") => {
                 assert!(!support::values(contents).is_empty());
-                files.write(name, contents);
+                files.write(&comment[2..], contents);
             }
-            for (command, expected) in format!("\n{block}")
-                .split("\n$ ")
-                .skip(1)
-                .filter(|_| language == "console")
-                .map(|step| step.split_once('\n').unwrap_or((step, "")))
-            {
-                let Some(ran) = shell(&files, &format!("exec 2>&1; {command}")) else { break };
-                assert_eq!(ran.out.trim_end(), expected.trim_end(), "{page:?}: {command}");
-                assert_eq!(
-                    ran.code == Some(0),
-                    !expected.starts_with("error: "),
-                    "{page:?}: {command}"
-                );
-                count += 1;
+            ("console", _) if block.starts_with("$ ") => {
+                for step in block[2..].split("\n$ ") {
+                    let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
+                    let ran = shell(&files, &format!("exec 2>&1; {command}"));
+                    assert_eq!(ran.out.trim_end(), expected.trim_end(), "{page:?}: {command}");
+                    let code = i32::from(expected.starts_with("error: "));
+                    assert_eq!(ran.code, Some(code), "{page:?}: {command}");
+                    count += 1;
+                }
             }
+            ("sh", _) => {}
+            _ => panic!("{page:?} has a block that no test runs:\n{block}"),
         }
     }
     count
 }
 
 #[test]
-fn the_examples_that_need_no_tools_print_what_they_show() {
-    let needs_tools = |command: &str| {
-        ["kustomize", "kpt", "kubectl", "git"].iter().any(|tool| command.contains(tool))
-    };
-    assert!(run_pages(|files, command| (!needs_tools(command)).then(|| files.shell(command))) > 5);
+fn the_pages_that_need_no_tools_print_what_they_show() {
+    let pages = pages().filter(|page| !needs_tools(page));
+    assert!(pages.map(|page| run_page(&page, Sandbox::shell)).sum::<usize>() > 25);
 }
 
 #[test]
-#[ignore = "needs kustomize, kpt, kubectl, kube-apiserver and etcd"]
-fn all_examples_print_what_they_show() {
+#[ignore = "needs kustomize, kpt, kubectl, Helm, kube-apiserver and etcd"]
+fn the_pages_that_need_tools_print_what_they_show() {
     let server = crate::cluster::with_crds();
-    assert!(
-        run_pages(|files, command| Some(
-            server.shell(files, &format!("export XDG_CONFIG_HOME=$PWD/.config; {command}"))
-        )) > 15
-    );
+    let shell = |files: &Sandbox, command: &str| {
+        let homes = "export XDG_CONFIG_HOME=$PWD/.config XDG_DATA_HOME=$PWD/.data";
+        server.shell(files, &format!("{homes}; helm() {{ helm4 \"$@\"; }}; {command}"))
+    };
+    for page in pages().filter(|page| needs_tools(page)) {
+        assert!(run_page(&page, shell) > 0, "{page:?}");
+    }
 }
 
 #[test]
 fn links_lead_somewhere() {
-    for page in pages() {
-        for link in std::fs::read_to_string(&page)
-            .unwrap()
-            .split("](")
-            .skip(1)
-            .filter_map(|rest| rest.split([')', '#']).next())
-        {
-            assert!(
-                page.with_file_name(link).exists() || link.is_empty(),
-                "{page:?} links to {link}"
-            );
+    for page in pages().chain([support::project().join("examples/README.md")]) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        for (link, _) in text.split("](").skip(1).filter_map(|rest| rest.split_once(')')) {
+            let (path, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if path.is_empty() { page.clone() } else { page.with_file_name(path) };
+            assert!(target.exists(), "{page:?} links to {link}");
+            if !anchor.is_empty() {
+                let headings = std::fs::read_to_string(target).unwrap().to_lowercase();
+                let heading = format!("## {}\n", anchor.replace('-', " "));
+                assert!(headings.contains(&heading), "{page:?} links to {link}");
+            }
         }
     }
 }

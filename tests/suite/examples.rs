@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use crate::support::{self, Sandbox, values};
 
+/// The one for Helm is a chart instead, which `hosts` runs.
 pub fn all() -> impl Iterator<Item = PathBuf> {
-    support::entries("examples").into_iter().filter(|path| path.is_dir())
+    let is_package = |path: &PathBuf| path.is_dir() && !path.ends_with("helm-post-renderer");
+    support::entries("examples").into_iter().filter(is_package)
 }
 
 #[test]
@@ -47,6 +49,8 @@ fn the_json_schema_accepts_each_and_rejects_mistakes() {
             "{options}"
         );
     }
+    assert!(!is_valid(&support::config("- {targets: [{select: {}}]}")), "a rule needs a value");
+    assert!(!schema.to_string().contains("uint"), "validators do not know that format");
     for definition in schema["definitions"].as_object().unwrap().values().chain([&schema]) {
         for (key, property) in definition["properties"].as_object().into_iter().flatten() {
             assert!(property["description"].is_string(), "{key} has no description");

@@ -100,3 +100,32 @@ fn regex_size() {
     capped(&rule("sourceValue: 1", "a.[~=((a{999}){999}){999}]"), "kind: A")
         .refused(&["limit on regex size"]);
 }
+
+#[test]
+fn our_own_repeated_work_counts_toward_no_limit() {
+    let numbers = format!("{{\"first\": 1, \"rest\": [{}0]}}", "0,".repeat(3000));
+    let mut resource = json!({"kind": "A", "out": 0});
+    (0..9).for_each(|file| resource[format!("{file}.json")] = json!(numbers));
+    let read = |turn| rule(&format!("source: {{fieldPath: '[{}.json].first'}}", turn % 9), "out");
+    let rules: String = (0..3000).map(read).collect();
+    assert!(capped(&rules, &resource.to_string()).succeeded().out.contains("\"out\":1"));
+
+    let input = format!("kind: A\nfrom: &big {{text: {}}}\nto: *big\n", "x".repeat(1 << 20));
+    let merge = rule("source: {fieldPath: from}", "to").replace("create: true", "merge: true");
+    assert!(capped(&merge.repeat(200), &input).succeeded().out == input);
+}
+
+#[test]
+fn a_search_within_a_search_stays_within_the_limits() {
+    let input = format!("kind: A\na: {}1{}\n", "{a: ".repeat(150), "}".repeat(150));
+    let rules = rule("sourceValue: 2", &format!("{}a", "**.".repeat(20)));
+    assert_eq!(capped(&rules, &input).succeeded().out, input.replace('1', "2"));
+}
+
+#[test]
+fn variables_that_multiply() {
+    let rules = rule(&format!("sourceValue: {{A: {}}}", "x".repeat(1 << 20)), "a")
+        .replace("create: true", "variables: $NAME");
+    capped(&rules, &format!("kind: A\na: {}", "$A ".repeat(10_000)))
+        .refused(&["limit on the size of a value"]);
+}

@@ -6,10 +6,14 @@ mod cluster;
 mod dialect;
 mod docs;
 mod examples;
+mod files;
 mod function;
 mod hosts;
 mod install;
 mod limits;
+mod messages;
+mod one_liners;
+mod params;
 mod properties;
 #[path = "../support/mod.rs"]
 mod support;
