@@ -1,8 +1,8 @@
-//! The inputs of the benchmark.
+//! The reference workload.
 
 use std::fmt::Write;
 
-const BROAD_RULES: usize = 10;
+pub const BROAD_RULES: usize = 10;
 pub const HEADER: &str =
     "apiVersion: krm-replace.dev/v1\nkind: Replacements\nmetadata:\n  name: rules\n";
 
@@ -11,6 +11,7 @@ pub struct Workload {
     pub documents: Vec<String>,
     /// The `replacements` key, which is the same for us and for the built-in.
     pub rules: String,
+    /// The same edits as a program that both yq and jaq run.
     pub yq: String,
 }
 
@@ -57,14 +58,25 @@ impl Workload {
         [HEADER, &self.rules].concat()
     }
 
+    pub fn list(&self) -> String {
+        format!("apiVersion: v1\nkind: List\nitems:\n{}", self.items())
+    }
+
     pub fn resource_list(&self) -> String {
-        let indent = |text: &str| repeat_over(text.lines(), |line| format!("  {line}\n"));
-        let items = repeat_over(&self.documents, |document| format!("-{}", &indent(document)[1..]));
         format!(
-            "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n{items}functionConfig:\n{}",
+            "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n{}functionConfig:\n{}",
+            self.items(),
             indent(&self.config())
         )
     }
+
+    fn items(&self) -> String {
+        repeat_over(&self.documents, |document| format!("-{}", &indent(document)[1..]))
+    }
+}
+
+fn indent(text: &str) -> String {
+    repeat_over(text.lines(), |line| format!("  {line}\n"))
 }
 
 fn application(number: usize, is_varied: bool) -> [String; 3] {
@@ -102,83 +114,4 @@ fn repeat_over<T>(items: impl IntoIterator<Item = T>, part: impl Fn(T) -> String
         write!(text, "{}", part(item)).ok();
         text
     })
-}
-
-/// Inputs that are large in one direction, by `n`: a name, the files, and the rules.
-pub fn extremes(n: usize) -> Vec<(&'static str, Vec<String>, String)> {
-    let rule = |value: &str, path: &str| {
-        format!(
-            "- {{sourceValue: {value}, targets: [{{select: {{kind: A}}, fieldPaths: ['{path}']}}]}}\n"
-        )
-    };
-    let one_in_ten =
-        |path: &dyn Fn(usize) -> String| repeat(n / 10, |k| rule("edited", &path(k * 10)));
-    let keys = |indent: &str| repeat(n, |k| format!("{indent}k{k}: v\n"));
-    let properties = repeat(n, |k| format!("            field{k}: {{type: string}}\n"));
-    let crd = format!(
-        "kind: CustomResourceDefinition\nspec:\n  group: a.b\n  names: {{kind: A}}\n  versions:\n  - name: v1\n    schema:\n      \
-         openAPIV3Schema:\n        properties:\n         spec:\n          properties:\n{properties}"
-    );
-    let named = |k| {
-        format!(
-            "kind: A\nmetadata: {{name: n{k}, labels: {{id: i{k}}}}}\nspec: {{field1: 1}}\napiVersion: a.b/v1\n"
-        )
-    };
-    let rename = |k| {
-        let target = |select: String, path: &str| {
-            format!(
-                "- {{sourceValue: edited{k}, targets: [{{select: {select}, fieldPaths: [{path}]}}]}}\n"
-            )
-        };
-        target(format!("{{labelSelector: id=i{k}}}"), "metadata.name")
-            + &target(format!("{{name: edited{k}}}"), "spec.field1")
-    };
-    vec![
-        (
-            "A map of N keys, N/10 rules",
-            vec![format!("kind: A\nm:\n{}", keys("  "))],
-            one_in_ten(&|k| format!("m.k{k}")),
-        ),
-        (
-            "A list of N elements, half deleted",
-            vec![format!(
-                "kind: A\nl:\n{}",
-                repeat(n, |k| format!("- {{n: {k}, odd: {}}}\n", k % 2))
-            )],
-            rule("null", "l.[odd=1]") + &rule("edited", "l.0.n"),
-        ),
-        (
-            "A document of N keys in a string, N/10 rules",
-            vec![format!("kind: A\ns: |\n{}", keys("  "))],
-            one_in_ten(&|k| format!("s.k{k}")),
-        ),
-        (
-            "N edits on one line",
-            vec![format!("{{\"kind\": \"A\", \"l\": [{}0]}}", "0,".repeat(n))],
-            rule("edited", "l.*"),
-        ),
-        (
-            "A CRD of N fields (5 MB), N/10 resources",
-            vec![crd + &repeat(n / 10, |k| format!("---\n{}", named(k)))],
-            rule("edited", "spec.field1"),
-        ),
-        (
-            "N/10 resources, each renamed and then selected",
-            vec![repeat(n / 10, |k| format!("---\n{}", named(k)))],
-            repeat(n / 10, rename),
-        ),
-        (
-            "N/10 resources, N/200 rules that select by pattern",
-            vec![repeat(n / 10, |k| format!("---\n{}", named(k)))],
-            repeat(n / 200, |k| {
-                rule("edited", "spec.field1").replace("kind: A", &format!("name: 'n{k}(-old)?'"))
-            }),
-        ),
-        (
-            "A list of N/10 elements, N/200 rules that match one",
-            vec![format!("kind: A\nl:\n{}", repeat(n / 10, |k| format!("- {{n: {k}, v: a}}\n")))],
-            repeat(n / 200, |k| rule("edited", &format!("l.[n={k}].v"))),
-        ),
-        ("N/10 files", (0..n / 10).map(named).collect(), rule("edited", "spec.field1")),
-    ]
 }
