@@ -1,10 +1,33 @@
-//! Under the real kustomize, kpt and kubectl.
+//! Under and beside the real kustomize, kpt, kubectl, Helm, envsubst and sops.
 
+mod compatible;
 mod container;
 mod differential;
+mod helm;
+mod images;
+mod kustomization;
+mod launch;
+mod sops;
+mod variables;
 
-use crate::support::{BINARY, BUILD, RENDER, Sandbox, package, values};
+use crate::support::{BUILD, RENDER, Sandbox, package, values};
 use crate::{dialect, examples};
+
+fn stream(resources: &[serde_json::Value]) -> String {
+    let documents = resources.iter().map(|resource| serde_yaml::to_string(resource).unwrap());
+    documents.collect::<Vec<_>>().join("---\n")
+}
+
+/// What kustomize makes of `resources` on its own, with these fields in its kustomization.
+fn built_with(mut kustomization: serde_json::Value, resources: &str) -> Vec<serde_yaml::Value> {
+    kustomization["resources"] = serde_json::json!(["resources.yaml"]);
+    kustomization["sortOptions"] = serde_json::json!({"order": "fifo"});
+    let files = Sandbox::with(&[
+        ("resources.yaml", resources),
+        ("kustomization.yaml", &kustomization.to_string()),
+    ]);
+    values(&files.run("kustomize build", "").succeeded().out)
+}
 
 #[test]
 #[ignore = "needs kustomize and kpt"]
@@ -62,31 +85,4 @@ fn prefixes_hashes_and_references_survive() {
         (&built[1]["metadata"]["annotations"], &built[1]["data"]),
         (&values("a: b")[0], &values("k: new")[0])
     );
-}
-
-#[test]
-#[ignore = "needs kustomize and kubectl"]
-fn it_runs_as_a_legacy_plugin() {
-    for example in examples::all() {
-        let files = Sandbox::copy_of(&example);
-        let function =
-            "    config.kubernetes.io/function: |\n      exec:\n        path: krm-replace\n";
-        files.write(
-            "rules.yaml",
-            files.read("rules.yaml").replace(function, "") + "argsOneLiner: --strict\n",
-        );
-        files.shell(&format!("mkdir -p .plugins/krm-replace.dev/v1/replacements && ln -s {BINARY:?} $_/Replacements")).succeeded();
-        for build in ["kubectl kustomize", "kustomize build"] {
-            let built = files
-                .shell(&format!(
-                    "KUSTOMIZE_PLUGIN_HOME=$PWD/.plugins {build} --enable-alpha-plugins ."
-                ))
-                .succeeded();
-            assert_eq!(
-                values(&built.out),
-                values(&files.read("expected.yaml")),
-                "{build} {example:?}"
-            );
-        }
-    }
 }

@@ -1,0 +1,5 @@
+enabled: true
+labels:
+  app: shop
+ingress:
+  host: ""
