@@ -13,11 +13,11 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-    - uses: actions/checkout@v4
+    - uses: actions/checkout@v6
     - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt
     - uses: Swatinem/rust-cache@v2
-    - uses: mamba-org/setup-micromamba@v2
-    - uses: azure/setup-kubectl@v4
+    - uses: mamba-org/setup-micromamba@v3
+    - uses: azure/setup-kubectl@v5
       with:
         version: v1.32.4
     - name: Install kpt
