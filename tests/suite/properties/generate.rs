@@ -5,27 +5,46 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
+#[derive(Default)]
 pub struct Generated {
     pub text: String,
-    pub has_aliases: bool,
+    /// In the order of the text.
+    pub aliases: Vec<Alias>,
+    pub block_scalars: Vec<Range<usize>>,
     /// By path: the member with its own comments, and what follows its colon or dash.
     pub members: HashMap<Vec<Value>, (Range<usize>, Range<usize>)>,
+}
+
+pub struct Alias {
+    /// The field that the alias is, or the map that it is merged into.
+    pub path: Vec<Value>,
+    /// The field that has the anchor.
+    pub anchor: Vec<Value>,
+    pub is_merge: bool,
+    /// What may change if it has to be spelled out.
+    pub bytes: Range<usize>,
+}
+
+#[derive(Clone)]
+struct Anchor {
+    name: String,
+    path: Vec<Value>,
+    is_map: bool,
 }
 
 struct Generator<'a> {
     random: &'a mut fastrand::Rng,
     out: Generated,
     path: Vec<Value>,
-    /// The anchors that are complete, and whether each is on a map. Nothing, if none are to be made.
-    anchors: Option<Vec<(String, bool)>>,
+    /// The anchors that are complete. Nothing, if none are to be made.
+    anchors: Option<Vec<Anchor>>,
     serial: u32,
 }
 
 pub fn document(random: &mut fastrand::Rng) -> Generated {
     let out = Generated {
         text: random.choice(["", "# header\n", "---\n", "%YAML 1.1\n---\n"]).unwrap().to_owned(),
-        has_aliases: false,
-        members: HashMap::new(),
+        ..Generated::default()
     };
     let anchors = (random.u8(..4) == 0).then(Vec::new);
     let mut generator = Generator { random, out, path: Vec::new(), anchors, serial: 0 };
@@ -75,7 +94,7 @@ impl Generator<'_> {
             if !follows_dash && self.one_in(6) {
                 self.push("\n");
             }
-            let start = self.out.text.len();
+            let mut start = self.out.text.len();
             if !std::mem::take(&mut follows_dash) {
                 if self.one_in(4) {
                     self.push(&format!("{indent}# above\n"));
@@ -83,15 +102,13 @@ impl Generator<'_> {
                 self.push(&indent);
             }
             let key = self.word('k');
-            let merged = self
-                .anchors
-                .iter()
-                .flatten()
-                .rfind(|(_, is_map)| *is_map)
-                .map(|(name, _)| name.clone());
-            if let Some(name) = merged.filter(|_| is_map && index == 0 && self.one_in(2)) {
-                self.out.has_aliases = true;
-                self.push(&format!("<<: *{name}\n{indent}"));
+            let merged = self.anchors.iter().flatten().rfind(|anchor| anchor.is_map).cloned();
+            if let Some(anchor) = merged.filter(|_| is_map && index == 0 && self.one_in(2)) {
+                let merge_start = self.out.text.len();
+                self.push(&format!("<<: *{}\n", anchor.name));
+                start = self.out.text.len();
+                self.push(&indent);
+                self.record_alias(anchor, true, merge_start);
             }
             self.member(if is_map { json!(key) } else { json!(index) }, start, |this| {
                 match this.random.u8(..8) {
@@ -108,9 +125,11 @@ impl Generator<'_> {
     }
 
     fn block_value(&mut self, column: usize, in_map: bool, depth: u32) {
-        if let Some(name) = self.alias() {
-            self.push(&format!(" *{name}"));
-            return self.end_line();
+        let start = self.out.text.len();
+        if let Some(anchor) = self.any_anchor() {
+            self.push(&format!(" *{}", anchor.name));
+            self.end_line();
+            return self.record_alias(anchor, false, start);
         }
         let anchor = (self.anchors.is_some() && self.one_in(3)).then(|| self.word('a'));
         anchor.iter().for_each(|name| self.push(&format!(" &{name}")));
@@ -133,6 +152,7 @@ impl Generator<'_> {
                 if keeps {
                     self.push(&format!("\n{}# ends\n\n", &inner[..column]));
                 }
+                self.out.block_scalars.push(start..self.out.text.len());
             }
             2 => {
                 let (open, close) =
@@ -167,19 +187,19 @@ impl Generator<'_> {
                 self.block(is_map, column + step, false, depth - 1);
             }
         }
-        self.anchors.iter_mut().for_each(|anchors| {
-            anchors.extend(anchor.clone().map(|name| (name, is_map && form >= 6)))
-        });
+        if let (Some(anchors), Some(name)) = (&mut self.anchors, anchor) {
+            anchors.push(Anchor { name, path: self.path.clone(), is_map: is_map && form >= 6 });
+        }
     }
 
-    fn alias(&mut self) -> Option<String> {
-        let name = self
-            .random
-            .choice(self.anchors.as_ref()?)
-            .map(|(name, _)| name.clone())
-            .filter(|_| self.random.u8(..4) == 0);
-        self.out.has_aliases |= name.is_some();
-        name
+    fn any_anchor(&mut self) -> Option<Anchor> {
+        self.random.choice(self.anchors.as_ref()?).cloned().filter(|_| self.one_in(4))
+    }
+
+    /// Records the alias that was written since `start`.
+    fn record_alias(&mut self, anchor: Anchor, is_merge: bool, start: usize) {
+        let (path, bytes) = (self.path.clone(), start..self.out.text.len());
+        self.out.aliases.push(Alias { path, anchor: anchor.path, is_merge, bytes });
     }
 
     fn scalar(&mut self) {
@@ -214,8 +234,11 @@ impl Generator<'_> {
                     this.pick(&[&format!("{key}: "), &format!("\"{key}\": ")]);
                 }
                 let lead = this.out.text.len();
-                match this.alias() {
-                    Some(name) => this.push(&format!("*{name} ")),
+                match this.any_anchor() {
+                    Some(anchor) => {
+                        this.push(&format!("*{} ", anchor.name));
+                        this.record_alias(anchor, false, lead);
+                    }
                     None if depth > 0 && this.one_in(3) => {
                         let is_map = this.random.bool();
                         this.flow(is_map, None, depth - 1);

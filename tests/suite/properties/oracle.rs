@@ -163,10 +163,13 @@ impl Edit {
     }
 }
 
+pub fn config(rules: &[Value]) -> String {
+    json!({"apiVersion": "krm-replace.dev/v1", "kind": "Replacements", "replacements": rules})
+        .to_string()
+}
+
 pub fn apply(rules: &[Value], text: &str) -> Result<String, Error> {
-    let config =
-        json!({"apiVersion": "krm-replace.dev/v1", "kind": "Replacements", "replacements": rules});
-    Ok(Rules::parse(&config.to_string())?.apply(text)?.text)
+    Ok(Rules::parse(&config(rules))?.apply(text)?.text)
 }
 
 /// One YAML document as libyaml reads it, with merge keys applied and tags dropped.
@@ -209,6 +212,73 @@ fn is_cut_short(properties: &str) -> bool {
     properties.trim_end().ends_with('\\')
 }
 
+fn is_name(line: &str) -> bool {
+    !line.is_empty() && line.chars().all(|c| c.is_ascii_alphabetic())
+}
+
+fn read_env(text: &str) -> Option<Value> {
+    // dotenvy keeps the carriage return of a line end between quotes.
+    let text = text.replace("\r\n", "\n");
+    let entries = dotenvy::from_read_iter(text.as_bytes()).filter(|entry| {
+        // Nor does it know Compose's bare name, which has no value.
+        !matches!(entry, Err(dotenvy::Error::LineParse(line, _)) if is_name(line.trim()))
+    });
+    entries.map(Result::ok).collect()
+}
+
+fn read_ini(text: &str) -> Option<Value> {
+    // rust-ini knows no key without a value, and loses a character when it is asked to join
+    // indented lines in a file with comments. So it is given one line with a sign for each key.
+    const BREAK: &str = "\u{e000}";
+    let lines = text.lines().map(|line| match line.trim_start_matches(' ') {
+        rest if rest.len() < line.len() && is_name(rest) => format!("{BREAK}{rest}"),
+        _ if is_name(line) => format!("\n{line} ="),
+        _ => format!("\n{line}"),
+    });
+    let file = ini::Ini::load_from_str_noescape(&lines.collect::<String>()).ok()?;
+    let mut root = json!({});
+    for (section, entries) in &file {
+        let map = match section {
+            Some(name) => root.as_object_mut()?.entry(name).or_insert(json!({})),
+            None => &mut root,
+        };
+        for (key, value) in entries {
+            // It takes the comment after an empty value for the value.
+            let value = if value.starts_with("; ") { "" } else { value };
+            map.as_object_mut()?.insert(key.to_owned(), json!(value.replace(BREAK, "\n")));
+        }
+    }
+    Some(root)
+}
+
+/// A file as another project's parser reads it. The ending of `name` gives the format.
+pub fn read_file(name: &str, text: &str) -> Option<Value> {
+    match name.rsplit('.').next()? {
+        "json" => serde_json::from_str(text).ok(),
+        "toml" => serde_json::to_value(text.parse::<toml::Table>().ok()?)
+            .ok()
+            .filter(|value| !value.to_string().contains("$__toml")),
+        "properties" if is_cut_short(text) || !text.is_ascii() => None,
+        "properties" => serde_json::to_value(java_properties::read(text.as_bytes()).ok()?).ok(),
+        "env" => read_env(text),
+        "ini" => read_ini(text),
+        _ => read_yaml(text),
+    }
+}
+
+/// Whether the text has an escape that is right, but that the parser for its format lacks.
+pub fn is_beyond_its_reader(name: &str, text: &str) -> bool {
+    match name.rsplit('.').next() {
+        Some("properties") => !text.is_ascii() || text.contains("\\ud") || is_cut_short(text),
+        Some("env") => text.contains("\\r"),
+        _ => false,
+    }
+}
+
+pub fn holds_only_text(name: &str) -> bool {
+    [".properties", ".env", ".ini"].iter().any(|ending| name.ends_with(ending))
+}
+
 /// The text of a file as the one field of a resource.
 pub struct Embedded<'a> {
     pub key: &'a str,
@@ -216,80 +286,45 @@ pub struct Embedded<'a> {
 }
 
 impl Embedded<'_> {
-    fn run(&self, rules: &[Value]) -> Result<Value, Error> {
+    fn run(&self, edit: &Edit) -> Result<String, Error> {
         let resource = json!({"kind": "Holder", self.key: self.text});
-        Ok(serde_json::from_str(&apply(rules, &resource.to_string())?).expect("JSON stays JSON"))
+        let edited = apply(&[edit.rule(&format!("[{}]", self.key))], &resource.to_string())?;
+        let resource: Value = serde_json::from_str(&edited).expect("JSON stays JSON");
+        Ok(resource[self.key].as_str().unwrap().to_owned())
     }
 
-    fn read(&self, text: &str) -> Option<Value> {
-        match self.key.rsplit('.').next()? {
-            "yaml" => read_yaml(text),
-            "json" => serde_json::from_str(text).ok(),
-            "toml" => serde_json::to_value(text.parse::<toml::Table>().ok()?)
-                .ok()
-                .filter(|value| !value.to_string().contains("$__toml")),
-            "properties" if is_cut_short(text) => None,
-            "properties" => serde_json::to_value(
-                java_properties::read(text.as_bytes()).ok().filter(|_| text.is_ascii())?,
-            )
-            .ok(),
-            // Env and INI files have no standard reader, so ours reads them.
-            _ => Embedded { text, ..*self }.own_reading(),
-        }
-    }
-
-    /// Every top-level value, with the keys that the text seems to have.
-    fn own_reading(&self) -> Option<Value> {
-        let mut keys: Vec<_> = self
-            .text
-            .split(|c: char| !c.is_ascii_alphabetic())
-            .filter(|word| !word.is_empty())
-            .chain(["added"])
-            .collect();
-        keys.sort_unstable();
-        keys.dedup();
-        let copy = |key: &&str| {
-            let source = json!({"fieldPath": format!("[{}].{key}", self.key), "options": {"optional": true}});
-            json!({"source": source, "targets": [{"select": {}, "fieldPaths": [format!("read.{key}")], "options": {"create": true}}]})
-        };
-        Some(
-            self.run(&keys.iter().map(copy).collect::<Vec<_>>())
-                .ok()?
-                .get("read")
-                .cloned()
-                .unwrap_or(json!({})),
-        )
+    /// A text that no other parser can judge may be edited or refused, but must not trip us up.
+    pub fn probe(&self) {
+        let edit =
+            Edit { operation: Operation::Add, path: vec![json!("added")], value: json!("x") };
+        let refusal = self.run(&edit).err().map(|error| error.to_string()).unwrap_or_default();
+        assert!(!refusal.contains("bug in"), "{refusal}\n{:?}", self.text);
     }
 
     /// What the independent parser accepts, we accept; an edit reads back as intended; and nothing
-    /// else changes. Returns whether an edit was made.
+    /// else changes. Returns whether an edit was made and read back.
     pub fn check(&self, random: &mut fastrand::Rng) -> bool {
-        let prefix = format!("[{}]", self.key);
-        let holds_only_text =
-            !["yaml", "json", "toml"].iter().any(|ending| self.key.ends_with(ending));
-        let Some((mut expected, mut edit)) =
-            self.read(self.text).and_then(|root| Some((root.clone(), Edit::any(&root, random)?)))
+        let Some((mut expected, mut edit)) = read_file(self.key, self.text)
+            .and_then(|root| Some((root.clone(), Edit::any(&root, random)?)))
         else {
-            let probe =
-                Edit { operation: Operation::Add, path: vec![json!("added")], value: json!("x") };
-            let refusal = self
-                .run(&[probe.rule(&prefix)])
-                .err()
-                .map(|error| error.to_string())
-                .unwrap_or_default();
-            assert!(!refusal.contains("bug in"), "{refusal}\n{:?}", self.text);
+            self.probe();
             return false;
         };
-        if holds_only_text {
+        if holds_only_text(self.key) {
             edit.value = json!(random.choice(AWKWARD));
+            // A section cannot become a string.
+            if let ([key], Operation::Set) = (&edit.path[..], edit.operation)
+                && expected[key.as_str().unwrap()].is_object()
+            {
+                return false;
+            }
         }
-        let edited = match self.run(&[edit.rule(&prefix)]) {
-            Ok(resource) => resource[self.key].as_str().unwrap().to_owned(),
+        let edited = match self.run(&edit) {
+            Ok(edited) => edited,
             Err(error) => {
-                let is_stated =
-                    ["duplicate key", "the limit on", "no escape for", "half a character"]
-                        .iter()
-                        .any(|reason| error.to_string().contains(reason));
+                let is_stated = ["the limit on", "no escape for", "half a character"]
+                    .iter()
+                    .any(|reason| error.to_string().contains(reason));
                 // An edit can make an indented line continue the one above it.
                 let is_indented =
                     self.text.split(['\n', '\r']).any(|line| line.starts_with([' ', '\t']));
@@ -299,14 +334,12 @@ impl Embedded<'_> {
                 return false;
             }
         };
-        edit.apply(&mut expected);
-        // The crate that reads properties knows neither UTF-8 nor surrogate pairs.
-        let is_beyond_it =
-            || !edited.is_ascii() || edited.contains("\\ud") || is_cut_short(&edited);
-        if self.key.ends_with(".properties") && is_beyond_it() {
-            return true;
+        if is_beyond_its_reader(self.key, &edited) {
+            return false;
         }
-        assert_eq!(self.read(&edited), Some(expected), "\n{edit:?}\n{:?}\n{edited:?}", self.text);
+        edit.apply(&mut expected);
+        let actual = read_file(self.key, &edited);
+        assert_eq!(actual, Some(expected), "\n{edit:?}\n{:?}\n{edited:?}", self.text);
         true
     }
 }
