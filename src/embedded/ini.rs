@@ -84,7 +84,8 @@ impl LineFormat for Ini {
 
     fn spell_value(&self, value: &str, old: &str) -> Option<String> {
         let can_be_bare = without_comment(value) == value
-            && !value.starts_with([' ', '\t', ';', '#'])
+            && value == value.trim()
+            && !value.starts_with(MARKERS)
             && unquote(value).is_none();
         match (can_be_bare, !value.contains('"')) {
             _ if value.contains(['\n', '\r', '\0']) => None,

@@ -193,7 +193,9 @@ impl<'a> Tally<'a> {
                     &miss.place,
                 )
             }
-            (None, None) => none_has.help(remedies.uncreatable),
+            (None, None) => {
+                none_has.found(message!("null, which counts as missing")).help(remedies.uncreatable)
+            }
         })
     }
 

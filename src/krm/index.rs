@@ -10,6 +10,7 @@ use super::labels;
 use super::resource::Resource;
 use super::selector::{IdTest, Selector, without_hash};
 use crate::diagnostic::{Diagnostic, listed, nearest};
+use crate::embedded::Format;
 
 const CRD: &str = "CustomResourceDefinition";
 
@@ -162,6 +163,13 @@ impl<'a> Resources<'a> {
         {
             let files = distinct(self.iter().map(Resource::file));
             let meant = nearest(&glob.to_string(), files.iter().copied());
+            // To YAML, the lines of a file such as `.env.prod` are one string, and no document.
+            let fault = match Format::of_name(&glob.to_string()) {
+                Some(_) => fault,
+                None => fault.also_help(
+                    "a file is read as YAML unless it ends in .env, .toml, .properties or .ini",
+                ),
+            };
             return fault.found(listed(&files)).suggest(meant.map(|file| format!("file: {file}")));
         }
         let with_kind = self.iter().filter(|resource| !resource.kind().is_empty());

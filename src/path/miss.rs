@@ -3,6 +3,7 @@
 use super::place::{Place, Step};
 use super::syntax::{Path, Search, Segment, SegmentKind, spell, spell_key};
 use crate::diagnostic::{Diagnostic, Message, listed, message, nearest};
+use crate::embedded::image::PARTS;
 use crate::tree::{Node, ScalarType, Shape};
 
 const START_A_DOCUMENT: &str =
@@ -95,6 +96,7 @@ impl Miss {
             fault.clone().found(message!("{} {}", reached, found)).help(help)
         };
         let remedy = if self.can_create(path) { remedies.creatable } else { remedies.uncreatable };
+        let is_in_image = self.place.last_key() == Some("image") && segment.key().is_some();
         match (self.obstacle, &self.node) {
             _ if segment.is_foreign => fault.help(format!(
                 "that is another tool's syntax; write {}",
@@ -105,6 +107,7 @@ impl Miss {
                 match shape {
                     Shape::List => say(found, "choose an element with an index or [name=...]"),
                     Shape::Map => say(found, "name a key of that map"),
+                    _ if is_in_image => say(found, "write the whole `image` first"),
                     _ => say(found, START_A_DOCUMENT).suggest(dotted),
                 }
             }
@@ -113,6 +116,11 @@ impl Miss {
                 let help = format!("only index {len} can be created; `-` appends");
                 say(message!("has {} elements", len), &help)
             }
+            (Obstacle::Scalar, Some(node)) if is_in_image => say(
+                message!("is {}", node),
+                &format!("an image reference has {}", PARTS.join(", ")),
+            )
+            .suggest(nearest(&segment.spelling, PARTS)),
             (Obstacle::Scalar, Some(node)) if node.kind() == Some(ScalarType::String) => {
                 say(message!("is {}, which is text and not a document", node), EDIT_A_PART)
                     .suggest(dotted.filter(|key| key.contains('/')))
@@ -201,9 +209,10 @@ impl Miss {
         let segment = &path.segments[self.segment];
         if let Some(map) = node.as_map() {
             let keys = map.keys().filter(|key| !hides(&self.place.steps, key));
+            let searches = ["@containers", "@podSpec"].into_iter().filter(|_| self.segment == 0);
             let meant = self
                 .dotted_key(path)
-                .or_else(|| nearest(segment.key()?, keys.clone()))
+                .or_else(|| nearest(segment.key()?, keys.clone().chain(searches)))
                 .or_else(|| nearest(&spell(&path.segments[self.segment..]), keys));
             return meant.map(|key| message!("{}", spell_key(key)));
         }

@@ -96,7 +96,11 @@ fn classify(spelling: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Resu
             "**" => SegmentKind::Search(Search::Descendants),
             "@podSpec" => SegmentKind::Search(Search::PodSpecs),
             "@containers" => SegmentKind::Search(Search::Containers),
-            digits if digits.bytes().all(|b| b.is_ascii_digit()) => {
+            // Like Go, `parse` takes a plus sign.
+            digits
+                if digits.bytes().all(|b| b.is_ascii_digit())
+                    || (syntax.is_lenient && digits.parse::<usize>().is_ok()) =>
+            {
                 SegmentKind::Index(digits.parse().unwrap_or(usize::MAX))
             }
             key => SegmentKind::Key(unescape(key, ".[]").into()),

@@ -226,8 +226,8 @@ impl<'a> Walker<'a> {
     fn matches(&mut self, list: Option<&Node>, matchers: &[Matcher], at: usize) -> Result<()> {
         let items = list.and_then(Node::as_list).unwrap_or_default();
         let is_exact = matches!(self.mode, Mode::Delete);
-        let takes_first =
-            matches!(self.mode, Mode::Read(_)) && !matchers.iter().any(Matcher::gathers);
+        let gathers = !self.here.search_ends.is_empty() || matchers.iter().any(Matcher::gathers);
+        let takes_first = matches!(self.mode, Mode::Read(_)) && !gathers;
         let candidates = self.context.candidates(&self.here.steps, items, matchers);
         let all = if candidates.is_some() { 0..0 } else { 0..items.len() };
         let mut has_match = false;

@@ -42,7 +42,7 @@ impl Members<'_> {
     pub fn splice_block(&self, column: usize, splices: &mut Splices) {
         let Some(first) = self.members.iter().find_map(Member::range) else { return };
         let indent = " ".repeat(column);
-        let (mut members, mut at) = (self.members, self.head(first.start, self.floor));
+        let (mut members, mut at) = (self.members, head(self.text, first.start, self.floor));
         if lines::own_line(self.text, first.start).is_none() {
             let leading;
             (leading, members) =
@@ -71,19 +71,12 @@ impl Members<'_> {
                 Member::Insert(text) => splices.insert(at, format!("{indent}{text}\n")),
                 Member::Keep(range) => at = foot(self.text, range.end, column),
                 Member::Remove(range) => {
-                    let head = self.head(range.start, at.min(range.start));
+                    let start = head(self.text, range.start, at.min(range.start));
                     at = foot(self.text, range.end, column);
-                    splices.remove(head..at);
+                    splices.remove(start..at);
                 }
             }
         }
-    }
-
-    /// Where a member starts with the comments directly above it, if it starts a line.
-    pub fn head(&self, start: usize, floor: usize) -> usize {
-        lines::own_line(self.text, start).map_or(start, |line| {
-            lines::comments_above(self.text, line, floor, &['#'], start - line..start - line + 1)
-        })
     }
 
     /// For members between brackets, of which at least one is kept. `gap` follows a new comma.
@@ -96,7 +89,7 @@ impl Members<'_> {
                 Member::Insert(text) => waiting.push(text),
                 Member::Remove(range) => splices.remove(self.removal(range, floor, true)),
                 Member::Keep(range) => {
-                    let (at, indent) = (self.head(range.start, floor), self.indent(range));
+                    let (at, indent) = (head(self.text, range.start, floor), self.indent(range));
                     for text in waiting.drain(..) {
                         splices.insert(
                             at,
@@ -203,12 +196,20 @@ impl Members<'_> {
     fn removal(&self, member: &Range<usize>, floor: usize, more_follow: bool) -> Range<usize> {
         let end = self.comma(member).map_or(member.end, |comma| comma + 1);
         match (self.indent(member), lines::after_trivial_line(self.text, end)) {
-            (Some(_), Some(next_line)) => self.head(member.start, floor)..next_line,
+            (Some(_), Some(next_line)) => head(self.text, member.start, floor)..next_line,
             (_, None) if more_follow => member.start..lines::skip_blanks(self.text, end),
             (Some(_), None) => member.start..end,
             (None, _) => lines::skip_blanks_back(self.text, member.start)..end,
         }
     }
+}
+
+/// Where a member starts with the comments directly above it, if it starts a line. Comments before
+/// `floor` are not its own.
+pub fn head(text: &str, start: usize, floor: usize) -> usize {
+    lines::own_line(text, start).map_or(start, |line| {
+        lines::comments_above(text, line, floor, &['#'], start - line..start - line + 1)
+    })
 }
 
 /// The line after a block member that starts in `column` and whose value ends at `end`. Comments

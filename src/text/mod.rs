@@ -12,7 +12,7 @@ mod source;
 mod splices;
 
 pub use limits::{Budget, Lease, Limit};
-pub use members::{Member, Members, foot};
+pub use members::{Member, Members, foot, head};
 pub use patch::{patched, spliced};
 pub use pattern::{Pattern, PatternError, PatternSyntax, Patterns};
 pub use rope::Rope;

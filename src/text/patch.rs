@@ -23,8 +23,10 @@ pub fn patched(
     put: impl Fn(&str, Range<usize>, &str) -> Option<String>,
 ) -> Option<String> {
     let step = |spelling: &str, old: &str, new: &str| {
-        let (range, part) = locate(spelling, old, new)?;
-        put(spelling, range, part)
+        let (range, part) = difference(old, new)?;
+        let as_it_is = locate(spelling, old, range.clone(), &old[range.clone()]);
+        let escaped = || locate(spelling, old, range.clone(), &put("", 0..0, &old[range.clone()])?);
+        put(spelling, as_it_is.or_else(escaped)?, part)
     };
     let one_by_one = || {
         let changes = changes(old, new)?;
@@ -62,8 +64,8 @@ fn changes<'a>(old: &str, new: &'a str) -> Option<Vec<(Range<usize>, &'a str)>> 
     (2..=MOST_CHANGES).contains(&operations.len()).then(|| operations.iter().map(change).collect())
 }
 
-/// Where `spelling` has the one part in which `new` differs from `old`, and what `new` has there.
-fn locate<'a>(spelling: &str, old: &str, new: &'a str) -> Option<(Range<usize>, &'a str)> {
+/// The one part of `old` in which `new` differs, and what `new` has there.
+fn difference<'a>(old: &str, new: &'a str) -> Option<(Range<usize>, &'a str)> {
     let common = |pairs: &mut dyn Iterator<Item = (char, char)>| {
         pairs.take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum::<usize>()
     };
@@ -81,11 +83,13 @@ fn locate<'a>(spelling: &str, old: &str, new: &'a str) -> Option<(Range<usize>, 
             (old_end, new_end) = (old_end + after?.len_utf8(), new_end + after?.len_utf8())
         }
     }
-    let part = &old[start..old_end];
-    let nth = old.match_indices(part).position(|(at, _)| at == start)?;
-    let (at, _) = spelling
-        .match_indices(part)
-        .nth(nth)
-        .filter(|_| spelling.matches(part).count() == old.matches(part).count())?;
-    Some((at..at + part.len(), &new[start..new_end]))
+    Some((start..old_end, &new[start..new_end]))
+}
+
+/// Where `spelling` has this `range` of `old`, if it always spells that text as `spelled`.
+fn locate(spelling: &str, old: &str, range: Range<usize>, spelled: &str) -> Option<Range<usize>> {
+    let part = &old[range.clone()];
+    let nth = old.match_indices(part).position(|(at, _)| at == range.start)?;
+    let (at, _) = spelling.match_indices(spelled).nth(nth)?;
+    (spelling.matches(spelled).count() == old.matches(part).count()).then(|| at..at + spelled.len())
 }

@@ -59,9 +59,10 @@ impl Node {
         }
         let names_keys = !self.is_secret();
         match self.map_mut().filter(|_| names_keys) {
-            Some(map) => map
-                .iter_mut()
-                .try_for_each(|(key, child)| child.close().map_err(|fault| fault.context(key))),
+            Some(map) => map.iter_mut().try_for_each(|(key, child)| {
+                let is_string = child.as_open().is_some();
+                child.close().map_err(|fault| if is_string { fault.context(key) } else { fault })
+            }),
             None => self.children_mut().try_for_each(Node::close),
         }
     }

@@ -160,3 +160,24 @@
       targets: [{select: {}, fieldPaths: ["spec.containers.[name=port].image"], options: {delimiter: ":", index: last}}]
   changes: [["5000/team/api", v2]]
   warns: ["warning: ", is not its tag, image.tag]
+
+- name: a part that is misspelt is named
+  input: *pod
+  rules: |
+    - sourceValue: v2
+      targets: [{select: {}, fieldPaths: ["@containers.*.image.tags"], options: {create: true}}]
+  error: ["did you mean tag?", "registry, repository"]
+
+- name: a source gets every container that has an image
+  input: |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: twins
+      labels: {users: none}
+    spec:
+      containers: [{name: a, image: "redis:6"}, {name: b, image: "redis:7"}]
+  rules: |
+    - source: {kind: Pod, fieldPath: "@containers.[image.name=redis].name", options: {delimiter: _}}
+      targets: [{select: {}, fieldPaths: [metadata.labels.users]}]
+  changes: [[none, a_b]]

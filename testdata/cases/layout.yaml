@@ -157,3 +157,27 @@
     - {sourceValue: 1, targets: [{select: {name: a}, fieldPaths: [set.two words]}]}
   changes: [["{two", "{? two"], ["words}", "words: 1}"]]
   hosts: false
+
+- name: the comment above a merge key goes along when that is spelled out
+  input: |
+    kind: Widget
+    base: &base {size: 1}
+    more:
+      # Shared with the base.
+      <<: *base
+      own: 2
+  rules: |
+    - {sourceValue: null, targets: [{select: {}, fieldPaths: [base]}]}
+  changes:
+  - ["base: &base {size: 1}\n", ""]
+  - ["  # Shared with the base.\n  <<: *base\n  own: 2\n", "  own: 2\n  # Shared with the base.\n  size: 1\n"]
+  hosts: false
+
+- name: an edit beside an escaped line break keeps the other escapes
+  input: |
+    kind: Widget
+    a.yaml: "a: old\n# caf\xe9\nb: \u00e9\n"
+  rules: |
+    - {sourceValue: null, targets: [{select: {}, fieldPaths: ["[a.yaml].a"]}]}
+  changes: [['a: old\n', ""]]
+  hosts: false

@@ -266,3 +266,10 @@
         fieldPaths:
         - .**.zone.primary
   changes: [["primary: east", "primary: x"]]
+
+- name: a search that is misspelt is named
+  input: *workloads
+  rules: |
+    - sourceValue: Always
+      targets: [{select: {}, fieldPaths: ["@container.*.imagePullPolicy"]}]
+  error: ["did you mean @containers?"]

@@ -57,6 +57,8 @@ fn another_format_can_be_a_source_but_cannot_join_a_stream() {
     let ran = files.run("krm-replace -c rules.yaml --sources prod.env service.yaml", "");
     assert_eq!(ran.succeeded().out, SERVICE.replace("old", "'new'"));
     files.run("krm-replace -c rules.yaml prod.env service.yaml", "").refused(&["--sources"]);
+    files.write(".env.prod", "HOST=new\n");
+    files.run("krm-replace get HOST .env.prod", "").refused(&["unless it ends in .env"]);
     files.write("broken.toml", "a = \n");
     files.run("krm-replace get a broken.toml", "").refused(&["broken.toml", "line 1"]);
 }

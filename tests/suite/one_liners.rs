@@ -51,6 +51,7 @@ fn get_prints_scalars_as_lines_and_the_rest_as_documents() {
     assert_eq!(get(&["--as", "image", "agent.tag"], "agent: host:5000/a:2"), "2\n");
     assert_eq!(get(&["--optional", "image.tga"], VALUES), "");
     line(&["get", "image.tga"], VALUES).refused(&["did you mean tag?", "--optional"]);
+    line(&["get", "blank"], "blank:").refused(&["null, which counts as missing"]);
     line(&["get", "--explain", "spec.replicas"], STREAM).exited(0, &["StatefulSet/db"]);
 }
 

@@ -4,7 +4,7 @@ use super::emit::{Dialect, Emitter, LONGEST_SIMPLE_KEY};
 use super::quote;
 use super::writer::{Position, Slot, Writer};
 use crate::diagnostic::Result;
-use crate::text::{Member, Members, lines};
+use crate::text::{Member, Members, head, lines};
 use crate::tree::{Entry, Map, Node, Respell, ScalarType, Style, Value};
 
 /// How the members of one collection are laid out.
@@ -52,25 +52,24 @@ impl<'a> Writer<'a> {
             dialect: if is_like_json { slot.dialect.max(Dialect::LikeJson) } else { slot.dialect },
         };
 
+        let floor = match slot.position {
+            Position::Block { lead, .. } if column.is_some() => lead,
+            // Comments at the top are about the whole document.
+            _ => content,
+        };
         let members = match (old.value(), new.value()) {
             _ if old.style() == Style::Pair
                 && (old != new || self.extras.is_some_and(|extras| extras.has_aliases())) =>
             {
                 return self.pair(old, new, slot, layout);
             }
-            (Value::Map(_), Value::Map(new)) => self.entries(old, new, layout)?,
+            (Value::Map(_), Value::Map(new)) => self.entries(old, new, floor, layout)?,
             (Value::List(old), Value::List(new)) => self.items(old, new, content, layout)?,
             _ => Vec::new(),
         };
         if members.iter().all(Member::is_keep) {
             return Ok(());
         }
-        let floor = match slot.position {
-            _ if column.is_none() => content,
-            Position::Block { lead, .. } => lead,
-            // Comments at the top are about the whole document.
-            _ => content,
-        };
         let splicer = Members { text: self.text, members: &members, floor };
         let inside = content + 1..old.span().end() - 1;
         match column {
@@ -97,13 +96,19 @@ impl<'a> Writer<'a> {
                 if only_key(old) == only_key(new)
                     && only_key(old).is_some_and(|span| !span.is_none()) =>
             {
-                self.entries(old, map, layout).map(drop)
+                self.entries(old, map, old.span().start(), layout).map(drop)
             }
             _ => self.replace(old, new, slot),
         }
     }
 
-    fn entries(&mut self, old: &'a Node, new: &Map, layout: Layout) -> Result<Vec<Member>> {
+    fn entries(
+        &mut self,
+        old: &'a Node,
+        new: &Map,
+        mut floor: usize,
+        layout: Layout,
+    ) -> Result<Vec<Member>> {
         let merge = self.extras.and_then(|extras| extras.merges.get(&old.span()));
         let overridden = self.extras.and_then(|extras| extras.overridden.get(&old.span()));
         let written =
@@ -114,9 +119,11 @@ impl<'a> Writer<'a> {
 
         let (mut members, mut inherited, mut last) =
             (Vec::with_capacity(written.len()), Map::default(), None);
+        let mut moved_comments = "";
         for entry in written {
             let range = entry.span.start()..entry.value.span().end();
-            let is_kept = if merge.is_some_and(|merge| merge.span == entry.span) {
+            let is_merge = merge.is_some_and(|merge| merge.span == entry.span);
+            let is_kept = if is_merge {
                 self.merge(entry, new, layout)?.map(|brought| inherited = brought).is_some()
             } else if let Some(now) = new.entry(&entry.key).filter(|now| now.span == entry.span) {
                 self.entry(entry, &now.value, layout)?;
@@ -127,9 +134,14 @@ impl<'a> Writer<'a> {
             } else {
                 false
             };
-            last = Some(range.start);
+            if is_merge && !is_kept && layout.column.is_some() {
+                moved_comments = &self.text[head(self.text, range.start, floor)..range.start];
+            }
+            (last, floor) = (Some(range.start), range.end);
             members.push(if is_kept { Member::Keep(range) } else { Member::Remove(range) });
         }
+        // The comments above a merge key that is spelled out go along with the entries it brought.
+        members.extend(moved_comments.trim().lines().map(|it| Member::Insert(it.trim().into())));
         for entry in new
             .entries()
             .filter(|entry| entry.span.is_none() && inherited.get(&entry.key) != Some(&entry.value))

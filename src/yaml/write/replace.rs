@@ -4,7 +4,7 @@ use super::emit::{Dialect, Lead};
 use super::quote;
 use super::writer::{Position, Slot, Writer};
 use crate::diagnostic::Result;
-use crate::text::{Members, foot, lines};
+use crate::text::{self, foot, lines};
 use crate::tree::{Node, Respell, ScalarType, Style, Value};
 use crate::yaml::read::Header;
 
@@ -81,8 +81,7 @@ impl<'a> Writer<'a> {
         // The old value as a part on one line and a part made of whole lines.
         let (inline, below) = match old.style() {
             Style::Block if is_own_line => {
-                let first =
-                    Members { text: self.text, members: &[], floor: lead }.head(content, lead);
+                let first = text::head(self.text, content, lead);
                 let properties = self.properties(old);
                 let end = properties
                     .anchor
