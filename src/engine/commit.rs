@@ -1,6 +1,8 @@
 //! Changes a resource, and keeps true what the run knows about it.
 
-use super::field_write::{Change, FieldWrite};
+use super::closing::{close_field, is_in_identity, text_reader};
+use super::encrypted::{check_sops, sops_settings};
+use super::field::{Change, FieldWrite};
 use super::state::State;
 use super::tally::Tally;
 use super::task::Task;
@@ -8,11 +10,10 @@ use super::value::RuleValue;
 use super::{env, merge, new_keys};
 use crate::config::plan::Edit;
 use crate::diagnostic::{Diagnostic, Result, message};
-use crate::embedded::Format;
 use crate::krm::secrets::{self, Scope};
-use crate::krm::sops::{self, SopsSettings};
+use crate::krm::sops;
 use crate::krm::{Schemas, host_annotations};
-use crate::path::{self, Place, Step};
+use crate::path::{self, Place};
 use crate::text::Limit;
 use crate::tree::Node;
 
@@ -195,77 +196,6 @@ fn change_resource<'a, T>(
         origin.take_if(|earlier| !std::ptr::eq(*earlier, task.origin));
     }
     result
-}
-
-fn is_in_identity(place: &Place) -> bool {
-    matches!(place.steps.first().and_then(Step::key), Some("apiVersion" | "kind" | "metadata"))
-}
-
-/// How many steps lead to a string on the way to `place` that cannot stay open: selectors read the
-/// metadata as text, and the parts of an image depend on each other.
-fn text_reader(place: &Place) -> Option<usize> {
-    match place.inner()? {
-        _ if is_in_identity(place) => place.steps.iter().position(Step::is_document),
-        (inner, depth) => (inner.format == Format::Image).then_some(depth),
-    }
-}
-
-pub fn close_what_is_read_as_text<'p>(
-    state: &mut State<'_>,
-    task: &Task<'_>,
-    places: impl Iterator<Item = &'p Place>,
-) -> Result<()> {
-    for (place, depth) in places.filter_map(|place| Some((place, text_reader(place)?))) {
-        close_field(state, task.position, &Place::at(&place.steps[..depth]))
-            .map_err(|fault| task.blame(fault, &state.resources[task.position], Some(place)))?;
-        if is_in_identity(place) {
-            state.resources.reindex(task.position);
-        }
-    }
-    Ok(())
-}
-
-/// Gives the open strings at and below a field their text back, so that the field can be read.
-fn close_field(state: &mut State<'_>, position: usize, place: &Place) -> Result<()> {
-    let root = &mut state.resources[position].root;
-    let is_open = |node: &Node| node.as_open().is_some();
-    if state.with_open_strings.contains_key(&position)
-        && place.get(root).is_some_and(|it| it.holds(&is_open))
-    {
-        place.make(root).map_or(Ok(()), Node::close)?;
-    }
-    Ok(())
-}
-
-/// The encrypted documents that `place` is in, each with how many steps lead to its root.
-fn sops_settings<'n>(
-    root: &'n Node,
-    place: &'n Place,
-) -> impl Iterator<Item = (usize, SopsSettings<'n>)> {
-    place.documents(root).filter_map(|(depth, root)| Some((depth, SopsSettings::of(root)?)))
-}
-
-fn check_sops(
-    state: &mut State<'_>,
-    task: &Task<'_>,
-    place: &Place,
-    old: Option<&Node>,
-    new: Option<&Node>,
-) -> Result<()> {
-    let resource = &state.resources[task.position];
-    for (depth, settings) in sops_settings(&resource.root, place).filter(|_| old != new) {
-        let steps = place.steps[depth..].iter().take_while(|step| !step.is_document());
-        let mut keys = steps.filter_map(Step::key).collect();
-        new.map_or(Ok(()), |new| {
-            settings.check_write(&mut keys, old, new, &mut state.sops_patterns)
-        })?;
-        let warning =
-            settings.checksum_warning(old.is_some_and(|it| it.holds(&sops::is_encrypted)));
-        warning
-            .into_iter()
-            .for_each(|it| state.report.add(it, |it| task.blame(it, resource, None)));
-    }
-    Ok(())
 }
 
 fn explain(

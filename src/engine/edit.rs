@@ -10,7 +10,7 @@ use super::state::State;
 use super::tally::{self, Tally};
 use super::task::Task;
 use super::value::RuleValue;
-use super::{commit, part};
+use super::{closing, commit, part};
 use crate::config::plan::{Coerce, Edit, Optional, Part};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::krm::host_annotations::hides;
@@ -181,21 +181,21 @@ fn write_all<'a>(
     values: &mut ValueProvider<'a>,
     tally: &mut Tally<'_>,
 ) -> Result<bool> {
-    let (mut doomed, mut has_part) = (Vec::new(), false);
+    let (mut removals, mut has_part) = (Vec::new(), false);
     for (place, value) in fields {
         let is_null = value.node.is_null();
         if is_null && matches!(task.target.edit, Edit::Replace | Edit::Merge) {
             // To append nothing is to do nothing.
-            doomed.extend((!place.appends && task.target.overwrites).then(|| place.clone()));
+            removals.extend((!place.appends && task.target.overwrites).then(|| place.clone()));
             continue;
         }
         has_part |= commit::write(state, task, place, value, tally)? || is_null;
         values.follow_write(state, task.position, place)?;
     }
     let written =
-        fields.iter().filter(|(_, value)| !Node::is_null(&value.node) || doomed.is_empty());
-    commit::close_what_is_read_as_text(state, task, written.map(|(place, _)| place))?;
-    commit::remove(state, task, doomed)?;
+        fields.iter().filter(|(_, value)| !Node::is_null(&value.node) || removals.is_empty());
+    closing::close_what_is_read_as_text(state, task, written.map(|(place, _)| place))?;
+    commit::remove(state, task, removals)?;
     Ok(has_part)
 }
 

@@ -1,17 +1,19 @@
 //! Applies a plan to resources. It sees no files, flags or config syntax.
 //!
 //! `apply` has the whole flow. `source`, `steps` and `compose` make a rule's value, `select` and
-//! `find` choose its fields, `field_write` works out what each should hold, and `commit` changes
+//! `find` choose its fields, `field` works out what each should hold, and `commit` changes
 //! the tree.
 
 mod aliases;
 mod apply;
+mod closing;
 mod coerce;
 mod commit;
 mod compose;
 mod edit;
+mod encrypted;
 mod env;
-mod field_write;
+mod field;
 mod find;
 mod kustomize_typing;
 mod lists;

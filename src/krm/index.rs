@@ -77,8 +77,8 @@ impl<'a> Resources<'a> {
 
     /// The positions of the resources that match, in order.
     pub fn select(&mut self, selector: &Selector) -> Vec<usize> {
-        type Test<'s> = Box<dyn Fn(&str) -> bool + 's>;
-        let (mut exact, mut tests) = (Vec::new(), Vec::<(Column, Test<'_>)>::new());
+        type Filter<'s> = Box<dyn Fn(&str) -> bool + 's>;
+        let (mut exact, mut tests) = (Vec::new(), Vec::<(Column, Filter<'_>)>::new());
         for (column, id) in [
             (Column::Kind, &selector.kind),
             (Column::Name, &selector.name),

@@ -228,9 +228,10 @@ pub fn remove_all(root: &mut Node, places: &[Place]) {
         if let Some(map) = parent.map_mut() {
             last_steps.filter_map(Step::key).for_each(|key| map.remove(key));
         } else if let Some(items) = parent.list_mut() {
-            let (mut doomed, mut positions) = (last_steps.filter_map(Step::index).peekable(), 0..);
+            let (mut removals, mut positions) =
+                (last_steps.filter_map(Step::index).peekable(), 0..);
             items.retain(|_| {
-                positions.next().is_some_and(|position| doomed.next_if_eq(&position).is_none())
+                positions.next().is_some_and(|position| removals.next_if_eq(&position).is_none())
             });
         }
     }

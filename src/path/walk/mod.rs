@@ -1,0 +1,41 @@
+//! Finds the places that a path leads to.
+//!
+//! `segments` takes one step at a time, `search` takes as many as it needs, and `strings` goes on
+//! inside a string. All three keep track of where they are in one `walker`.
+
+mod search;
+mod segments;
+mod strings;
+mod walker;
+
+use foldhash::HashSet;
+
+pub use self::walker::Walk;
+use self::walker::Walker;
+use super::context::{Mode, WalkContext};
+use super::place::Place;
+use super::syntax::{Path, Segment};
+use crate::diagnostic::Result;
+use crate::tree::Node;
+
+impl Path {
+    pub fn walk(&self, root: &Node, mode: Mode<'_>, context: &mut dyn WalkContext) -> Result<Walk> {
+        let mut walker = Walker {
+            path: self,
+            mode,
+            creates: matches!(mode, Mode::Write { creates: true, .. }),
+            must_exist: None,
+            here: Place { steps: Vec::with_capacity(self.segments.len()), ..Place::default() },
+            searched: HashSet::default(),
+            walk: Walk { is_search: self.searches(), ..Walk::default() },
+            context,
+        };
+        walker.document(root, walker.context.is_flat(), 0)?;
+        let mut walk = walker.walk;
+        // A search finds a shallow match before a deeper one that stands above it.
+        if walk.places.len() > 1 && self.segments.iter().rev().skip(1).any(Segment::is_search) {
+            walk.places.sort_by_cached_key(|place| place.order(root));
+        }
+        Ok(walk)
+    }
+}

@@ -1,0 +1,112 @@
+//! `**`, `@podSpec` and `@containers`.
+
+use super::walker::Walker;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::path::miss::Obstacle;
+use crate::path::place::Step;
+use crate::path::syntax::Search;
+use crate::tree::{Map, Node};
+
+const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
+
+impl Walker<'_> {
+    pub fn search(&mut self, node: &Node, search: Search, at: usize) -> Result<()> {
+        let spelling = &self.path.segments[at].spelling;
+        if let Some(child) = node.get(spelling) {
+            let others =
+                self.path.segments.iter().filter(|segment| segment.is_search()).count() - 1;
+            self.walk.is_search = others > 0;
+            return self.descend(Step::Key(spelling.clone()), Some(child), at + 1);
+        }
+        let depth = self.here.steps.len();
+        let paired_way = self.paired(at + 1).and_then(|place| {
+            place.steps.get(depth..*place.search_ends.get(self.here.search_ends.len())?)
+        });
+        let Some(way) = paired_way else {
+            self.scan(node, search, at)?;
+            return self.miss(Some(node), at, Obstacle::Absent);
+        };
+        let found = way.iter().try_fold(node, |node, step| step.follow(node));
+        self.here.steps.extend_from_slice(way);
+        let result = found.map_or(Ok(()), |found| self.found(found, search, at));
+        self.here.steps.truncate(depth);
+        result
+    }
+
+    /// Tries `node` and everything below it as what a search looks for.
+    fn scan(&mut self, node: &Node, search: Search, at: usize) -> Result<()> {
+        let is_within_search = !self.here.search_ends.is_empty();
+        if node.is_template()
+            || (is_within_search && !self.searched.insert((at, self.here.steps.clone())))
+        {
+            return Ok(());
+        }
+        let is_found = match search {
+            Search::Descendants if at + 1 < self.path.segments.len() => node.kind().is_none(),
+            Search::Descendants => {
+                node.kind().is_some() && self.context.is_searched(&self.here.steps)
+            }
+            Search::PodSpecs | Search::Containers => container_lists(node).next().is_some(),
+        };
+        if is_found {
+            self.found(node, search, at)?;
+        }
+        for entry in node.as_map().into_iter().flat_map(Map::entries) {
+            let is_status = search != Search::Descendants && entry.key == "status";
+            if !is_status && !self.context.hides(&self.here.steps, &entry.key) {
+                self.below(Step::Key(entry.key.clone()), |it| it.scan(&entry.value, search, at))?;
+            }
+        }
+        for (index, item) in node.as_list().into_iter().flatten().enumerate() {
+            self.below(Step::Index(index), |walker| walker.scan(item, search, at))?;
+        }
+        Ok(())
+    }
+
+    /// Goes on with the rest of the path from a node that a search has found.
+    fn found(&mut self, node: &Node, search: Search, at: usize) -> Result<()> {
+        let outer = self.must_exist;
+        self.must_exist = (search != Search::PodSpecs).then_some(at + 1);
+        self.here.search_ends.push(self.here.steps.len());
+        let result = match search {
+            Search::Containers => self.containers(node, at + 1),
+            Search::Descendants | Search::PodSpecs => self.visit(Some(node), at + 1),
+        };
+        self.here.search_ends.pop();
+        self.must_exist = outer;
+        result
+    }
+
+    fn containers(&mut self, pod_spec: &Node, at: usize) -> Result<()> {
+        let next = self.path.segments.get(at);
+        if next.is_some_and(|it| it.key().is_some() || it.is_dash()) {
+            return Err(Diagnostic::error("@containers takes no key, index or `-`")
+                .help("go on with `*` for every container, or with [name=...] for some"));
+        }
+        let pinned = self.pinned(at + usize::from(next.is_some()));
+        for (key, list) in container_lists(pod_spec) {
+            if pinned.is_some_and(|step| step.key() != Some(key)) {
+                continue;
+            }
+            self.below(Step::Key(key.into()), |walker| {
+                if next.is_some() {
+                    return walker.visit(Some(list), at);
+                }
+                let only = walker.pinned(at).and_then(Step::index);
+                let mut chosen =
+                    (0..list.children().count()).filter(|&it| only.is_none_or(|only| only == it));
+                chosen.try_for_each(|index| walker.below(Step::Index(index), |it| it.arrive(false)))
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// The lists of containers that make `node` a pod spec.
+fn container_lists(node: &Node) -> impl Iterator<Item = (&'static str, &Node)> {
+    let lists = CONTAINER_LISTS.into_iter().filter_map(|key| Some((key, node.get(key)?)));
+    lists.filter(|(_, list)| {
+        let items = list.as_list().unwrap_or_default();
+        !items.is_empty() && items.iter().all(|item| item.as_map().is_some())
+    })
+}
