@@ -15,7 +15,7 @@ use crate::krm::sops;
 use crate::krm::{Schemas, host_annotations};
 use crate::path::{self, Place};
 use crate::text::Limit;
-use crate::tree::Node;
+use crate::tree::{Node, Secrecy};
 
 /// Writes one field. It returns false if the field lacks the part that was to be edited.
 pub fn write<'a>(
@@ -51,16 +51,7 @@ fn try_write<'a>(
     let mut write = FieldWrite::new(task, resource, place, &schema, scope, &mut report.secrets);
     let change = write.change(value);
     let FieldWrite { mut remarks, unfilled, .. } = write;
-    for variable in unfilled {
-        tally.unfilled.entry(variable).or_insert_with_key(|variable| {
-            let field = place.spell(&resource.root);
-            resource.blame(
-                Diagnostic::error(message!("{} in {} {}", variable, resource, field)),
-                field,
-                place,
-            )
-        });
-    }
+    unfilled.iter().for_each(|(name, remark)| tally.leave_behind(name, remark, resource, place));
     if let Ok(Some(change)) = &change {
         remarks.extend(new_keys::check(place, &resource.root, &schema, change.node())?);
     }
@@ -96,7 +87,13 @@ fn try_write<'a>(
             place.make(root).ok_or_else(|| Diagnostic::bug("the field cannot be reached"))?;
         Ok(match change {
             Change::Set(node) => merge::set(field, node),
-            Change::Merge(node) => merge::merge(field, &node, task.target.overwrites),
+            Change::Merge(node) => {
+                // The keys of a document in a secret string are part of the secret.
+                if value.node.text().is_some() && value.node.is_wholly_secret() {
+                    field.meta_mut().secrecy = Secrecy::Secret;
+                }
+                merge::merge(field, &node, task.target.overwrites)
+            }
             Change::Append(run) => merge::append(field, run.as_list().unwrap_or_default()),
         })
     })?;

@@ -7,8 +7,10 @@ use super::{new_keys, part};
 use crate::config::Origin;
 use crate::config::plan::{Edit, Optional, Target};
 use crate::diagnostic::{Diagnostic, Message, Result, Severity, message};
+use crate::krm::Resource;
 use crate::krm::host_annotations::hides;
-use crate::path::{Miss, Misses, Path, Remedies};
+use crate::path::{Miss, Misses, Path, Place, Remedies};
+use crate::tree::Node;
 
 /// The misses of so many resources are enough to explain a path by.
 const MOST_MISSES: usize = 1000;
@@ -25,7 +27,7 @@ pub struct Tally<'a> {
     pub has_searched_text: bool,
     pub has_found_text: bool,
     /// The variables that `exhaustive` cannot fill in, each with the first place that has it.
-    pub unfilled: BTreeMap<String, Diagnostic>,
+    unfilled: BTreeMap<String, Diagnostic>,
 }
 
 #[derive(Default)]
@@ -66,6 +68,25 @@ impl<'a> Tally<'a> {
         {
             tally.misses.push((position, misses));
         }
+    }
+
+    /// Records a variable that `exhaustive` cannot fill in. One whose name is secret is known by its place.
+    pub fn leave_behind(
+        &mut self,
+        name: &Node,
+        remark: &str,
+        resource: &Resource<'_>,
+        place: &Place,
+    ) {
+        let field = || place.spell(&resource.root);
+        let key = match name.text().filter(|_| !name.is_secret()) {
+            Some(name) => [name, remark].concat(),
+            None => format!("{resource} {}", field()),
+        };
+        self.unfilled.entry(key).or_insert_with(|| {
+            let fault = message!("{}{} in {} {}", name.show_bare(), remark, resource, field());
+            resource.blame(Diagnostic::error(fault), field(), place)
+        });
     }
 
     pub fn finish(self, state: &mut State<'_>) -> Result<()> {

@@ -113,6 +113,10 @@ pub fn check_is_text(node: &Node) -> Result<()> {
 /// The one document in a string that is to be merged. Plain text stays as it is.
 fn document(string: &Node, format: Format) -> Result<Node> {
     check_is_text(string)?;
+    if string.encoded() == Encoded::Copied {
+        return Err(Diagnostic::error("`merge` needs a document, but the value is base64")
+            .help("give the source `encoding: base64`"));
+    }
     let parsed = Embedded::parse(string, format, false, &Budget::default());
     let Some(parsed) = parsed.map_err(|fault| fault.context("the value"))? else {
         return Ok(string.clone());

@@ -213,3 +213,18 @@
       transforms: [lowr, {truncate: -1}]
       targets: [{select: {}, fieldPaths: [data.out]}]
   error: ["transforms[0]", "did you mean `lower`?", "transforms[1]"]
+
+- name: in a Secret only a field that is just a variable tells its name
+  input: |
+    apiVersion: v1
+    kind: Secret
+    metadata:
+      name: login
+    stringData:
+      password: pa${hunter2}
+      token: ${API_TOKEN}
+  rules: |
+    - sourceValue: {USER: ann}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}", exhaustive: true}}]
+  error: [API_TOKEN in Secret/login stringData.token, "*** in Secret/login stringData.password"]
+  never: [hunter2]

@@ -277,3 +277,17 @@
       targets: [{select: {name: settings}, fieldPaths: [data.level]}]
   changes: []
   warns: ["warning: ", hash suffix]
+
+- name: base64 is not merged as if it were a file
+  input: |
+    apiVersion: v1
+    kind: Secret
+    metadata:
+      name: files
+    data: {extra.ini: aHVudGVyMgo=}
+    stringData: {app.ini: a = 1}
+  rules: |
+    - source: {name: files, fieldPath: "data.[extra.ini]"}
+      targets: [{select: {}, fieldPaths: ["stringData.[app.ini]"], options: {merge: true}}]
+  error: [the value is base64, "encoding: base64"]
+  never: [aHVudGVyMgo]

@@ -64,11 +64,18 @@ impl FieldWrite<'_> {
         filler.used.iter().for_each(|entry| self.inspect(entry));
         let unsupported = filler.unsupported.iter();
         if syntax.is_exhaustive {
-            self.unfilled.append(&mut filler.unknown);
-            self.unfilled.extend(
-                unsupported
-                    .map(|name| format!("{name} (a form of the shell that is not supported)")),
-            );
+            // What looks like a variable within a secret may be a piece of a password.
+            let is_placeholder = |name: &str| {
+                !syntax.suffix.is_empty() && old == [&syntax.prefix, name, &syntax.suffix].concat()
+            };
+            let unknown = filler.unknown.iter().map(|name| (name, ""));
+            let forms =
+                unsupported.map(|name| (name, " (a form of the shell that is not supported)"));
+            for (name, remark) in unknown.chain(forms) {
+                let shown = Node::string(name);
+                let shown = if is_placeholder(name) { shown } else { self.edited(shown) };
+                self.unfilled.push((shown, remark));
+            }
         } else {
             self.remarks.extend(unsupported.map(|name| {
                 Diagnostic::warning(format!(

@@ -23,8 +23,8 @@ pub struct FieldWrite<'w> {
     pub(super) secrets: &'w mut SecretLog,
     /// Warnings and notes.
     pub remarks: Vec<Diagnostic>,
-    /// The variables that `exhaustive` cannot fill in.
-    pub unfilled: Vec<String>,
+    /// The variables that `exhaustive` cannot fill in: the name of each, and what else to say of it.
+    pub unfilled: Vec<(Node, &'static str)>,
 }
 
 impl<'w> FieldWrite<'w> {
