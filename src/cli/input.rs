@@ -24,17 +24,22 @@ pub fn name(path: &Path) -> String {
 
 /// The path from the working directory, with `/` between its names, which is what globs match.
 pub fn relative(path: &Path) -> String {
-    let here = path.is_absolute().then(std::env::current_dir).and_then(Result::ok);
+    let here = std::env::current_dir().unwrap_or_default();
+    let whole = normalized(&here.join(path));
+    let names = whole.strip_prefix(here).map_or_else(|_| normalized(path), Path::to_owned);
+    names.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn normalized(path: &Path) -> PathBuf {
     let mut names = PathBuf::new();
-    for component in here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path).components()
-    {
+    for component in path.components() {
         match component {
             Component::CurDir => {}
             Component::ParentDir if names.file_name().is_some() => drop(names.pop()),
             other => names.push(other),
         }
     }
-    names.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    names
 }
 
 /// Reads texts, up to the limit on all of them together.

@@ -12,6 +12,7 @@ use super::args::{
 use super::input::is_stdin;
 use super::one_liner::{Action, OneLiner};
 use super::params::Param;
+use crate::text::lines;
 
 const ONE_LINERS: [&str; 3] = ["get", "set", "delete"];
 
@@ -42,6 +43,7 @@ pub enum RuleSource {
 
 impl Request {
     pub fn parse(args: &[OsString]) -> Result<Self, clap::Error> {
+        let args = &Vec::from_iter(args.iter().map(without_line_end));
         let matches = match with_a_file_named_like_a_command(args) {
             Some(matches) => matches,
             None => CommandLine::command().try_get_matches_from(args)?,
@@ -68,6 +70,19 @@ impl Request {
             None => Job::with_configs(line, &matches)?,
         };
         job.checked().map(|job| Self::Run(Box::new(job)))
+    }
+}
+
+fn is_under_kustomize() -> bool {
+    let names = ["KUSTOMIZE_PLUGIN_CONFIG_ROOT", "KUSTOMIZE_PLUGIN_CONFIG_STRING"];
+    names.iter().any(|name| std::env::var_os(name).is_some())
+}
+
+/// kustomize makes an argument of each line of `argsFromFile`, and leaves on it what Windows adds.
+fn without_line_end(argument: &OsString) -> OsString {
+    match argument.to_str().filter(|_| is_under_kustomize()) {
+        Some(line) => line.trim_start_matches(lines::BOM).trim_end_matches('\r').into(),
+        None => argument.clone(),
     }
 }
 
@@ -99,15 +114,12 @@ impl Job {
     fn with_configs(line: CommandLine, matches: &ArgMatches) -> Result<Self, clap::Error> {
         let params = Param::in_order(matches).map_err(|complaint| misuse(&complaint))?;
         let CommandLine { mut paths, configs, delivery, common, .. } = line;
-        let is_under_kustomize = ["KUSTOMIZE_PLUGIN_CONFIG_ROOT", "KUSTOMIZE_PLUGIN_CONFIG_STRING"]
-            .iter()
-            .any(|name| std::env::var_os(name).is_some());
         // A script that is itself the plugin may call us with -c and a file of resources.
         let is_temporary = |path: &PathBuf| {
             path.file_name()
                 .is_some_and(|name| name.as_encoded_bytes().starts_with(b"kust-plugin-config-"))
         };
-        let is_plugin = is_under_kustomize
+        let is_plugin = is_under_kustomize()
             && paths.first().is_some_and(|first| is_temporary(first) || configs.is_empty());
         let plugin = is_plugin.then(|| paths.remove(0));
         let rules = match (&plugin, configs.is_empty()) {

@@ -219,6 +219,8 @@ fn quoting_help(text: &str, offset: usize) -> Option<&'static str> {
         )
     } else if line.contains(".[") && (line.contains("fieldPath") || before.ends_with('.')) {
         Some("between [ ] or { }, a path with brackets needs quotes; quote it: [\"a.[name=x].b\"]")
+    } else if line.contains("].") {
+        Some("a path that starts with `[` needs quotes or a leading dot")
     } else if line.contains("${") {
         Some("between [ ] or { }, text with braces needs quotes: \"${NAME}\"")
     } else {

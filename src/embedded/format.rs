@@ -38,6 +38,12 @@ impl Format {
         })
     }
 
+    /// The same for the path of a file, which may also be named like `.env.production`.
+    pub fn of_file(path: &str) -> Option<Self> {
+        let name = path.rsplit('/').next()?.to_ascii_lowercase();
+        Self::of_name(&name).or(name.starts_with(".env.").then_some(Self::Env))
+    }
+
     pub fn is_yaml_or_json(self) -> bool {
         matches!(self, Self::Json | Self::Yaml)
     }

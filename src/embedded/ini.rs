@@ -61,6 +61,8 @@ impl LineFormat for Ini {
             (value, end) = (text[start..joined].to_owned(), joined);
         }
         let (column, was_empty) = (at - lines::skip_blanks_back(text, at), value.is_empty());
+        // To MySQL, an indented word below a value is a key of its own.
+        let is_continued = !was_empty && continuation(text, end, column, was_empty).is_some();
         while let Some(more) = continuation(text, end, column, was_empty) {
             value.extend(["\n", &text[more.clone()]]);
             end = more.end;
@@ -70,7 +72,9 @@ impl LineFormat for Ini {
             key_span,
             value,
             value_span: start..end,
-            is_disputed: joined_end.is_some() || is_followed_by_deeper_line(text, end, column),
+            is_disputed: joined_end.is_some()
+                || is_continued
+                || is_followed_by_deeper_line(text, end, column),
         }))
     }
 
@@ -170,13 +174,14 @@ mod tests {
     fn a_value_is_disputed_if_readers_differ_on_its_end() {
         for (text, is_disputed) in [
             ("a = b ; c\nd = e", false),
-            ("a = b\n  c\nd = e", false),
+            ("a =\n  b\n  c\nd = e", false),
             ("a = \"\"\"b\"\"\"\nd = e", false),
             ("a = C:\\\nd = e", false),
             ("a = \"b\nd = \"e\"", false),
             ("a = \"\"\"b\nc\"\"\"", true),
             ("a = \"b\nc\"", true),
             ("a = b \\\nc", true),
+            ("a = b\n  c", true),
             ("a = b\n  c>=1", true),
             ("a = b\n\n  c", true),
         ] {

@@ -60,9 +60,13 @@ impl<'a> ValueProvider<'a> {
         Ok(Some(Self { rule, is_secret, sources, fixed: fixed.map(Rc::new), home }))
     }
 
-    /// Whether the value is null for every field.
+    /// The value, if it is the same for every field.
+    pub fn fixed(&self) -> Option<&Node> {
+        self.fixed.as_ref().map(|value| &value.node)
+    }
+
     pub fn deletes(&self) -> bool {
-        self.fixed.as_ref().is_some_and(|value| value.node.is_null())
+        self.fixed().is_some_and(Node::is_null)
     }
 
     /// The value for the field that `place` leads to, or towards.

@@ -10,7 +10,7 @@ use super::state::State;
 use super::tally::{self, Tally};
 use super::task::Task;
 use super::value::RuleValue;
-use super::{closing, commit, part};
+use super::{closing, commit, part, undecoded};
 use crate::config::plan::{Coerce, Edit, Optional, Part};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::krm::host_annotations::hides;
@@ -26,6 +26,7 @@ pub fn run<'a>(
     tally: &mut Tally<'_>,
 ) -> Result<()> {
     let Walk { places, misses, blocked, is_search, .. } = find(state, task, values.deletes())?;
+    values.fixed().into_iter().for_each(|value| undecoded::note_variables(state, task, value));
     let may_lack = is_search || task.target.optional == Optional::Some;
     if let Some(miss) = blocked.first().filter(|_| !may_lack)
         && values.at(state, task, &miss.place)?.is_ok()

@@ -22,7 +22,10 @@ pub fn warn_of_two_values(state: &mut State<'_>) {
         for place in found {
             let Some(variable) = place.get(&resource.root) else { continue };
             // What was so before any rule ran is not ours to report.
-            if place.get(resource.original) == Some(variable) {
+            let is_as_it_was = |old: &Node| {
+                ["value", "valueFrom"].iter().all(|key| old.get(key) == variable.get(key))
+            };
+            if place.get(resource.original).is_some_and(is_as_it_was) {
                 continue;
             }
             let name = variable.get("name").cloned().unwrap_or_default();

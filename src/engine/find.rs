@@ -43,6 +43,10 @@ impl Finder<'_> {
             remarks: Vec::new(),
         };
         let walk = self.path.walk(&resource.root, self.mode, &mut context);
+        let walk = walk.and_then(|walk| match walk.places.is_empty() {
+            true => Ok(walk),
+            false => resource.check_is_read_rightly().map(|()| walk),
+        });
         for (string, remark) in context.remarks {
             state.report.add(remark, |remark| {
                 let field = string.spell(&resource.root);

@@ -33,6 +33,7 @@ mod tally;
 mod task;
 mod transform;
 mod typing;
+mod undecoded;
 mod value;
 mod variables;
 

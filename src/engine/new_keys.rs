@@ -3,7 +3,7 @@
 use super::state::State;
 use crate::diagnostic::{Diagnostic, Result, message, nearest};
 use crate::krm::{FieldType, MetadataMap, Schema, labels};
-use crate::path::{Miss, Misses, Path, Place, SegmentKind, spell_key};
+use crate::path::{Matcher, Miss, Misses, Path, Place, SegmentKind, spell_key};
 use crate::tree::Node;
 
 /// Checks the keys that writing `value` at `place` creates. One that Kubernetes rejects is an error,
@@ -116,15 +116,26 @@ fn unknown_key(path: &Path, miss: &Miss, root_schema: &Schema) -> Option<(String
     let mut schema = root_schema.at(&miss.place.steps);
     for segment in &path.segments()[miss.segment..] {
         schema = match (schema.field(), &segment.kind) {
-            (FieldType::Map, SegmentKind::Key(key)) => match schema.keys_without(key) {
-                Some(known) => return Some((spell_key(key), nearest(key, known).map(spell_key))),
+            (FieldType::Map, SegmentKind::Key(key)) => match ruled_out(&schema, key) {
+                Some(unknown) => return Some(unknown),
                 None => schema.key(key),
             },
-            (FieldType::List, SegmentKind::Index(_) | SegmentKind::All | SegmentKind::Match(_)) => {
-                schema.element()
+            (FieldType::List, SegmentKind::Match(matchers)) => {
+                let element = schema.element();
+                let mut keys = matchers.iter().filter_map(Matcher::equality).map(|(key, _)| key);
+                if let Some(unknown) = keys.find_map(|key| ruled_out(&element, key)) {
+                    return Some(unknown);
+                }
+                element
             }
+            (FieldType::List, SegmentKind::Index(_) | SegmentKind::All) => schema.element(),
             _ => return None,
         };
     }
     None
+}
+
+fn ruled_out(map: &Schema, key: &str) -> Option<(String, Option<String>)> {
+    let known = map.keys_without(key)?;
+    Some((spell_key(key), nearest(key, known).map(spell_key)))
 }

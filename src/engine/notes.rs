@@ -82,6 +82,22 @@ pub fn reshaped(old: &Node, value: &Node, schema: &Schema) -> Option<Diagnostic>
     })
 }
 
+/// A note, if a format without bare words has made a boolean of one such as `NO`.
+pub fn switch_as_boolean(given: &Node, fitted: &Node) -> Option<Diagnostic> {
+    if given.as_switch().is_none() || fitted.kind() != Some(ScalarType::Bool) {
+        let mut pairs = given.children().zip(fitted.children());
+        return pairs.find_map(|(given, fitted)| switch_as_boolean(given, fitted));
+    }
+    let note = message!(
+        "a bare {} is written as a boolean, which it is to kubectl and Helm",
+        given.show_bare()
+    );
+    Some(
+        Diagnostic::note(note)
+            .help("put it in quotes to keep the text, or set `coerce: keep` if a boolean is meant"),
+    )
+}
+
 pub fn piece_in_empty_field(old: &str, index: Index, edited: &Node) -> Option<Diagnostic> {
     (old.is_empty() && matches!(index, Index::BeforeFirst | Index::At(1..))).then(|| {
         Diagnostic::note(message!("the field had no pieces, and becomes {}", edited)).help(
@@ -90,7 +106,7 @@ pub fn piece_in_empty_field(old: &str, index: Index, edited: &Node) -> Option<Di
     })
 }
 
-/// A warning, if a piece after a colon of an image was taken for its tag, and is something else.
+/// A warning, if an image was cut at a colon as if its tag came after that, which it does not.
 pub fn mistaken_tag(
     old: &str,
     new: Option<&str>,
@@ -98,16 +114,25 @@ pub fn mistaken_tag(
     index: Index,
 ) -> Option<Diagnostic> {
     let image = Reference::parse(old)?;
-    let means_tag = matches!(index, Index::Last | Index::At(1..)) && new.is_none_or(is_tag);
-    let is_intact = Reference::parse(edited).is_some_and(|now| {
-        now.name == image.name
-            && now.digest.is_none_or(|it| Some(it) == image.digest || is_digest(it))
-    });
-    (means_tag && !is_intact).then(|| {
-        Diagnostic::warning(
-            "that piece of the image is not its tag, but its name, a port or a digest",
-        )
-        .help("end the path with `image.tag`, and remove `delimiter` and `index`")
+    let now = Reference::parse(edited);
+    let is_mistaken = match index {
+        Index::BeforeFirst => false,
+        // The first piece is the name only if the tag follows it.
+        Index::At(0) => {
+            old.split(':').next() != Some(image.name)
+                && now.is_none_or(|now| (now.tag, now.digest) != (image.tag, image.digest))
+        }
+        Index::Last | Index::At(1..) => {
+            let keeps_digest = |it: &str| Some(it) == image.digest || is_digest(it);
+            new.is_none_or(is_tag)
+                && now.is_none_or(|now| {
+                    now.name != image.name || !now.digest.is_none_or(keeps_digest)
+                })
+        }
+    };
+    is_mistaken.then(|| {
+        Diagnostic::warning("the piece that is taken for the image's tag is not its tag, but its name, a port or a digest")
+            .help("end the path with `image.tag` or `image.name`, and remove `delimiter` and `index`")
     })
 }
 

@@ -13,7 +13,7 @@ pub fn query(state: &mut State<'_>) -> Result<Vec<Node>> {
     for rule in &state.plan.rules {
         for (source, target) in rule.sources.iter().zip(&rule.targets) {
             let mut tally = Tally::new(target, false);
-            for position in select::for_target(state, target, &mut tally) {
+            for position in select::for_reading(state, target, &mut tally) {
                 let lookup = Lookup { is_lenient: true, ..Lookup::new(source, Some(position)) };
                 let (matches, misses) = lookup.matches(state)?;
                 tally.record(0, position, !matches.is_empty(), misses);

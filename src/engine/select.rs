@@ -64,6 +64,17 @@ pub fn for_target(state: &mut State<'_>, target: &Target, tally: &mut Tally<'_>)
     selected
 }
 
+/// The same for `get`, which like a source also finds a name that has a hash suffix.
+pub fn for_reading(state: &mut State<'_>, target: &Target, tally: &mut Tally<'_>) -> Vec<usize> {
+    let mut selected = for_target(state, target, tally);
+    if let Some(hashed) = target.select.with_hash_suffix().filter(|_| tally.matched == 0) {
+        selected = state.resources.select(&hashed);
+        selected.retain(|&position| !state.resources[position].is_read_only);
+        tally.selected = selected.len();
+    }
+    selected
+}
+
 /// Whether the target's value is plainly bound for a Secret. That is known before the value is
 /// read, so that not even an error in reading it shows it.
 pub fn writes_secret(state: &mut State<'_>, target: &Target) -> bool {

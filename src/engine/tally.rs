@@ -6,7 +6,7 @@ use super::state::State;
 use super::{new_keys, part};
 use crate::config::Origin;
 use crate::config::plan::{Edit, Optional, Target};
-use crate::diagnostic::{Diagnostic, Message, Result, Severity, message};
+use crate::diagnostic::{Diagnostic, Message, Result, Severity, listed, message};
 use crate::krm::Resource;
 use crate::krm::host_annotations::hides;
 use crate::path::{Miss, Misses, Path, Place, Remedies};
@@ -92,7 +92,7 @@ impl<'a> Tally<'a> {
     pub fn finish(self, state: &mut State<'_>) -> Result<()> {
         let Target { origin, select, optional, .. } = self.target;
         if !self.unfilled.is_empty() {
-            return Err(self.unfilled_variables());
+            return Err(self.unfilled_variables(state));
         } else if *optional == Optional::Yes {
             if self.selected == 0 {
                 state.report.explain(origin, || {
@@ -221,7 +221,7 @@ impl<'a> Tally<'a> {
     }
 
     /// One error lists them all, and points at the first.
-    fn unfilled_variables(&self) -> Diagnostic {
+    fn unfilled_variables(&self, state: &State<'_>) -> Diagnostic {
         let list = self.unfilled.values().map(|it| it.message().clone());
         let list = list.reduce(|mut all, next| {
             all.push(message!(", {}", next));
@@ -233,6 +233,9 @@ impl<'a> Tally<'a> {
         ));
         let fault =
             fault.help("give each an entry or a default, or double its `$` to keep it as text");
+        let empty = listed(state.params.names().filter(|name| state.params.get(name).is_none()));
+        let fault =
+            fault.found(empty.map(|it| message!("parameters that are empty or unset: {}", it)));
         self.target.origin.blame(fault.placed_like(self.unfilled.values().next()))
     }
 }

@@ -2,8 +2,9 @@
 
 use crate::config::plan::VariableSyntax;
 use crate::diagnostic::{Diagnostic, Result, message};
-use crate::text::Limit;
-use crate::tree::{Map, Node};
+use crate::embedded::{Embedded, Format};
+use crate::text::{Budget, Limit};
+use crate::tree::{Codec, Map, Node};
 
 /// No key of a ConfigMap is longer, and a bound keeps the search for the end of a name linear.
 const LONGEST_NAME: usize = 253;
@@ -173,6 +174,30 @@ impl Filled<'_> {
             }),
         }
     }
+}
+
+/// Variables are filled in as text, also where the field is a file. It is an error if the file no
+/// longer parses, and a warning if it has gained or lost fields.
+pub fn check_document(old: &str, new: &str, format: Format) -> Result<Option<Diagnostic>> {
+    const HELP: &str = "go on inside it, as in `data.[app.json].**`, so that each value is quoted as its format needs";
+    fn count(node: &Node) -> usize {
+        1 + node.children().map(count).sum::<usize>()
+    }
+    let nodes = |text: &str| {
+        let parsed = Embedded::parse(&Node::string(text), format, false, &Budget::default());
+        Some(parsed.ok()??.documents().iter().map(count).sum::<usize>())
+    };
+    let Some(before) = nodes(old) else { return Ok(None) };
+    let after = nodes(new).ok_or_else(|| {
+        Diagnostic::error(format!(
+            "with its variables filled in, the field would no longer be {format}"
+        ))
+        .help(HELP)
+    })?;
+    Ok((after != before).then(|| {
+        Diagnostic::warning("a variable's text changes the structure of the file in this field")
+            .help(HELP)
+    }))
 }
 
 fn is_in_identifier(c: char) -> bool {

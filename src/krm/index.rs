@@ -163,9 +163,9 @@ impl<'a> Resources<'a> {
         {
             let files = distinct(self.iter().map(Resource::file));
             let meant = nearest(&glob.to_string(), files.iter().copied());
-            // To YAML, the lines of a file such as `.env.prod` are one string, and no document.
-            let fault = match Format::of_name(&glob.to_string()) {
-                Some(_) => fault,
+            // To YAML, the lines of a file such as `app.conf` are one string, and no document.
+            let fault = match Format::of_file(&glob.to_string()) {
+                Some(_) => fault.also_help("only the inputs and the files of --sources are read"),
                 None => fault.also_help(
                     "a file is read as YAML unless it ends in .env, .toml, .properties or .ini",
                 ),

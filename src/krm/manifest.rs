@@ -37,7 +37,7 @@ impl Manifest {
         name: &str,
         budget: &Budget,
     ) -> Result<Self> {
-        let format = file.as_deref().and_then(Format::of_name).filter(|it| !it.is_yaml_or_json());
+        let format = file.as_deref().and_then(Format::of_file).filter(|it| !it.is_yaml_or_json());
         let (mut roots, content) = if let Some(format) = format {
             let name = text.path.as_deref().unwrap_or(name);
             let embedded = Embedded::parse(&Node::string(&*text.content), format, false, budget)

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::secrets::{self, Scope};
 use crate::diagnostic::{Diagnostic, MASK, Message, Phrase, Result, Severity, Site, Subject};
-use crate::embedded::Embedded;
+use crate::embedded::{Embedded, Format};
 use crate::path::Place;
 use crate::text::Text;
 use crate::tree::{Map, Node};
@@ -171,6 +171,16 @@ impl<'a> Resource<'a> {
             embedded,
             place.steps[depth..].iter().map(|step| step.key().unwrap_or_default()).collect(),
         ))
+    }
+
+    /// Fails for a file such as `tsconfig.json`, whose `//` comments YAML takes for parts of keys and values.
+    pub fn check_is_read_rightly(&self) -> Result<()> {
+        let claims_json = || self.provenance.file.and_then(Format::of_name) == Some(Format::Json);
+        if self.kind().is_empty() && !self.provenance.is_json && claims_json() {
+            return Err(Diagnostic::error("the file is not strict JSON")
+                .help("remove its comments and trailing commas, or pass over it with --exclude"));
+        }
+        Ok(())
     }
 
     /// Fails if an edit took away something that the resource is known by. `before` is its old root.

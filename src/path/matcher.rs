@@ -163,7 +163,10 @@ impl Matcher {
             || [".*", ".+", "|", "\\d", "\\w"].iter().any(|sign| value.contains(sign));
         (key == "name" && is_pattern).then(|| {
             Diagnostic::warning(format!("an element is created that is named {value}, literally"))
-                .help(format!("write [name~={value}] to match a regular expression"))
+                .help(match value.as_str() {
+                    "*" => "write * for every element".to_owned(),
+                    _ => format!("write [name~={value}] to match a regular expression"),
+                })
         })
     }
 }

@@ -17,13 +17,17 @@ impl Path {
                 Err(fault) => (lenient_len(remaining).ok_or(fault)?, true),
             };
             let (spelling, after) = remaining.split_at(len);
+            rest = after.strip_prefix('.');
+            // In a source, kustomize drops an empty segment.
+            if spelling.is_empty() && syntax.is_lenient && !syntax.has_loose_matchers {
+                continue;
+            }
             let kind = classify(spelling, syntax, patterns)
                 .map_err(|fault| fault.context(quoted(text)))?;
             let is_foreign = matches!(kind, SegmentKind::Key(_))
                 && (is_ill_formed || (segments.is_empty() && is_foreign_start(spelling)));
             segments.push(Segment { spelling: spelling.into(), kind, is_foreign });
             Limit::Depth.check(segments.len())?;
-            rest = after.strip_prefix('.');
         }
         let respelled = segments.iter().any(|it| it.is_foreign).then(|| respelled(text));
         Ok(Self { segments, syntax, respelled })

@@ -99,6 +99,13 @@ pub fn after_trivial_line(text: &str, at: usize) -> Option<usize> {
     (is_line_end(text, rest) || text[rest..].starts_with('#')).then(|| next_line(text, rest))
 }
 
+/// A shebang, the schema of a TOML file and Spring's separator of documents only look like comments.
+fn is_about_the_file(line: &str) -> bool {
+    line.starts_with("#!/")
+        || line.starts_with("#:schema")
+        || matches!(line.trim_end(), "#---" | "!---")
+}
+
 /// The start of the comment lines directly above the line at `line`, going back no further than
 /// `floor`. A comment is a line that begins with one of `markers`, in one of `columns`.
 pub fn comments_above(
@@ -115,6 +122,7 @@ pub fn comments_above(
             || above == line
             || !text[content..].starts_with(markers)
             || !columns.contains(&(content - above))
+            || is_about_the_file(&text[content..line_end(text, content)])
         {
             break;
         }

@@ -24,9 +24,10 @@ pub fn patched(
 ) -> Option<String> {
     let step = |spelling: &str, old: &str, new: &str| {
         let (range, part) = difference(old, new)?;
-        let as_it_is = locate(spelling, old, range.clone(), &old[range.clone()]);
-        let escaped = || locate(spelling, old, range.clone(), &put("", 0..0, &old[range.clone()])?);
-        put(spelling, as_it_is.or_else(escaped)?, part)
+        let was = &old[range.clone()];
+        let put_over =
+            |spelled: &str| put(spelling, locate(spelling, old, range.clone(), spelled)?, part);
+        put_over(was).or_else(|| put_over(&put("", 0..0, was)?))
     };
     let one_by_one = || {
         let changes = changes(old, new)?;

@@ -1,6 +1,6 @@
 //! Puts several texts into one stream, in which each document keeps its value.
 
-use super::read::cut_at_markers;
+use super::read::{cut_at_markers, is_document_marker};
 use super::stream::Stream;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Budget, Text, lines};
@@ -20,7 +20,7 @@ pub fn join(texts: &[String]) -> Result<String> {
             continue;
         }
         let text = with_json_as_yaml(&read(&text)?);
-        let separator = separator(&text, joined.is_empty(), ends_in_block_scalar);
+        let separator = separator(&text, &joined, ends_in_block_scalar);
         joined.extend([separator.replace('\n', lines::newline(&text)), text]);
         if let Some(last) = roots(stream).last() {
             ends_in_block_scalar = last_scalar(last).style().is_block_scalar();
@@ -48,12 +48,14 @@ fn last_scalar(node: &Node) -> &Node {
     written.max_by_key(|child| child.span().start()).map_or(node, last_scalar)
 }
 
-fn separator(text: &str, is_first: bool, follows_block_scalar: bool) -> &'static str {
+fn separator(text: &str, before: &str, follows_block_scalar: bool) -> &'static str {
     let content = &text[lines::skip_trivia(text, 0)..];
-    let has_marker = content.starts_with("---\n") || content.starts_with("---\r");
+    let has_marker =
+        is_document_marker(text, text.len() - content.len()) && content.starts_with('-');
     match content.chars().next() {
         // kubectl takes a stream that starts with a brace for JSON.
-        first if is_first && first != Some('{') => "",
+        first if before.is_empty() && first != Some('{') => "",
+        Some('%') if lines::skip_trivia(before, 0) == before.len() => "",
         Some('%') => "...\n",
         // A block scalar would take in the blank lines and indented comments that follow it.
         _ if follows_block_scalar && text.starts_with(char::is_whitespace) => "---\n",

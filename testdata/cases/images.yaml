@@ -181,3 +181,11 @@
     - source: {kind: Pod, fieldPath: "@containers.[image.name=redis].name", options: {delimiter: _}}
       targets: [{select: {}, fieldPaths: [metadata.labels.users]}]
   changes: [[none, a_b]]
+
+- name: so does one that takes a host for the name
+  input: *pod
+  rules: |
+    - sourceValue: other.example/api
+      targets: [{select: {}, fieldPaths: ["spec.containers.[name=port].image"], options: {delimiter: ":", index: 0}}]
+  changes: [[hub.example, other.example/api]]
+  warns: ["warning: ", image.name]

@@ -362,3 +362,111 @@
     - sourceValue: "3"
       targets: [{select: {name: '[\w-.]+\Q.c\E'}, fieldPaths: ['spec.items.[name=^\w$].size']}]
   changes: [["size: 2", "size: 3"]]
+
+- name: an indented word below an INI value is not taken away with it
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: files
+    data:
+      my.ini: |
+        [mysqld]
+        port = 1
+          skip-networking
+  rules: |
+    - sourceValue: 2
+      targets: [{select: {}, fieldPaths: ["data.[my.ini].mysqld.port"]}]
+  error: [port, line]
+
+- name: what only looks like a comment stays when the key below it goes
+  input: &files |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: files
+    data:
+      a.properties: |
+        a=1
+        #---
+        # About b.
+        b=2
+      b.env: |
+        #!/bin/sh
+        b=3
+      c.toml: |
+        #:schema c.json
+        b = 4
+      d.yaml: |
+        countries: [NO, SE]
+      e.json: '{"dsn": "${DSN}"}'
+      f.sh: "true"
+  rules: |
+    - sourceValue: null
+      targets: [{select: {}, fieldPaths: [data.*.b]}]
+  changes: [["    # About b.\n    b=2\n", ""], ["    b=3\n", ""], ["    b = 4\n", ""]]
+
+- name: a bare word that JSON needs as a boolean gets a note
+  input: *files
+  rules: |
+    - source: {name: files, fieldPath: "data.[d.yaml].countries"}
+      targets: [{select: {}, fieldPaths: ["data.[e.json].countries"], options: {create: true}}]
+  changes: [['DSN}"}', 'DSN}", "countries": [false, "SE"]}']]
+  warns: ["note: ", a bare NO]
+
+- name: a merge under a wildcard passes over a script
+  input: *files
+  rules: |
+    - sourceValue: {size: 1}
+      targets: [{select: {}, fieldPaths: ["data.[~=^[df]]"], options: {merge: true}}]
+  changes: [["SE]\n", "SE]\n    size: 1\n"]]
+
+- name: a variable cannot break the file that it is in
+  input: *files
+  rules: |
+    - sourceValue: {DSN: 'a"b'}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
+  error: ["data.[e.json]", would no longer be JSON, go on inside it]
+
+- name: a variable that adds a field to the file that it is in warns
+  input: *files
+  rules: |
+    - sourceValue: {DSN: 'a", "admin": "true'}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
+  changes: [["${DSN}", 'a", "admin": "true']]
+  warns: ["warning: ", changes the structure]
+
+- name: inside the file a variable is escaped
+  input: *files
+  rules: |
+    - sourceValue: {DSN: 'a"b'}
+      targets: [{select: {}, fieldPaths: ["data.[e.json].**"], options: {variables: "${NAME}", optional: true}}]
+  changes: [["${DSN}", 'a\"b']]
+
+- name: deleting by a key that no element can have warns
+  input: *web
+  rules: |
+    - sourceValue: null
+      targets: [{select: {}, fieldPaths: ["spec.template.spec.containers.[nmae=app]"]}]
+  changes: []
+  warns: ["warning: ", "did you mean name?"]
+
+- name: an env variable that had both values before is not reported
+  input: |
+    apiVersion: example.com/v1
+    kind: Widget
+    metadata:
+      name: both
+    env: [{name: OLD, value: a, valueFrom: {}}]
+  rules: |
+    - sourceValue: NEW
+      targets: [{select: {}, fieldPaths: [env.0.name]}]
+  changes: [[OLD, NEW]]
+
+- name: the compatible kinds take a sign and an empty segment as the built-in does
+  kind: ReplacementTransformer
+  input: *web
+  rules: |
+    - source: {kind: Deployment, fieldPath: metadata..name}
+      targets: [{select: {}, fieldPaths: [spec.template.spec.containers.+0.name]}]
+  changes: [["name: app", "name: web"]]

@@ -228,3 +228,20 @@
       targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}", exhaustive: true}}]
   error: [API_TOKEN in Secret/login stringData.token, "*** in Secret/login stringData.password"]
   never: [hunter2]
+
+- name: a variable that stays in base64 is pointed out
+  input: |
+    apiVersion: v1
+    kind: Secret
+    metadata:
+      name: login
+    data:
+      user: JHtVU0VSfQ==
+      raw: ${USER}
+      script: JHtIT01FfQ==
+  rules: |
+    - sourceValue: {USER: ann}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}", exhaustive: true, optional: true}}]
+  changes: []
+  warns: ["warning: ", data.user has a variable, "encoding: base64", data.raw has a variable, stringData]
+  never: [data.script]

@@ -5,12 +5,13 @@ use std::fs;
 use crate::support::{Sandbox, resource_list, values};
 
 /// Each has `db.host`, and a comment that an edit has to keep.
-const FORMATS: [(&str, &str); 6] = [
+const FORMATS: [(&str, &str); 7] = [
     ("values.yaml", "# keep\ndb:\n  host: old\n"),
     ("app.json", "{\n  \"db\": {\"host\": \"old\"}\n}\n"),
     ("app.toml", "# keep\n[db]\nhost = \"old\"\n"),
     ("app.ini", "; keep\n[db]\nhost = old\n"),
     ("app.properties", "# keep\ndb.host = old\n"),
+    (".env.production", "# keep\ndb.host=old\n"),
     ("PROD.ENV", "# keep\ndb.host=old\n"),
 ];
 const SERVICE: &str = "apiVersion: v1\nkind: Service\nmetadata: {name: db}\ndb: {host: old}\n";
@@ -57,10 +58,34 @@ fn another_format_can_be_a_source_but_cannot_join_a_stream() {
     let ran = files.run("krm-replace -c rules.yaml --sources prod.env service.yaml", "");
     assert_eq!(ran.succeeded().out, SERVICE.replace("old", "'new'"));
     files.run("krm-replace -c rules.yaml prod.env service.yaml", "").refused(&["--sources"]);
-    files.write(".env.prod", "HOST=new\n");
-    files.run("krm-replace get HOST .env.prod", "").refused(&["unless it ends in .env"]);
+    files.write("app.conf", "HOST=new\n");
+    files.run("krm-replace get HOST app.conf", "").refused(&["unless it ends in .env"]);
     files.write("broken.toml", "a = \n");
     files.run("krm-replace get a broken.toml", "").refused(&["broken.toml", "line 1"]);
+}
+
+#[test]
+fn json_with_comments_is_left_alone_or_refused() {
+    let commented = "{\n  \"port\": 80 // by default\n}\n";
+    let files = Sandbox::with(&[("tsconfig.json", commented), ("service.yaml", SERVICE)]);
+    files.run("krm-replace set db.host new -i .", "").succeeded();
+    for command in ["get port", "set port 81 -i", "set --create host a -i"] {
+        files
+            .run(&format!("krm-replace {command} tsconfig.json"), "")
+            .refused(&["not strict JSON"]);
+    }
+    assert_eq!(files.read("tsconfig.json"), commented);
+}
+
+#[test]
+fn a_search_that_changes_nothing_in_a_secret_does_not_make_its_value_secret() {
+    let secret = "kind: Secret\nstringData: {token: hunter2}\n";
+    let files = Sandbox::with(&[("secret.yaml", secret), ("service.yaml", SERVICE)]);
+    let diff = |placeholder| {
+        files.run(&format!("krm-replace set ** newer --placeholder {placeholder} --diff ."), "")
+    };
+    assert!(diff("old").succeeded().out.contains("+db: {host: newer}"));
+    assert!(diff("hunter").succeeded().out.contains("+stringData: {token: \"*** (changed)\"}"));
 }
 
 #[test]
@@ -83,6 +108,18 @@ fn a_glob_matches_as_a_line_of_gitignore() {
         ]);
         files.run("krm-replace -c rules.yaml --strict -i .", "").succeeded();
         assert_eq!(edited(&files, &names), expected, "{select}");
+    }
+}
+
+#[test]
+fn a_glob_starts_at_the_working_directory_however_the_file_is_named() {
+    let files = Sandbox::with(&[
+        ("rules.yaml", &set("select: {file: /db.yaml}")),
+        ("app/db.yaml", SERVICE),
+    ]);
+    for path in [".", "../app", "\"$(pwd -P)\"/db.yaml"] {
+        let ran = files.shell(&format!("cd app; krm-replace -c ../rules.yaml --strict {path}"));
+        assert_eq!(ran.succeeded().out, SERVICE.replace("old", "new"));
     }
 }
 
@@ -140,11 +177,13 @@ fn files_that_are_printed_together_keep_their_values() {
         "kind: D\ntext: |+\n  kept\n",
         "\n\n  # indented\nkind: E\ntext: |\n  last",
         "    # deeper\nkind: F\n",
+        "--- # marked\nkind: G\n",
     ];
     let files = Sandbox::with(&[("rules.yaml", "[]")]);
     (0..).zip(texts).for_each(|(number, text)| files.write(format!("{number}.yaml"), text));
-    let expected = "[{kind: A, face: 😀}, {kind: B}, {kind: C}, {kind: D, text: \"kept\\n\"}, {kind: E, text: last}, {kind: F}]";
+    let expected = "[{kind: A, face: 😀}, {kind: B}, {kind: C}, {kind: D, text: \"kept\\n\"}, {kind: E, text: last}, {kind: F}, {kind: G}]";
     let out = files.run("krm-replace -c rules.yaml .", "").succeeded().out;
+    assert!(out.ends_with("kind: F\n--- # marked\nkind: G\n"), "{out}");
     assert_eq!(values(&out), *values(expected)[0].as_sequence().unwrap());
 }
 

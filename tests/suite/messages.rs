@@ -68,7 +68,12 @@ fn a_log_file_gets_what_stderr_does() {
 
 #[test]
 fn a_path_that_yaml_trips_over_is_told_to_get_quotes() {
-    for paths in ["[spec.containers.[name=app].tty]", "\n    - **.tty", "[@containers.*.tty]"] {
+    for paths in [
+        "[spec.containers.[name=app].tty]",
+        "\n    - **.tty",
+        "[@containers.*.tty]",
+        "\n    - [a.b].c",
+    ] {
         let rules =
             format!("- sourceValue: true\n  targets:\n  - select: {{}}\n    fieldPaths: {paths}");
         crate::support::replace(&rules, POD).refused(&["needs quotes"]);

@@ -49,6 +49,8 @@ fn get_prints_scalars_as_lines_and_the_rest_as_documents() {
     assert_eq!(get(&["-o", "json", "spec"], STREAM), "{\"replicas\":1}\n{\"replicas\":2}\n");
     assert_eq!(get(&["--encoding", "base64", "data.password"], STREAM), "hunter2\n");
     assert_eq!(get(&["--as", "image", "agent.tag"], "agent: host:5000/a:2"), "2\n");
+    let generated = "{kind: ConfigMap, metadata: {name: app-5h2k8m9bcd}, data: {a: b}}";
+    assert_eq!(get(&["--name", "app", "data.a"], generated), "b\n");
     assert_eq!(get(&["--optional", "image.tga"], VALUES), "");
     line(&["get", "image.tga"], VALUES).refused(&["did you mean tag?", "--optional"]);
     line(&["get", "blank"], "blank:").refused(&["null, which counts as missing"]);

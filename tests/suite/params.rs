@@ -55,6 +55,9 @@ fn all_parameters_are_a_map_of_variables() {
     let rules = "- {source: {param: '*'}, targets: [{select: {}, fieldPaths: ['**'], options: {variables: '${NAME}'}}]}";
     let input = "kind: A\ncount: ${n}\ncommit: ${sha}\nquoted: '${n}'\n";
     let ran = package(rules).run("krm-replace -c rules.yaml --set n=3 --set sha=1234567", input);
+    package(&rules.replace("variables:", "exhaustive: true, variables:"))
+        .run("krm-replace -c rules.yaml --set n=3 --set sha=", input)
+        .refused(&["sha in A", "empty or unset: sha"]);
     assert_eq!(ran.succeeded().out, "kind: A\ncount: 3\ncommit: \"1234567\"\nquoted: '3'\n");
 }
 

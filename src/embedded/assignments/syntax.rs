@@ -66,7 +66,7 @@ impl Syntax for AssignmentFile {
         }
         if keys.last().is_some_and(|key| self.keys_of_several_documents.contains(*key)) {
             let note = "the key is in several of the documents that `#---` separates for Spring, \
-                        and only the last counts here";
+                        and only the last and those with its value count here";
             let help = "use `placeholder` or `pattern` on the whole file to reach the others, \
                         or set `coerce: string` if the last is meant";
             return Some(Diagnostic::note(note).help(help));

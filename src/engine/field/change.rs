@@ -32,10 +32,10 @@ impl FieldWrite<'_> {
                 || self.existing.is_some_and(|old| old.as_list().is_some()));
         let given = value.pieces.as_ref().filter(|_| takes_pieces).unwrap_or(&value.node);
         let how = Preparation { takes_pieces, ..Preparation::default() };
-        if !matches!(self.target.edit, Edit::Variables(_)) {
+        if !self.may_not_take_the_value() {
             self.inspect(given);
-            self.remarks.extend(value.dropped_pieces().filter(|_| !takes_pieces));
         }
+        self.remarks.extend(value.dropped_pieces().filter(|_| !takes_pieces));
         let change = match (&self.target.edit, given.as_list()) {
             (Edit::Replace, _) => Some(self.whole(value, how)?),
             (Edit::Merge, _) => Some(self.merge(value, how)?),

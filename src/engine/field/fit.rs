@@ -64,17 +64,20 @@ impl FieldWrite<'_> {
         }
         self.check_encoding(&node)?;
         Limit::Depth.check(self.place.steps.len() + node.depth())?;
-        let Some((document, keys)) = self.document() else {
-            return if self.resource.provenance.is_json {
-                with_switches_as_booleans(&node)
-            } else {
-                Ok(node)
-            };
+        let fitted = match self.document() {
+            Some((document, keys)) => {
+                value::check_is_text(&node)?;
+                let merges = matches!(self.target.edit, Edit::Merge);
+                let fitted = document.conform(&keys, node.clone(), merges)?;
+                let is_new = self.existing != Some(&fitted);
+                self.note(document.caution(&keys, Some(&fitted)).filter(|_| is_new));
+                fitted
+            }
+            None if self.resource.provenance.is_json => with_switches_as_booleans(&node)?,
+            None => return Ok(node),
         };
-        value::check_is_text(&node)?;
-        let node = document.conform(&keys, node, matches!(self.target.edit, Edit::Merge))?;
-        self.note(document.caution(&keys, Some(&node)).filter(|_| self.existing != Some(&node)));
-        Ok(node)
+        self.note(notes::switch_as_boolean(&node, &fitted));
+        Ok(fitted)
     }
 
     pub(super) fn check_encoding(&mut self, node: &Node) -> Result<()> {

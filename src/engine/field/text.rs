@@ -3,9 +3,9 @@
 use super::write::{FieldWrite, misfit};
 use crate::config::plan::{Part, Typing, VariableSyntax};
 use crate::diagnostic::{Diagnostic, Result, message};
-use crate::embedded::decode_base64;
+use crate::embedded::{Format, decode_base64};
 use crate::engine::value::{self, Preparation, RuleValue};
-use crate::engine::variables::{Filled, Filler};
+use crate::engine::variables::{self, Filled, Filler};
 use crate::engine::{coerce, notes, part};
 use crate::krm::FieldType;
 use crate::krm::secrets::Scope;
@@ -37,6 +37,9 @@ impl FieldWrite<'_> {
         let Some(text) = part::edit(part, &old, new.text(), &mut self.remarks)? else {
             return Ok(None);
         };
+        if self.may_not_take_the_value() {
+            self.inspect(given);
+        }
         Limit::ValueSize.check(text.len())?;
         let edited = self.edited(Node::string(text).secret_if(new.is_secret()));
         if let Part::Piece(delimiter, index) = part {
@@ -85,6 +88,11 @@ impl FieldWrite<'_> {
             }));
         }
         let Some(filled) = filled? else { return Ok(None) };
+        if let (Filled::Text(text), Some(format)) =
+            (&filled, self.place.last_key().and_then(Format::of_name))
+        {
+            self.remarks.extend(variables::check_document(&old, text, format)?);
+        }
         let is_bare = !self.encodes() && self.existing.is_some_and(|old| !old.meta().is_quoted);
         let untyped = |text: &str| Node::scalar(scalar::of_untyped(text), text);
         let node = match &filled {

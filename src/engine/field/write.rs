@@ -1,6 +1,6 @@
 //! One write to one field, and what is known about that field.
 
-use crate::config::plan::{Coerce, Edit, Target};
+use crate::config::plan::{Coerce, Edit, Part, Target};
 use crate::diagnostic::{Diagnostic, message};
 use crate::embedded::Embedded;
 use crate::engine::notes;
@@ -67,6 +67,14 @@ impl<'w> FieldWrite<'w> {
             self.note(notes::encoded_twice(given));
         } else if is_string_data {
             self.note(notes::undecoded(given));
+        }
+    }
+
+    /// Whether only the field's text can tell that the value goes there, and so is to be inspected.
+    pub(super) fn may_not_take_the_value(&self) -> bool {
+        match self.target.edit {
+            Edit::Part(Part::Placeholder(_) | Part::Pattern(_), _) => self.task.path.searches(),
+            ref edit => matches!(edit, Edit::Variables(_)),
         }
     }
 

@@ -17,7 +17,15 @@ impl Walker<'_> {
             let is_new = self.creates && node.is_none_or(Node::is_null);
             let enters = matches!(self.mode, Mode::Write { enters: true, .. })
                 && (string.is_some() || is_new);
-            return if enters && self.enter(string, at)? { Ok(()) } else { self.arrive(false) };
+            if enters && self.enter(string, at)? {
+                return Ok(());
+            }
+            // Nothing can be merged into a string that has to stay one, such as a script.
+            let is_only_text = enters
+                && string.is_some()
+                && self.follows_wildcard(at)
+                && self.context.shape(&self.here.steps) == Some(Shape::Scalar);
+            return if is_only_text { Ok(()) } else { self.arrive(false) };
         };
         let Some(node) = node.filter(|node| !node.is_null()) else {
             return self.create_below(segment, at);

@@ -19,6 +19,6 @@ mod structure;
 pub use block_scalar::Header;
 pub use error::{Cause, SyntaxError};
 pub use extras::{Extras, NodeProperties, Parsed};
-pub use flow_scalar::double_quoted_value;
+pub use flow_scalar::{double_quoted_value, is_document_marker};
 pub use reader::{Reader, cut_at_markers};
 pub use structure::Structures;
