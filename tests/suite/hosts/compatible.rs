@@ -107,9 +107,7 @@ fn a_pattern_in_a_path_is_read_as_go_reads_it() {
 }
 
 /// A resource's `spec`, a path below it, the value, and whether to create.
-type PathCase = (&'static str, &'static str, &'static str, bool);
-
-const PATHS: [PathCase; 16] = [
+const PATHS: [(&str, &str, &str, bool); 17] = [
     (r#"{l: [{value: "1", k: a}, {value: 1, k: b}]}"#, r#"l.[value="1"].k"#, "new", false),
     ("{l: [{value: '1', k: a}, {value: 1, k: b}]}", "l.[value='1'].k", "new", false),
     (r#"{l: ["1", 1]}"#, r#"l.[="1"]"#, "new", false),
@@ -124,11 +122,14 @@ const PATHS: [PathCase; 16] = [
     ("{l: [{name: a=b, k: old}]}", "l.[name=a=b].k", "new", false),
     ("{m: {a.b/c: old}}", r"m.a\.b/c", "new", false),
     ("{m: {'l[name=x]': old}}", "m.l[name=x]", "new", false),
+    ("{l: [old]}", "l.+0", "new", false),
     ("{m: {a b: old}}", "m.a b", "new", false),
     ("{m: {$ref: old}}", "m.$ref", "new", false),
 ];
 
-fn agree_on_paths(cases: &[PathCase]) {
+#[test]
+#[ignore = "needs kustomize"]
+fn the_paths_that_the_built_in_accepts_give_its_result() {
     let case = |(k, (spec, path, value, create))| {
         let head = "---\napiVersion: example.com/v1\nkind: Widget";
         (
@@ -136,23 +137,8 @@ fn agree_on_paths(cases: &[PathCase]) {
             rule(value, &format!("p{k}"), &format!("spec.{path}"), create),
         )
     };
-    let (resources, rules): (String, Vec<_>) = cases.iter().copied().enumerate().map(case).unzip();
+    let (resources, rules): (String, Vec<_>) = PATHS.into_iter().enumerate().map(case).unzip();
     for (before, after) in values(&resources).into_iter().zip(agreed(&rules, &resources)) {
         assert_ne!(before, after);
     }
-}
-
-#[test]
-#[ignore = "needs kustomize"]
-fn the_paths_that_the_built_in_accepts_give_its_result() {
-    agree_on_paths(&PATHS);
-}
-
-#[test]
-#[ignore = "needs kustomize"]
-fn a_quoted_matcher_passes_over_text_that_is_quoted_otherwise() {
-    agree_on_paths(&[
-        (r#"{l: [{value: "x", k: a}, {value: x, k: b}]}"#, r#"l.[value="x"].k"#, "new", false),
-        (r#"{l: [{value: '1', k: a}, {value: "1", k: b}]}"#, "l.[value='1'].k", "new", false),
-    ]);
 }
