@@ -15,15 +15,19 @@ fn run(rule: Value, resource: &Value) -> Option<Value> {
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let resource = json!({"kind": "A", "metadata": {"name": "a", "labels": {"a": "1"}}, "a": [{"a": "b", "b": {"a": 1}}, "a"], "b": "{\"a\": [1]}"});
+    let resource = json!({"kind": "A", "metadata": {"name": "a", "labels": {"a": "1"}}, "a": [{"a": "b", "b": {"a": 1}}, "a"], "b": "{\"a\": [1]}", "containers": [{"name": "a", "image": "a:1"}]});
     let write = |value: Value, select: Value, path: &str| json!({"sourceValue": value, "targets": [{"select": select, "fieldPaths": [path], "options": {"create": !value.is_null()}}]});
 
-    // As a path: a write that succeeds leaves the value somewhere, and a delete adds nothing.
-    if let Some(edited) = run(write(json!("WRITTEN"), json!({}), text), &resource) {
-        assert!(edited.to_string().contains("WRITTEN"), "{text:?}");
-    }
-    if let Some(edited) = run(write(Value::Null, json!({}), text), &resource) {
-        assert!(edited.to_string().len() <= resource.to_string().len(), "{text:?}");
+    // As a path, alone and after each search: a write that succeeds leaves the value somewhere, and a
+    // delete adds nothing.
+    for search in ["", "**.", "@podSpec.", "@containers."] {
+        let path = format!("{search}{text}");
+        if let Some(edited) = run(write(json!("written"), json!({}), &path), &resource) {
+            assert!(edited.to_string().contains("written"), "{path:?}");
+        }
+        if let Some(edited) = run(write(Value::Null, json!({}), &path), &resource) {
+            assert!(edited.to_string().len() <= resource.to_string().len(), "{path:?}");
+        }
     }
 
     // As a key: once escaped, any text names itself.

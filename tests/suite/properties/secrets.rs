@@ -4,6 +4,7 @@
 //! both. Unlike a search for the canary, that also notices a short piece, an encoding or a hash.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use krm_replace::{Params, Rules};
 use serde_json::json;
 
 use super::reached::Reached;
@@ -11,7 +12,7 @@ use super::seeds;
 use crate::support::{Ran, Sandbox, config, resource_list, run};
 
 /// A word and a number, which take the places of `WORD` and `NUMBER`.
-const CANARIES: [(&str, &str); 2] = [("qzjxkvwyq", "738291"), ("wkyvqjzxg", "946157")];
+const CANARIES: [Canary; 2] = [("qzjxkvwyq", "738291"), ("wkyvqjzxg", "946157")];
 
 /// The key of the secret, its text, and a path inside that text.
 const SECRETS: &[(&str, &str, &str)] = &[
@@ -63,7 +64,7 @@ const SOURCE_OPTIONS: &[&str] = &[
     "coerce: yaml",
     "transforms: [upper, trim]",
     "transforms: [{truncate: 2}]",
-    "transforms: [{replace: {pattern: '[q7]', with: '-'}}]",
+    "transforms: [{replace: {pattern: '.$', with: '-'}}]",
     "transforms: [{map: {dev: 1}}]",
     "transforms: [base64]",
     "transforms: [hex]",
@@ -183,16 +184,34 @@ const WAYS: &[&str] = &[
     "--explain",
 ];
 
+type Canary = (&'static str, &'static str);
+
+/// A rule that takes `source` to `target`. `value` says how.
+fn copy(value: &str, source: &str, options: &str, target: (&str, &str, &str)) -> String {
+    let (kind, path, target_options) = target;
+    let value = value.replace("SOURCE", &source.replace("OPTIONS", options));
+    format!(
+        "- {{{value}, targets: [{{select: {{kind: {kind}}}, fieldPaths: ['{path}'], options: {{{target_options}}}}}]}}\n"
+    )
+}
+
+/// Variables need a map.
+fn value_for(target: (&str, &str, &str), value: &'static str) -> &'static str {
+    if target.2.contains("variables") { "sources: {A: SOURCE}" } else { value }
+}
+
 struct Scenario {
     key: &'static str,
     secret: &'static str,
     rules: String,
-    way: &'static str,
 }
 
 impl Scenario {
-    /// The exit code, and all that is meant to be masked.
-    fn shown(&self, (word, number): (&str, &str)) -> (Option<i32>, String) {
+    fn new((key, secret, inside): (&'static str, &'static str, &str), rules: &str) -> Self {
+        Self { key, secret, rules: rules.replace("KEY", key).replace("INSIDE", inside) }
+    }
+
+    fn secret_and_input(&self, (word, number): Canary) -> (String, String) {
         let secret = self.secret.replace("WORD", word).replace("NUMBER", number);
         // A parameter has to be masked on its own account, and not because a Secret has its text.
         let stored = if self.rules.contains("param:") { "unrelated" } else { &secret };
@@ -200,11 +219,38 @@ impl Scenario {
         let input = format!(
             "apiVersion: v1\nkind: Secret\nmetadata: {{name: db}}\ndata:\n  {key}: {encoded}\nstringData:\n  {key}: {plain}\n{OTHERS}"
         );
+        (secret, input)
+    }
+
+    /// The lines that differ between the two canaries, if there are any.
+    fn leak(&self, [shown, other]: [&str; 2]) -> Option<String> {
+        let lines = shown.lines().zip(other.lines()).filter(|(one, other)| one != other);
+        let lines: Vec<_> = lines.map(|(line, _)| line).collect();
+        (shown != other)
+            .then(|| format!("{:?} with\n{}{}", self.secret, self.rules, lines.join("\n")))
+    }
+
+    /// What the library reports and explains.
+    fn messages(&self, canary: Canary) -> String {
+        let (secret, input) = self.secret_and_input(canary);
+        let params =
+            Params::new().with_secret("FROM_ENV", &secret).with_secret("FROM_FILE", &secret);
+        let params = if self.rules.contains("param:") { params } else { Params::new() };
+        let rules = Rules::parse(&(config(&self.rules) + "explain: true\n")).expect(&self.rules);
+        let result = rules.apply_with(&input, &params);
+        let diagnostics =
+            result.map_or_else(|error| error.diagnostics, |output| output.diagnostics);
+        diagnostics.iter().map(|diagnostic| format!("{diagnostic}\n")).collect()
+    }
+
+    /// The command's exit code, and all its output that is meant to be masked.
+    fn shown(&self, way: &str, canary: Canary) -> (Option<i32>, String) {
+        let (secret, input) = self.secret_and_input(canary);
         let config = config(&self.rules);
         let files =
             Sandbox::with(&[("rules.yaml", &config), ("in.yaml", &input), ("secret", &secret)]);
         let mut command = files.command("krm-replace");
-        command.args(self.way.split(' ')).env("FROM_ENV", &secret);
+        command.args(way.split(' ')).env("FROM_ENV", &secret);
         if self.rules.contains("FROM_ENV") || self.rules.contains("param: '*'") {
             command.args(["--set-env", "FROM_ENV"]);
         } else if self.rules.contains("FROM_FILE") {
@@ -212,7 +258,7 @@ impl Scenario {
         }
         let Ran { code, out, err, .. } = run(&mut command, resource_list(&config, &input));
         assert!(matches!(code, Some(0 | 1 | 3)), "{}\n{err}", self.rules);
-        if self.way.starts_with("-c") {
+        if way.starts_with("-c") {
             return (code, err + &out);
         }
         let reply: serde_yaml::Value = serde_yaml::from_str(&out).expect(&out);
@@ -221,55 +267,63 @@ impl Scenario {
 }
 
 #[test]
-fn what_is_shown_does_not_depend_on_a_secret() {
+fn no_message_depends_on_a_secret_of_any_shape() {
     let (mut reached, mut leaks) = (Reached::default(), Vec::new());
-    for (round, (seed, mut random)) in seeds().step_by(3).enumerate() {
-        // Most targets accept only a simple value, so the first entry of each list comes up more often.
-        let mut pick = |count: usize| if random.u8(..5) < 2 { 0 } else { random.usize(..count) };
-        let (key, secret, inside) = SECRETS[pick(SECRETS.len())];
-        let (source, value) = (SOURCES[pick(SOURCES.len())], VALUES[pick(VALUES.len())]);
-        let options = if random.bool() { "" } else { random.choice(SOURCE_OPTIONS).unwrap() };
-        let (kind, path, target_options) = TARGETS[round % TARGETS.len()];
-        let value =
-            if target_options.contains("variables") { "sources: {A: SOURCE}" } else { value };
-        let target = format!(
-            "{{select: {{kind: {kind}}}, fieldPaths: ['{path}'], options: {{{target_options}}}}}"
-        );
-        let first = format!("- {{{}, targets: [{target}]}}\n", value.replace("SOURCE", source));
-        let afterwards = *random.choice(AFTERWARDS).unwrap();
-        let second = format!("- {{{afterwards}}}\n");
-        let rules = match random.u8(..5) {
-            0 => second,
-            1 | 2 => first,
-            _ => first + &second,
-        };
-        let (has_first, has_second) = (rules.contains(&target), rules.contains(afterwards));
-        let rules = rules.replace("OPTIONS", options).replace("KEY", key).replace("INSIDE", inside);
-        let scenario = Scenario { key, secret, rules, way: random.choice(WAYS).unwrap() };
-
-        let [(code, shown), (_, other)] = CANARIES.map(|canary| scenario.shown(canary));
-        if shown != other {
-            let Scenario { rules, way, .. } = &scenario;
-            let lines = shown.lines().zip(other.lines()).filter(|(one, other)| one != other);
-            let lines: Vec<_> = lines.map(|(line, _)| line).collect();
-            leaks.push(format!("seed {seed}: {secret:?} with {way}\n{rules}{}", lines.join("\n")));
-        }
-        if shown.contains("***") {
-            [key, scenario.way].iter().for_each(|branch| reached.count(branch));
-            reached.count(format!("exit {}", code.unwrap()));
-            if has_first {
-                [source, value, options, &format!("{path} {target_options}")]
-                    .iter()
-                    .for_each(|branch| reached.count(branch));
+    for (seed, &secret) in (0..).zip(SECRETS) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut any_source = || *random.choice(SOURCES).unwrap();
+        let mut all: Vec<_> = AFTERWARDS.iter().map(|rule| format!("- {{{rule}}}\n")).collect();
+        all.extend(SOURCE_OPTIONS.iter().map(|it| copy(VALUES[0], any_source(), it, TARGETS[1])));
+        all.extend(TARGETS.iter().map(|&it| copy(value_for(it, VALUES[0]), any_source(), "", it)));
+        for rules in all {
+            let scenario = Scenario::new(secret, &rules);
+            let [shown, other] = CANARIES.map(|canary| scenario.messages(canary));
+            leaks.extend(scenario.leak([&shown, &other]));
+            for line in shown.lines().filter(|line| line.contains("***")) {
+                reached.count(line.split(':').next().unwrap());
             }
         }
-        reached.count_if(has_second && !shown.contains("error: replacements[0]"), afterwards);
+    }
+    assert!(leaks.is_empty(), "{} leaks:\n{}", leaks.len(), leaks.join("\n\n"));
+    reached.at_least(50, ["error", "info"]);
+}
+
+#[test]
+fn what_the_command_shows_does_not_depend_on_a_secret() {
+    let (mut reached, mut leaks) = (Reached::default(), Vec::new());
+    for (round, (seed, mut random)) in seeds().step_by(4).enumerate() {
+        // Most targets accept only a simple value, so the first entry of each list comes up more often.
+        let mut pick = |count: usize| if random.u8(..5) < 2 { 0 } else { random.usize(..count) };
+        let (secret, target) = (SECRETS[pick(SECRETS.len())], TARGETS[round % TARGETS.len()]);
+        let source = SOURCES[pick(SOURCES.len())];
+        let value = value_for(target, VALUES[pick(VALUES.len())]);
+        let options = if random.bool() { "" } else { random.choice(SOURCE_OPTIONS).unwrap() };
+        let (has_copy, has_second) =
+            [(true, false), (true, true), (true, true), (false, true)][round % 7 % 4];
+        let afterwards = AFTERWARDS[round / 2 % AFTERWARDS.len()];
+        let mut rules = if has_copy { copy(value, source, options, target) } else { String::new() };
+        rules.extend(has_second.then(|| format!("- {{{afterwards}}}\n")));
+        let (scenario, way) = (Scenario::new(secret, &rules), random.choice(WAYS).unwrap());
+
+        let [(code, shown), (_, other)] = CANARIES.map(|canary| scenario.shown(way, canary));
+        leaks.extend(
+            scenario.leak([&shown, &other]).map(|leak| format!("seed {seed}, {way}: {leak}")),
+        );
+        if shown.contains("***") {
+            reached.count(way);
+            reached.count(format!("exit {}", code.unwrap()));
+            for branch in [secret.0, source, value, options, &format!("{target:?}")] {
+                reached.count_if(has_copy, branch);
+            }
+        }
+        let has_stopped = has_copy && code == Some(1) && !shown.contains("replacements[1]");
+        reached.count_if(has_second && !has_stopped, afterwards);
     }
     assert!(leaks.is_empty(), "{} leaks:\n{}", leaks.len(), leaks.join("\n\n"));
     reached.at_least(50, ["exit 0", "exit 1"]);
     reached.at_least(1, [SOURCES, SOURCE_OPTIONS, VALUES, AFTERWARDS, WAYS].concat());
     reached.at_least(1, SECRETS.iter().map(|(key, ..)| key));
-    reached.at_least(1, TARGETS.iter().map(|(_, path, options)| format!("{path} {options}")));
+    reached.at_least(1, TARGETS.iter().map(|target| format!("{target:?}")));
 }
 
 #[test]
