@@ -44,7 +44,8 @@ fn as_type(scalar: &Value, name: &str) -> Option<Value> {
         return Some(json!(text));
     }
     let value: Value = serde_json::from_str(&text).ok()?;
-    (type_of(&value) == name && value.to_string() == text).then_some(value)
+    let plain = value.to_string();
+    (type_of(&value) == name && plain == text).then_some(value)
 }
 
 /// Writes `value` to a random field of a generated document, and gives the field before and after.
