@@ -99,7 +99,13 @@ struct Field {
 impl Format {
     fn any_file(&self, random: &mut fastrand::Rng) -> (String, Vec<Field>) {
         let is_json = self.key.ends_with("json");
-        let mut text = if is_json { "{\n" } else { "" }.to_owned();
+        // A literal block whose first line is indented needs another header, so TOML has a title.
+        let mut text = match self.key {
+            "a.json" => "{\n",
+            "a.toml" => "# Title\n\n",
+            _ => "",
+        }
+        .to_owned();
         let (mut fields, mut section) = (Vec::new(), None);
         for key in ["a", "b", "c", "d"] {
             if self.has_sections && random.u8(..3) == 0 {
@@ -183,8 +189,13 @@ fn an_edit_inside_a_string_keeps_the_bytes_around_it() {
             _ => edited.starts_with(&text[..own.start]) && edited.ends_with(&text[own.end..]),
         };
         assert!(is_local(&file, &new_file, own.clone()), "{context}");
-        // A literal block cannot hold every character, so it may have to become a quoted string.
-        if !is_literal || !new_file.contains(['\u{1}', '\u{85}', '\u{2028}', '\r']) {
+        // A literal block cannot hold every character, so it may have to become a quoted string. A
+        // quoted one is spelled again if the text that is replaced has an unusual escape.
+        let is_respelled = match is_literal {
+            true => new_file.contains(['\u{1}', '\u{85}', '\u{2028}', '\r']),
+            false => operation != Operation::Add && file[own.clone()].contains('é'),
+        };
+        if !is_respelled {
             let outer = |at| head.len() + spelled(&file[..at], is_literal).len();
             assert!(is_local(&resource, &edited, outer(own.start)..outer(own.end)), "{context}");
             reached.count(format!("{key} {operation:?} {is_literal}"));

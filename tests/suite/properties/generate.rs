@@ -104,7 +104,7 @@ impl Generator<'_> {
             let key = self.word('k');
             let merged = self.anchors.iter().flatten().rfind(|anchor| anchor.is_map).cloned();
             if let Some(anchor) = merged.filter(|_| is_map && index == 0 && self.one_in(2)) {
-                let merge_start = self.out.text.len();
+                let merge_start = start;
                 self.push(&format!("<<: *{}\n", anchor.name));
                 start = self.out.text.len();
                 self.push(&indent);
