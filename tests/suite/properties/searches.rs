@@ -262,9 +262,14 @@ fn for_each_case(check: impl Fn(u64, &Case, &mut Reached)) {
 #[test]
 fn a_source_gives_the_matches_in_document_order() {
     for_each_case(|seed, case, reached| {
-        let found = case.outermost(|_| true);
-        let mut values = found.iter().map(|path| at(&case.root, path).clone());
+        let mut found = case.outermost(|_| true);
         let gives_first = !case.is_search() && case.equalities().is_some();
+        if gives_first {
+            // That is the first element to match, whether or not it has the rest of the path.
+            let elements = matches(&case.root, &[], &case.segments[..2]);
+            found.retain(|path| path.starts_with(&elements[0]));
+        }
+        let mut values = found.iter().map(|path| at(&case.root, path).clone());
         let value = if gives_first { values.next() } else { Some(values.collect()) };
         let expected = value.filter(|_| !found.is_empty()).map(|value| {
             let mut root = case.root.clone();
