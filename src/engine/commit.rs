@@ -39,7 +39,6 @@ fn try_write<'a>(
     close_field(state, task.position, place)?;
     let schema = state.schema(task.position);
     let (resource, report) = (&state.resources[task.position], &mut state.report);
-    let (old, scope) = (place.get(&resource.root), resource.scope().at(&resource.root, place));
     if !task.target.overwrites && is_taken(task, place, &resource.root) {
         let field = || place.spell(&resource.root);
         report.explain(task.origin, || {
@@ -48,17 +47,25 @@ fn try_write<'a>(
         return Ok(true);
     }
 
-    let mut write = FieldWrite::new(task, resource, place, &schema, scope, &mut report.secrets);
+    let old = place.get(&resource.root);
+    let mut write = FieldWrite::new(task, resource, place, old, &schema, &mut report.secrets);
     let change = write.change(value);
-    let FieldWrite { mut remarks, unfilled, .. } = write;
+    let FieldWrite { scope, mut remarks, unfilled, .. } = write;
     unfilled.iter().for_each(|(name, remark)| tally.leave_behind(name, remark, resource, place));
-    if let Ok(Some(change)) = &change {
+    let mut seeded = None;
+    // A scalar in a field that exists brings no new keys or elements.
+    if let Ok(Some(change)) = &change
+        && (old.is_none() || change.node().kind().is_none())
+    {
         remarks.extend(new_keys::check(place, &resource.root, &schema, change.node())?);
+        seeded = FieldWrite::typed_seeds(task, place, &schema, &mut remarks)?;
     }
     for remark in remarks {
         report.add(remark, |remark| task.blame(remark, resource, Some(place)));
     }
     let Some(change) = change? else { return Ok(false) };
+
+    report.secrets.touch(change.node());
     if let (Change::Set(new), Some(old)) = (&change, old) {
         report.secrets.touch(old);
         if matches!(task.target.edit, Edit::Part(..) | Edit::Variables(_)) {
@@ -69,19 +76,31 @@ fn try_write<'a>(
             sops::refuse_encrypted(old, "overwritten")?;
         }
     }
-    report.secrets.touch(change.node());
-
-    let mut remarks = Vec::new();
-    let seeded = FieldWrite::typed_seeds(task, place, &schema, &mut remarks)?;
-    remarks.into_iter().for_each(|it| report.add(it, |it| task.blame(it, resource, Some(place))));
-    let place = seeded.as_ref().unwrap_or(place);
     // Holding on to the old value makes the edit copy it, so that is done only when it is needed.
     let is_compared = report.explains() || sops_settings(&resource.root, place).next().is_some();
     let old = old.filter(|_| is_compared).cloned();
+    let place = seeded.as_ref().unwrap_or(place);
+    make_change(state, task, place, change, value, scope)?;
+    if is_compared {
+        let new = place.get(&state.resources[task.position].root).cloned();
+        check_sops(state, task, place, old.as_ref(), new.as_ref())?;
+        explain(state, task, place, old, new);
+    }
+    Ok(true)
+}
+
+/// Changes the tree, and marks what that has made secret.
+fn make_change<'a>(
+    state: &mut State<'a>,
+    task: &Task<'a>,
+    place: &Place,
+    change: Change,
+    value: &RuleValue,
+    scope: Scope,
+) -> Result<()> {
     let makes_secret =
         scope == Scope::Secret || change.node().holds(&|it| it.text() == Some("Secret"));
     env::watch(state, task, place, change.node());
-
     let growth = change_resource(state, task, std::slice::from_ref(place), |root| {
         let field =
             place.make(root).ok_or_else(|| Diagnostic::bug("the field cannot be reached"))?;
@@ -97,19 +116,13 @@ fn try_write<'a>(
             Change::Append(run) => merge::append(field, run.as_list().unwrap_or_default()),
         })
     })?;
-    state.growth += growth;
-    Limit::OutputSize.check(state.growth.try_into().unwrap_or(0))?;
     if makes_secret {
         let resource = &mut state.resources[task.position];
         let scope = resource.scope();
         secrets::mark(&mut resource.root, scope);
     }
-    if is_compared {
-        let new = place.get(&state.resources[task.position].root).cloned();
-        check_sops(state, task, place, old.as_ref(), new.as_ref())?;
-        explain(state, task, place, old, new);
-    }
-    Ok(true)
+    state.growth += growth;
+    Ok(Limit::OutputSize.check(state.growth.try_into().unwrap_or(0))?)
 }
 
 /// Whether `overwrite: false` leaves the field alone. A merge decides that key by key.

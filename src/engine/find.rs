@@ -30,8 +30,9 @@ impl Finder<'_> {
     pub fn walk(self, state: &mut State<'_>) -> Result<Walk> {
         let kind_schema = state.kind_schema(self.position);
         let is_read = matches!(self.mode, Mode::Read(_));
-        let schema = if is_read { kind_schema.clone() } else { state.schema(self.position) };
         let resource = &state.resources[self.position];
+        let is_held_to_it = is_read || resource.is_held_to_schema();
+        let schema = if is_held_to_it { kind_schema.clone() } else { Schema::default() };
         let mut context = ResourceContext {
             finder: self,
             resource,

@@ -81,11 +81,10 @@ impl<'a> State<'a> {
         self.schemas.of(&mut self.resources, position)
     }
 
-    /// What a resource is held to. A local config never reaches a cluster, so that is nothing.
+    /// What a resource is held to, which may be nothing.
     pub(super) fn schema(&mut self, position: usize) -> Schema {
-        let resource = &self.resources[position];
-        let is_exempt = resource.is_local_config() && !resource.is_kustomization();
-        if is_exempt { Schema::default() } else { self.kind_schema(position) }
+        let is_held = self.resources[position].is_held_to_schema();
+        if is_held { self.kind_schema(position) } else { Schema::default() }
     }
 
     /// Turns the strings that were edited as documents back into text.

@@ -134,8 +134,10 @@ impl<'a> Resource<'a> {
         prefixes.into_iter().find_map(|prefix| self.annotation(&[prefix, key].concat()))
     }
 
-    pub fn is_local_config(&self) -> bool {
-        self.annotation("config.kubernetes.io/local-config").is_some_and(|value| value != "false")
+    /// A local config never reaches a cluster, so only kustomize can ask for types in one.
+    pub fn is_held_to_schema(&self) -> bool {
+        let local = self.annotation("config.kubernetes.io/local-config");
+        local.is_none_or(|value| value == "false") || self.is_kustomization()
     }
 
     /// Whether it is a Kustomization or a Component, which may leave out their apiVersion and kind.

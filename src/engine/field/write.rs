@@ -15,10 +15,11 @@ pub struct FieldWrite<'w> {
     pub(super) target: &'w Target,
     pub(super) resource: &'w Resource<'w>,
     pub(super) place: &'w Place,
-    /// The schema of the field, and what the field holds unless that is null.
+    /// The schema of the field.
     pub(super) schema: Schema,
+    /// The value to edit or to take a type from: the field's, or that of a matcher that creates it.
     pub(super) existing: Option<&'w Node>,
-    pub(super) scope: Scope,
+    pub scope: Scope,
     pub(super) coerce: Option<Coerce>,
     pub(super) secrets: &'w mut SecretLog,
     /// Warnings and notes.
@@ -28,17 +29,18 @@ pub struct FieldWrite<'w> {
 }
 
 impl<'w> FieldWrite<'w> {
+    /// `old` is what the field holds, if it exists.
     pub fn new(
         task: &'w Task<'w>,
         resource: &'w Resource<'w>,
         place: &'w Place,
+        old: Option<&'w Node>,
         root_schema: &Schema,
-        scope: Scope,
         secrets: &'w mut SecretLog,
     ) -> Self {
         let target = task.target;
         let edits_part = matches!(target.edit, Edit::Part(..) | Edit::Join(_, Some(_)));
-        let existing = place.get(&resource.root).or_else(|| place.seeded().filter(|_| edits_part));
+        let existing = old.or_else(|| place.seeded().filter(|_| edits_part));
         Self {
             task,
             target,
@@ -46,7 +48,7 @@ impl<'w> FieldWrite<'w> {
             place,
             schema: root_schema.at(&place.steps),
             existing: existing.filter(|old| !old.is_null()),
-            scope,
+            scope: resource.scope().at(&resource.root, place),
             coerce: None,
             secrets,
             remarks: Vec::new(),

@@ -38,10 +38,7 @@ pub fn rewrite<'t>(
     // A block scalar takes in what follows it, such as a line break or an indented comment. If
     // an edit brings the two together, the scalar is spelled again, at worst in quotes.
     for respell in [Respell::Afresh, Respell::Quoted, Respell::No] {
-        let mut writer = Writer::new(&whole_lines, document.extras.as_deref(), drops_overridden);
-        let dialect = if document.is_json { Dialect::Json } else { Dialect::Yaml };
-        writer.node(&document.root, &intended, Slot { position: Position::Root, dialect })?;
-        let mut written = writer.splices.apply(&whole_lines)?;
+        let mut written = edit(&whole_lines, document, &intended, drops_overridden)?;
         if is_open_ended && !terminates {
             written.truncate(lines::chomp(&written).len());
         }
@@ -61,6 +58,13 @@ pub fn rewrite<'t>(
         }
     }
     Err(Diagnostic::bug("an edited document did not read back as intended, so nothing was written"))
+}
+
+fn edit(text: &str, document: &Parsed, edited: &Node, drops_overridden: bool) -> Result<String> {
+    let mut writer = Writer::new(text, document.extras.as_deref(), drops_overridden);
+    let dialect = if document.is_json { Dialect::Json } else { Dialect::Yaml };
+    writer.node(&document.root, edited, Slot { position: Position::Root, dialect })?;
+    Ok(writer.splices.apply(text)?)
 }
 
 /// An edit can take away the plain scalar after which the hosts accepted a tab.
