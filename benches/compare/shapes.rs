@@ -16,8 +16,18 @@ pub struct Shape {
 pub const WITH_A_TARGET: [fn(usize) -> Shape; 4] =
     [many_crds, missing_sources, repeated_run, named_elements];
 
-pub const OTHERS: [fn(usize) -> Shape; 8] =
-    [wide_map, half_deleted, long_string, one_line, wide_crd, renamed, patterns, many_files];
+pub const OTHERS: [fn(usize) -> Shape; 10] = [
+    deleted_by_name,
+    anchored_items,
+    wide_map,
+    half_deleted,
+    long_string,
+    one_line,
+    wide_crd,
+    renamed,
+    patterns,
+    many_files,
+];
 
 fn shape(name: &'static str, file: String, rules: String, edits: usize) -> Shape {
     Shape { name, files: vec![file], rules, written: ("edited", edits), explained: None }
@@ -150,6 +160,24 @@ fn renamed(n: usize) -> Shape {
     };
     let name = "N/10 resources, each renamed and then selected";
     shape(name, resources(n / 10), repeat(n / 10, rename), n / 10)
+}
+
+fn deleted_by_name(n: usize) -> Shape {
+    shape(
+        "A list of N elements, a rule that deletes every tenth by name",
+        format!("kind: A\nl:\n{}", repeat(n, |k| format!("- {{name: e{k}, v: edited}}\n"))),
+        repeat(n / 10, |k| rule("null", "kind: A", &format!("l.[name=e{}]", k * 10))),
+        n - n / 10,
+    )
+}
+
+fn anchored_items(n: usize) -> Shape {
+    shape(
+        "A List of N/10 items, each with an anchor that is edited",
+        format!("kind: List\nitems:\n{}", "- {kind: A, a: &a old, b: *a}\n".repeat(n / 10)),
+        edit("a"),
+        n / 10,
+    )
 }
 
 fn patterns(n: usize) -> Shape {

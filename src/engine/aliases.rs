@@ -99,10 +99,9 @@ fn updated(state: &State<'_>, position: usize, way: &Place, before: &Node) -> Ve
     let (mut update, mut roots) = (AliasUpdate::new(extras), Vec::new());
     for (at, resource) in state.resources.iter().enumerate().skip(position) {
         let shares_anchors = resource.provenance.extras.is_some_and(|it| std::ptr::eq(it, extras));
-        let Some(now) = way
-            .get(&resource.root)
-            .filter(|_| at == position || (shares_anchors && update.has_changes()))
-        else {
+        let Some(now) = way.get(&resource.root).filter(|_| {
+            at == position || (shares_anchors && update.reaches(resource.original.span()))
+        }) else {
             break;
         };
         let mut root = now.clone();

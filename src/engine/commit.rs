@@ -25,17 +25,6 @@ pub fn write<'a>(
     value: &RuleValue,
     tally: &mut Tally<'_>,
 ) -> Result<bool> {
-    let written = try_write(state, task, place, value, tally);
-    written.map_err(|fault| task.blame(fault, &state.resources[task.position], Some(place)))
-}
-
-fn try_write<'a>(
-    state: &mut State<'a>,
-    task: &Task<'a>,
-    place: &Place,
-    value: &RuleValue,
-    tally: &mut Tally<'_>,
-) -> Result<bool> {
     close_field(state, task.position, place)?;
     let schema = state.schema(task.position);
     let (resource, report) = (&state.resources[task.position], &mut state.report);
@@ -157,12 +146,8 @@ pub fn remove<'a>(state: &mut State<'a>, task: &Task<'a>, mut places: Vec<Place>
             false => Ok(()),
         }
     });
-    for parent in places
-        .iter()
-        .filter_map(|place| place.steps.split_last())
-        .filter(|(last, _)| last.key().is_none())
-    {
-        state.lists.forget(task.position, parent.1);
+    for (last, list) in places.iter().rev().filter_map(|place| place.steps.split_last()) {
+        last.index().into_iter().for_each(|index| state.lists.remove(task.position, list, index));
     }
     removal.map_err(|fault| blame(state, first, fault))
 }

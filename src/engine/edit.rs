@@ -190,7 +190,9 @@ fn write_all<'a>(
             removals.extend((!place.appends && task.target.overwrites).then(|| place.clone()));
             continue;
         }
-        has_part |= commit::write(state, task, place, value, tally)? || is_null;
+        let written = commit::write(state, task, place, value, tally);
+        let blame = |fault| task.blame(fault, &state.resources[task.position], Some(place));
+        has_part |= written.map_err(blame)? || is_null;
         values.follow_write(state, task.position, place)?;
     }
     let written =

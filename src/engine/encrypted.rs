@@ -23,9 +23,9 @@ pub fn check_sops(
         })?;
         let warning =
             settings.checksum_warning(old.is_some_and(|it| it.holds(&sops::is_encrypted)));
-        warning
-            .into_iter()
-            .for_each(|it| state.report.add(it, |it| task.blame(it, resource, None)));
+        if let Some(warning) = warning.filter(|_| state.with_stale_checksum.insert(task.position)) {
+            state.report.add(warning, |it| task.blame(it, resource, None));
+        }
     }
     Ok(())
 }

@@ -285,8 +285,6 @@ impl WalkContext for ResourceContext<'_> {
         items: &[Node],
         matchers: &[Matcher],
     ) -> Option<Vec<usize>> {
-        // A delete moves the elements, so an index would serve it only once.
-        let deletes = matches!(self.finder.mode, Mode::Delete);
-        (!deletes).then(|| self.lists.candidates(self.finder.position, steps, items, matchers))?
+        self.lists.candidates(self.finder.position, steps, items, matchers)
     }
 }

@@ -19,9 +19,11 @@ pub struct ListIndexes(HashMap<usize, BTreeMap<Vec<Step>, HashMap<String, ListIn
 /// It may list an element that no longer has the value, because candidates are checked.
 #[derive(Default)]
 struct ListIndex {
+    /// An element keeps its id when a removal moves it. They ascend, so a search gives its position.
+    ids: Vec<usize>,
+    next_id: usize,
     rows: HashMap<EcoString, Vec<usize>>,
-    /// The elements from here on, and those that were edited, have yet to be recorded.
-    len: usize,
+    /// The elements whose value has yet to be recorded.
     edited: Vec<usize>,
 }
 
@@ -38,16 +40,31 @@ impl ListIndexes {
         let (matcher, (key, value)) = usable.find_map(|it| Some((it, it.equality()?)))?;
         let of_list = self.0.entry(resource).or_default().entry(steps.to_vec()).or_default();
         let index = of_list.entry(key.to_owned()).or_default();
-        let added = std::mem::replace(&mut index.len, items.len())..items.len();
-        for position in index.edited.drain(..).chain(added) {
-            let compared = items.get(position).and_then(|item| matcher.compared(item));
+        let added = index.next_id..index.next_id + items.len().saturating_sub(index.ids.len());
+        index.next_id = added.end;
+        index.ids.extend(added.clone());
+        let position = |id: &usize| index.ids.binary_search(id).ok();
+        for id in index.edited.drain(..).chain(added) {
+            let compared = position(&id).and_then(|at| matcher.compared(items.get(at)?));
             let Some(text) = compared.as_ref().and_then(Node::shared_text) else { continue };
             let row = index.rows.entry(text).or_default();
-            if let Err(at) = row.binary_search(&position) {
-                row.insert(at, position);
+            if let Err(at) = row.binary_search(&id) {
+                row.insert(at, id);
             }
         }
-        Some(index.rows.get(value).cloned().unwrap_or_default())
+        Some(index.rows.get(value).into_iter().flatten().filter_map(position).collect())
+    }
+
+    /// This has to be called when an element has been removed from the list at `steps`.
+    pub fn remove(&mut self, resource: usize, steps: &[Step], position: usize) {
+        let own = self.0.get_mut(&resource).and_then(|lists| lists.remove(steps));
+        // The lists inside later elements are now reached by other steps.
+        self.forget(resource, steps);
+        let Some(mut own) = own else { return };
+        for index in own.values_mut().filter(|index| position < index.ids.len()) {
+            index.ids.remove(position);
+        }
+        self.0.entry(resource).or_default().insert(steps.to_vec(), own);
     }
 
     /// This has to be called when the field at `steps` has changed, other than by an append.
@@ -60,7 +77,7 @@ impl ListIndexes {
         }
         for (depth, step) in steps.iter().enumerate() {
             let indexes = lists.get_mut(&steps[..depth]).into_iter().flat_map(HashMap::values_mut);
-            indexes.for_each(|index| index.edited.extend(step.index()));
+            indexes.for_each(|it| it.edited.extend(step.index().and_then(|at| it.ids.get(at))));
         }
     }
 }

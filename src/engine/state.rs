@@ -26,6 +26,8 @@ pub struct State<'a> {
     pub(super) strings: ParsedStrings,
     pub(super) lists: ListIndexes,
     pub(super) sops_patterns: Patterns,
+    /// The resources whose SOPS checksum has had its warning.
+    pub(super) with_stale_checksum: BTreeSet<usize>,
     /// How much larger the edits have made the resources.
     pub(super) growth: isize,
     /// The resources that have open strings, each with the target that edited them if only one did.
@@ -68,6 +70,7 @@ impl<'a> State<'a> {
             strings: ParsedStrings::new(budget.clone()),
             lists: ListIndexes::default(),
             sops_patterns: Patterns::new(PatternSyntax::Go),
+            with_stale_checksum: BTreeSet::new(),
             growth: 0,
             with_open_strings: BTreeMap::new(),
             with_edited_env: BTreeMap::new(),

@@ -27,7 +27,9 @@ pub struct Tally<'a> {
     pub has_searched_text: bool,
     pub has_found_text: bool,
     /// The variables that `exhaustive` cannot fill in, each with the first place that has it.
-    unfilled: BTreeMap<String, Diagnostic>,
+    unfilled: BTreeMap<String, Message>,
+    /// The error about them, which so far only points at the first.
+    first_unfilled: Option<Diagnostic>,
 }
 
 #[derive(Default)]
@@ -51,6 +53,7 @@ impl<'a> Tally<'a> {
             has_searched_text: false,
             has_found_text: false,
             unfilled: BTreeMap::new(),
+            first_unfilled: None,
         }
     }
 
@@ -83,10 +86,10 @@ impl<'a> Tally<'a> {
             Some(name) => [name, remark].concat(),
             None => format!("{resource} {}", field()),
         };
-        self.unfilled.entry(key).or_insert_with(|| {
-            let fault = message!("{}{} in {} {}", name.show_bare(), remark, resource, field());
-            resource.blame(Diagnostic::error(fault), field(), place)
-        });
+        let line = || message!("{}{} in {} {}", name.show_bare(), remark, resource, field());
+        self.unfilled.entry(key).or_insert_with(line);
+        self.first_unfilled
+            .get_or_insert_with(|| resource.blame(Diagnostic::error(""), field(), place));
     }
 
     pub fn finish(self, state: &mut State<'_>) -> Result<()> {
@@ -222,7 +225,7 @@ impl<'a> Tally<'a> {
 
     /// One error lists them all, and points at the first.
     fn unfilled_variables(&self, state: &State<'_>) -> Diagnostic {
-        let list = self.unfilled.values().map(|it| it.message().clone());
+        let list = self.unfilled.values().cloned();
         let list = list.reduce(|mut all, next| {
             all.push(message!(", {}", next));
             all
@@ -236,7 +239,7 @@ impl<'a> Tally<'a> {
         let empty = listed(state.params.names().filter(|name| state.params.get(name).is_none()));
         let fault =
             fault.found(empty.map(|it| message!("parameters that are empty or unset: {}", it)));
-        self.target.origin.blame(fault.placed_like(self.unfilled.values().next()))
+        self.target.origin.blame(fault.placed_like(self.first_unfilled.as_ref()))
     }
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use ecow::EcoString;
+use ecow::{EcoString, EcoVec};
 
 use super::syntax::spell_key;
 use crate::embedded::Embedded;
@@ -228,11 +228,19 @@ pub fn remove_all(root: &mut Node, places: &[Place]) {
         if let Some(map) = parent.map_mut() {
             last_steps.filter_map(Step::key).for_each(|key| map.remove(key));
         } else if let Some(items) = parent.list_mut() {
-            let (mut removals, mut positions) =
-                (last_steps.filter_map(Step::index).peekable(), 0..);
-            items.retain(|_| {
-                positions.next().is_some_and(|position| removals.next_if_eq(&position).is_none())
-            });
+            remove_elements(items, &Vec::from_iter(last_steps.filter_map(Step::index)));
         }
+    }
+}
+
+/// Moving the rest in one piece is many times faster than sifting it, but pays only once.
+fn remove_elements(items: &mut EcoVec<Node>, ascending: &[usize]) {
+    if let &[only] = ascending
+        && only < items.len()
+    {
+        items.remove(only);
+    } else {
+        let mut positions = 0..;
+        items.retain(|_| positions.next().is_some_and(|at| ascending.binary_search(&at).is_err()));
     }
 }

@@ -14,11 +14,13 @@ pub struct AliasUpdate<'a> {
     before: HashMap<Span, Node>,
     /// The new value of those that have changed.
     changed: HashMap<Span, Node>,
+    /// Where the last alias of any of those starts.
+    last_alias: Option<usize>,
 }
 
 impl<'a> AliasUpdate<'a> {
     pub fn new(extras: &'a Extras) -> Self {
-        Self { extras, before: HashMap::default(), changed: HashMap::default() }
+        Self { extras, before: HashMap::default(), changed: HashMap::default(), last_alias: None }
     }
 
     /// Updates the aliases in `after`, which is `before` with edits. The trees of one document
@@ -28,9 +30,9 @@ impl<'a> AliasUpdate<'a> {
         self.update(after);
     }
 
-    /// Whether an anchor has changed, so that later trees may have aliases to update.
-    pub fn has_changes(&self) -> bool {
-        !self.changed.is_empty()
+    /// Whether the tree that was read at `span`, or a later one, may have aliases to update.
+    pub fn reaches(&self, span: Span) -> bool {
+        self.last_alias.is_some_and(|last| span.start() <= last)
     }
 
     fn record(&mut self, node: &Node) {
@@ -65,6 +67,7 @@ impl<'a> AliasUpdate<'a> {
         }
         if self.before.get(&span).is_some_and(|old| old != node) {
             self.changed.insert(span, node.clone());
+            self.last_alias = self.last_alias.max(self.extras.aliased.get(&span).copied());
         }
     }
 

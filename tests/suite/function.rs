@@ -149,3 +149,11 @@ fn bad_input_is_named() {
         assert!(values(&function(input).exited(1, &[words]).out)[0]["items"].is_sequence());
     }
 }
+
+#[test]
+fn an_alias_in_a_later_item_follows_its_anchor() {
+    let rule = "- {sourceValue: 2, targets: [{select: {kind: A}, fieldPaths: [size], options: {followAliases: true}}]}";
+    let input =
+        resource_list(&config(rule), "kind: A\nsize: &s 1\n---\nkind: B\n---\nkind: C\nsize: *s\n");
+    assert_eq!(function(&input).succeeded().out, input.replace("&s 1", "&s 2"));
+}

@@ -84,17 +84,19 @@ impl Walker<'_> {
                 .help("go on with `*` for every container, or with [name=...] for some"));
         }
         let pinned = self.pinned(at + usize::from(next.is_some()));
-        for (key, list) in container_lists(pod_spec) {
-            if pinned.is_some_and(|step| step.key() != Some(key)) {
-                continue;
-            }
+        // A paired read goes where the other path has been, and need not check that list again.
+        let lists: Vec<_> = match pinned.and_then(Step::key) {
+            Some(key) => Vec::from_iter(pod_spec.get(key).map(|list| (key, list))),
+            None => container_lists(pod_spec).collect(),
+        };
+        for (key, list) in lists {
             self.below(Step::Key(key.into()), |walker| {
                 if next.is_some() {
                     return walker.visit(Some(list), at);
                 }
                 let only = walker.pinned(at).and_then(Step::index);
-                let mut chosen =
-                    (0..list.children().count()).filter(|&it| only.is_none_or(|only| only == it));
+                let all = 0..list.as_list().map_or(0, <[_]>::len);
+                let mut chosen = only.map_or(all, |only| only..only + 1);
                 chosen.try_for_each(|index| walker.below(Step::Index(index), |it| it.arrive(false)))
             })?;
         }

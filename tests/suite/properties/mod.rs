@@ -5,6 +5,7 @@ mod embedded;
 mod generate;
 mod images;
 mod leaks;
+mod long_lists;
 mod oracle;
 mod padding;
 mod reached;
