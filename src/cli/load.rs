@@ -73,7 +73,7 @@ pub fn inputs(
         .common
         .exclude
         .iter()
-        .map(|glob| FileGlob::parse(glob).map_err(|it| it.context("--exclude")));
+        .map(|glob| FileGlob::parse(&from_here(glob)).map_err(|it| it.context("--exclude")));
     let mut finder =
         FileFinder::new(excluded.collect::<Result<_>>()?, job.configs().iter().chain(included));
     let (mut found, mut sources) =
@@ -110,6 +110,13 @@ pub fn inputs(
     // One file that parses is no ResourceList to answer.
     inputs.manifests.clear();
     Err(inputs.refuse(faults))
+}
+
+/// In a glob, a leading slash is the working directory, so a full path has to lose what leads there.
+fn from_here(glob: &str) -> String {
+    let below =
+        std::env::current_dir().ok().and_then(|here| Path::new(glob).strip_prefix(here).ok());
+    below.map_or_else(|| glob.to_owned(), |below| format!("/{}", below.display()))
 }
 
 /// It gives nothing for a template of a chart that a directory holds.

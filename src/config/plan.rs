@@ -27,15 +27,18 @@ pub struct Plan {
 impl Plan {
     /// Whether `resource` configures the tools instead of the cluster.
     pub fn is_tooling(&self, resource: &Resource<'_>) -> bool {
-        let is_config = |[api_version, kind, name]: &[String; 3]| {
-            kind == resource.kind()
-                && api_version == resource.api_version()
-                && name == resource.current().name
-        };
         let (group, _) = resource.group_and_version();
         matches!(resource.kind(), "Kptfile" | "ApplyReplacements" | "ReplacementTransformer")
             || matches!(group, "krm-replace.dev" | "kustomize.config.k8s.io")
-            || self.configs.iter().any(is_config)
+            || self.is_own_config(resource)
+    }
+
+    pub fn is_own_config(&self, resource: &Resource<'_>) -> bool {
+        self.configs.iter().any(|[api_version, kind, name]| {
+            kind == resource.kind()
+                && api_version == resource.api_version()
+                && name == resource.current().name
+        })
     }
 }
 

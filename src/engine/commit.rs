@@ -10,6 +10,7 @@ use super::value::RuleValue;
 use super::{env, merge, new_keys};
 use crate::config::plan::Edit;
 use crate::diagnostic::{Diagnostic, Result, message};
+use crate::embedded::Format;
 use crate::krm::secrets::{self, Scope};
 use crate::krm::sops;
 use crate::krm::{Schemas, host_annotations};
@@ -118,9 +119,14 @@ fn make_change<'a>(
 fn is_taken(task: &Task<'_>, place: &Place, root: &Node) -> bool {
     let is_whole = !place.appends && !matches!(task.target.edit, Edit::Merge);
     let mut on_the_way = place.nodes(root).zip(&place.steps);
+    let is_image = place.inner().is_some_and(|(inner, _)| inner.format == Format::Image);
+    // A new tag would drop the digest.
+    let has_rival = |parent: &Node, key| {
+        merge::has_rival(parent, key)
+            || (is_image && key == "tag" && parent.get("digest").is_some())
+    };
     (is_whole && place.get(root).is_some_and(|old| !old.is_null()))
-        || on_the_way
-            .any(|(parent, step)| step.key().is_some_and(|key| merge::has_rival(parent, key)))
+        || on_the_way.any(|(parent, step)| step.key().is_some_and(|key| has_rival(parent, key)))
 }
 
 pub fn remove<'a>(state: &mut State<'a>, task: &Task<'a>, mut places: Vec<Place>) -> Result<()> {

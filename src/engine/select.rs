@@ -37,12 +37,14 @@ pub fn for_source(state: &mut State<'_>, selector: &Selector) -> Result<Option<u
 
 pub fn for_target(state: &mut State<'_>, target: &Target, tally: &mut Tally<'_>) -> Vec<usize> {
     let mut selected = state.resources.select(&target.select);
-    let takes_tooling = target.select.kind.is_some() || target.select.is_only_a_file();
     tally.matched = selected.len();
     selected.retain(|&position| {
         let resource = &state.resources[position];
         let rejection = target.reject.iter().find(|(_, entry)| entry.matches(resource));
-        let is_tooling = !takes_tooling && state.plan.is_tooling(resource);
+        let is_tooling = match target.select.is_only_a_file() {
+            true => state.plan.is_own_config(resource),
+            false => target.select.kind.is_none() && state.plan.is_tooling(resource),
+        };
         let is_kept = !resource.is_read_only && rejection.is_none() && !is_tooling;
         if !is_kept {
             state.report.explain(&target.origin, || match rejection {

@@ -128,7 +128,9 @@ fn warn_of_unused(params: &Params, plan: &Plan, report: &mut Report) {
 
 fn note_repeated_keys(resource: &Resource<'_>, report: &mut Report) {
     let extras = resource.provenance.extras.into_iter();
-    for entry in extras.flat_map(|extras| extras.overridden_within(resource.root.span())) {
+    let repeated = extras.flat_map(|extras| extras.overridden_within(resource.root.span()));
+    let mut noted = BTreeSet::new();
+    for entry in repeated.filter(|entry| noted.insert(&entry.key)) {
         report.add(repeated_key(quoted(&entry.key)), |note| {
             let note = resource.mention(note.context(resource), String::new());
             note.at(resource.site(entry.span.start()))

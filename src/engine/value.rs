@@ -9,7 +9,7 @@ use crate::embedded::{Embedded, Format, decode_base64};
 use crate::krm::secrets::{self, Scope};
 use crate::path::Place;
 use crate::text::{Budget, base64};
-use crate::tree::{Codec, Encoded, Node};
+use crate::tree::{Codec, Encoded, Node, Oddity};
 
 #[derive(Clone, Default)]
 pub struct RuleValue {
@@ -124,6 +124,10 @@ fn document(string: &Node, format: Format) -> Result<Node> {
     let roots: Vec<_> = parsed.documents().iter().filter(|root| !root.is_null()).collect();
     let mut root = match roots.as_slice() {
         [] => return Ok(string.clone()),
+        [only] if only.holds(&|it| it.meta().oddity == Oddity::Tag) => {
+            return Err(Diagnostic::error("the value has a YAML tag, which `merge` would lose")
+                .help("write the whole string instead, or edit it with `placeholder`"));
+        }
         [only] => only.detached(),
         all => {
             return Err(Diagnostic::error(message!(

@@ -225,8 +225,9 @@ impl<'a> Resource<'a> {
         let ResourceName { kind, name, namespace } = self.shown();
         let index = self.recorded("index").and_then(|index| index.parse().ok()).unwrap_or(0);
         let file = self.recorded("path").or(self.provenance.file);
+        let is_secret = self.root.get("apiVersion").is_some_and(Node::is_secret);
         diagnostic.about(Subject {
-            api_version: self.api_version().to_owned(),
+            api_version: if is_secret { MASK } else { self.api_version() }.to_owned(),
             kind: kind.to_owned(),
             name: name.to_owned(),
             namespace: namespace.to_owned(),

@@ -189,3 +189,18 @@
       targets: [{select: {}, fieldPaths: ["spec.containers.[name=port].image"], options: {delimiter: ":", index: 0}}]
   changes: [[hub.example, other.example/api]]
   warns: ["warning: ", image.name]
+
+- name: a default tag does not unpin an image
+  input: |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: defaults
+    spec:
+      containers:
+      - {name: bare, image: redis}
+      - {name: pinned, image: app@sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef}
+  rules: |
+    - sourceValue: stable
+      targets: [{select: {}, fieldPaths: ["@containers.*.image.tag"], options: {overwrite: false}}]
+  changes: [[redis, "redis:stable"]]

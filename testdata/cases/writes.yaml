@@ -292,3 +292,15 @@
   error: [the value is base64, "encoding: base64"]
   warns: [undecoded]
   never: [aHVudGVyMgo]
+
+- name: a merge does not drop the tag in a file
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: files
+    data: {stack.yaml: "a: 1"}
+  rules: |
+    - sourceValue: "b: !Ref bucket"
+      targets: [{select: {}, fieldPaths: ["data.[stack.yaml]"], options: {merge: true}}]
+  error: [YAML tag]

@@ -158,6 +158,7 @@ fn a_walk_passes_over_what_is_not_ours_and_says_so() {
     files.run("krm-replace get kind chart/templates/if.yaml", "").refused(&["template"]);
     files.write("templates/if.yaml", files.read("chart/templates/if.yaml"));
     files.run("krm-replace get kind .", "").refused(&["--exclude templates/if.yaml"]);
+    files.shell("krm-replace get kind --exclude \"$(pwd -P)\"/templates .").succeeded();
 }
 
 #[cfg(unix)]

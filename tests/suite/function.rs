@@ -157,3 +157,26 @@ fn an_alias_in_a_later_item_follows_its_anchor() {
         resource_list(&config(rule), "kind: A\nsize: &s 1\n---\nkind: B\n---\nkind: C\nsize: *s\n");
     assert_eq!(function(&input).succeeded().out, input.replace("&s 1", "&s 2"));
 }
+
+#[test]
+fn a_file_glob_does_not_reach_the_config_that_is_running() {
+    let rules = config(
+        "- {sourceValue: {NAME: x}, targets: [{select: {file: '*'}, fieldPaths: ['**'], options: {variables: <NAME>}}]}",
+    );
+    let input = resource_list(&rules, &format!("{rules}---\nvalue: a<NAME>\n"));
+    assert_eq!(function(&input).succeeded().out, input.replace("a<NAME>", "ax"));
+}
+
+#[test]
+fn a_result_does_not_name_a_resource_by_a_secret() {
+    for path in ["apiVersion", "kind", "metadata.name"] {
+        let rule = format!(
+            "- {{source: {{kind: Secret, fieldPath: stringData.a}}, targets: [{{select: {{name: web}}, fieldPaths: [{path}, absent]}}]}}"
+        );
+        let items = format!("{ITEM}---\nkind: Secret\nstringData: {{a: hunter2}}\n");
+        let reply =
+            &values(&function(resource_list(&config(&rule), &items)).exited(1, &["absent"]).out)[0];
+        let results = serde_yaml::to_string(&reply["results"]).unwrap();
+        assert!(results.contains("***") && !results.contains("hunter2"), "{results}");
+    }
+}
