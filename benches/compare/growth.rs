@@ -16,7 +16,7 @@ pub fn run(scratch: &Scratch, report: &mut Report) -> Result<()> {
         let name = small.name;
         let small = prepare(scratch, &format!("{number}-small"), &small).context(name)?;
         let large = prepare(scratch, &format!("{number}-large"), &large).context(name)?;
-        let [small, large] = scratch.time(report.runs(5), [&small, &large])?;
+        let [small, large] = scratch.time(report.runs(11), [&small, &large])?;
         let ratio = large / small;
         let line = format!("{name}: {small:.0} ms, then {large:.0} ms, {ratio:.1} times that");
         match limit {

@@ -22,7 +22,7 @@ pub fn run(scratch: &Scratch, report: &mut Report) -> Result<()> {
     };
 
     check(FILTER, 1)?;
-    let [small, tenfold] = scratch.time(report.runs(9), [FILTER, STREAM])?;
+    let [small, tenfold] = scratch.time(report.runs(31), [FILTER, STREAM])?;
     let ratio = tenfold / small;
     let line = format!("ten times as much: {tenfold:.0} ms, {ratio:.1} times {small:.1} ms");
     report.at_most(12.0, ratio, &line);

@@ -41,7 +41,7 @@ pub fn run(scratch: &Scratch, report: &mut Report) -> Result<()> {
     }
 
     let [ours, list, json, varied, cat, jaq] = scratch
-        .time(report.runs(9), [FILTER, AS_LIST, AS_JSON, VARIED, "cat resources.yaml", JAQ])?;
+        .time(report.runs(15), [FILTER, AS_LIST, AS_JSON, VARIED, "cat resources.yaml", JAQ])?;
     println!("  {} resources, 50 rules: {ours:.1} ms; cat {cat:.1} ms", workload.documents.len());
     report.at_least(10.0, jaq / ours, &format!("jaq: {jaq:.0} ms, {:.1} times that", jaq / ours));
     println!("  yq, one run: {yq:.0} ms, {:.0} times that", yq / ours);
