@@ -43,7 +43,9 @@ pub enum RuleSource {
 
 impl Request {
     pub fn parse(args: &[OsString]) -> Result<Self, clap::Error> {
-        let args = &Vec::from_iter(args.iter().map(without_line_end));
+        let trimmed =
+            is_under_kustomize().then(|| Vec::from_iter(args.iter().map(without_line_end)));
+        let args = trimmed.as_deref().unwrap_or(args);
         let matches = match with_a_file_named_like_a_command(args) {
             Some(matches) => matches,
             None => CommandLine::command().try_get_matches_from(args)?,
@@ -80,7 +82,7 @@ fn is_under_kustomize() -> bool {
 
 /// kustomize makes an argument of each line of `argsFromFile`, and leaves on it what Windows adds.
 fn without_line_end(argument: &OsString) -> OsString {
-    match argument.to_str().filter(|_| is_under_kustomize()) {
+    match argument.to_str() {
         Some(line) => line.trim_start_matches(lines::BOM).trim_end_matches('\r').into(),
         None => argument.clone(),
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::assignments::{Assignment, Line, LineFormat, line_end, next_line};
-use crate::text::spliced;
+use crate::text::{lines, spliced};
 use crate::yaml::SyntaxError;
 
 #[derive(Debug)]
@@ -17,7 +17,7 @@ impl LineFormat for Properties {
     }
 
     fn separates_documents(&self, line: &str) -> bool {
-        matches!(line.trim_end(), "#---" | "!---")
+        lines::is_spring_separator(line)
     }
 
     fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {

@@ -10,7 +10,6 @@ use super::value::RuleValue;
 use super::{env, merge, new_keys};
 use crate::config::plan::Edit;
 use crate::diagnostic::{Diagnostic, Result, message};
-use crate::embedded::Format;
 use crate::krm::secrets::{self, Scope};
 use crate::krm::sops;
 use crate::krm::{Schemas, host_annotations};
@@ -119,11 +118,10 @@ fn make_change<'a>(
 fn is_taken(task: &Task<'_>, place: &Place, root: &Node) -> bool {
     let is_whole = !place.appends && !matches!(task.target.edit, Edit::Merge);
     let mut on_the_way = place.nodes(root).zip(&place.steps);
-    let is_image = place.inner().is_some_and(|(inner, _)| inner.format == Format::Image);
     // A new tag would drop the digest.
     let has_rival = |parent: &Node, key| {
         merge::has_rival(parent, key)
-            || (is_image && key == "tag" && parent.get("digest").is_some())
+            || (place.is_in_image() && key == "tag" && parent.get("digest").is_some())
     };
     (is_whole && place.get(root).is_some_and(|old| !old.is_null()))
         || on_the_way.any(|(parent, step)| step.key().is_some_and(|key| has_rival(parent, key)))
@@ -152,8 +150,13 @@ pub fn remove<'a>(state: &mut State<'a>, task: &Task<'a>, mut places: Vec<Place>
             false => Ok(()),
         }
     });
-    for (last, list) in places.iter().rev().filter_map(|place| place.steps.split_last()) {
-        last.index().into_iter().for_each(|index| state.lists.remove(task.position, list, index));
+    // After several removals, building a list's index again costs less than moving it for each.
+    for (last, list) in places.iter().filter_map(|place| place.steps.split_last()) {
+        match last.index() {
+            Some(index) if places.len() == 1 => state.lists.remove(task.position, list, index),
+            Some(_) => state.lists.forget(task.position, list),
+            None => {}
+        }
     }
     removal.map_err(|fault| blame(state, first, fault))
 }

@@ -42,13 +42,12 @@ impl Parent<'_> {
                 if is_annotation { MetadataMap::Annotations } else { MetadataMap::Labels },
             )?;
         }
-        if let Some(known) = self.schema.keys_without(key).filter(|_| warning.is_none()) {
-            let fault =
-                format!("the kind has no field {} there, and it was created", spell_key(key));
+        if warning.is_none()
+            && let Some((key, meant)) = ruled_out(&self.schema, key)
+        {
+            let fault = format!("the kind has no field {key} there, and it was created");
             let help = "this is fine if the field is newer than the schema that we know";
-            *warning = Some(
-                Diagnostic::warning(fault).help(help).suggest(nearest(key, known).map(spell_key)),
-            );
+            *warning = Some(Diagnostic::warning(fault).help(help).suggest(meant));
         }
         Ok(())
     }
@@ -135,6 +134,7 @@ fn unknown_key(path: &Path, miss: &Miss, root_schema: &Schema) -> Option<(String
     None
 }
 
+/// The spelling of a key that the map cannot have, and of the one that was probably meant.
 fn ruled_out(map: &Schema, key: &str) -> Option<(String, Option<String>)> {
     let known = map.keys_without(key)?;
     Some((spell_key(key), nearest(key, known).map(spell_key)))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use ecow::{EcoString, EcoVec};
 
 use super::syntax::spell_key;
-use crate::embedded::Embedded;
+use crate::embedded::{Embedded, Format};
 use crate::tree::{Codec, Map, Node, OpenString};
 
 #[derive(Clone, Debug)]
@@ -174,6 +174,11 @@ impl Place {
             Step::Document { embedded, .. } => Some((&**embedded, at)),
             _ => None,
         })
+    }
+
+    /// Whether the field is a part of an image reference.
+    pub fn is_in_image(&self) -> bool {
+        self.inner().is_some_and(|(inner, _)| inner.format == Format::Image)
     }
 
     /// Whether a search after the first `count` ones of the path led here.

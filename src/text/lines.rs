@@ -99,11 +99,13 @@ pub fn after_trivial_line(text: &str, at: usize) -> Option<usize> {
     (is_line_end(text, rest) || text[rest..].starts_with('#')).then(|| next_line(text, rest))
 }
 
+pub fn is_spring_separator(line: &str) -> bool {
+    matches!(line.trim_end(), "#---" | "!---")
+}
+
 /// A shebang, the schema of a TOML file and Spring's separator of documents only look like comments.
 fn is_about_the_file(line: &str) -> bool {
-    line.starts_with("#!/")
-        || line.starts_with("#:schema")
-        || matches!(line.trim_end(), "#---" | "!---")
+    line.starts_with("#!/") || line.starts_with("#:schema") || is_spring_separator(line)
 }
 
 /// The start of the comment lines directly above the line at `line`, going back no further than

@@ -19,7 +19,8 @@ pub fn join(texts: &[String]) -> Result<String> {
             joined += &text;
             continue;
         }
-        let text = with_json_as_yaml(&read(&text)?);
+        let has_json = stream.documents().any(|document| document.is_json);
+        let text = if has_json { with_json_as_yaml(&read(&text)?) } else { text };
         let separator = separator(&text, &joined, ends_in_block_scalar);
         joined.extend([separator.replace('\n', lines::newline(&text)), text]);
         if let Some(last) = roots(stream).last() {

@@ -2,7 +2,6 @@
 
 use super::walker::Walker;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::embedded::Format;
 use crate::path::context::Mode;
 use crate::path::matcher::{self, Matcher};
 use crate::path::miss::Obstacle;
@@ -85,8 +84,7 @@ impl Walker<'_> {
             return self.descend(step, Some(child), next);
         }
         // An image always has room for a tag and a digest.
-        let is_image = matches!(self.mode, Mode::Write { .. })
-            && self.here.inner().is_some_and(|(inner, _)| inner.format == Format::Image);
+        let is_image = matches!(self.mode, Mode::Write { .. }) && self.here.is_in_image();
         let is_foreign = self.path.segments[at].is_foreign;
         if !(self.creates_at(at) || is_image) || (is_foreign && !self.path.syntax.is_lenient) {
             return self.miss(Some(map), at, Obstacle::Absent);

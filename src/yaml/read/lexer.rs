@@ -9,9 +9,14 @@ use crate::text::lines::{self, BOM};
 use crate::text::{Limit, Span};
 use crate::tree::Style;
 
+/// Manifests have a token for every six bytes or more.
+const BYTES_PER_TOKEN: usize = 6;
+
 /// Replaces `out` with the outline of the document that `text` starts with.
 pub fn scan(text: &str, out: &mut Outline) -> Result<()> {
     out.clear();
+    // Growing by steps would leave a long list's tokens in memory twice.
+    out.tokens.reserve(text.len() / BYTES_PER_TOKEN);
     let mut lexer = Lexer {
         text,
         at: 0,

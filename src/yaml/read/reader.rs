@@ -9,9 +9,6 @@ use super::structure::Structures;
 use super::{build, flow_scalar, lexer};
 use crate::text::{Lease, Limit, lines};
 
-/// Manifests have a token for every six bytes or more.
-const BYTES_PER_TOKEN: usize = 6;
-
 /// Reads documents one after the other, with the same buffers.
 pub struct Reader<'a> {
     structures: &'a Structures,
@@ -46,9 +43,6 @@ impl<'a> Reader<'a> {
     }
 
     fn document(&mut self, text: &str) -> Result<Parsed> {
-        // Growing by steps would leave a long list's tokens in memory twice.
-        self.outline.tokens.clear();
-        self.outline.tokens.reserve(text.len() / BYTES_PER_TOKEN);
         lexer::scan(text, &mut self.outline)?;
         self.lease.spend_nodes(self.outline.nodes).map_err(|limit| SyntaxError::past(limit, 0))?;
         build::build(
