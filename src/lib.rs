@@ -35,6 +35,8 @@ mod path;
 
 mod krm;
 
+mod images;
+
 mod config;
 
 mod engine;

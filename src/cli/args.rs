@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
+use super::option_flags::{OptionFlags, help};
+
 /// Edits fields of Kubernetes resources and config files, and changes no other byte.
 ///
 /// Without a command or -c it is a KRM function: it reads a ResourceList on stdin, applies the rules
 /// of its functionConfig, and writes it to stdout.
 #[derive(Parser)]
-#[command(version, after_help = include_str!("help.txt"))]
+#[command(version, after_help = help())]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct CommandLine {
     #[command(subcommand)]
@@ -67,6 +69,8 @@ pub struct GetArgs {
     #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
     pub output: ValueFormat,
     #[command(flatten)]
+    pub options: OptionFlags<false>,
+    #[command(flatten)]
     pub common: CommonFlags,
 }
 
@@ -110,16 +114,6 @@ pub struct FieldFlags {
     /// Only resources with these labels, such as tier=web
     #[arg(short = 'l', long)]
     pub selector: Option<String>,
-    /// Succeed even if no document has the path
-    #[arg(long)]
-    pub optional: bool,
-    /// The format of the first string that the path enters
-    #[arg(long = "as", value_name = "FORMAT")]
-    #[arg(value_parser = ["image", "json", "yaml", "toml", "properties", "env", "ini"])]
-    pub format: Option<String>,
-    /// The field is encoded
-    #[arg(long, value_parser = ["base64"])]
-    pub encoding: Option<String>,
     /// Print the rule as a config, and do nothing else
     #[arg(long)]
     pub print_rule: bool,
@@ -131,40 +125,8 @@ pub struct EditFlags {
     /// Files and directories [default: stdin]
     #[arg(value_name = "FILE")]
     pub paths: Vec<PathBuf>,
-    /// Make what is missing
-    #[arg(long)]
-    pub create: bool,
-    /// With false, write only what is missing or null
-    #[arg(long, value_name = "BOOL")]
-    pub overwrite: Option<bool>,
-    /// Merge a map into a map, or a list into a list
-    #[arg(long)]
-    pub merge: bool,
-    /// Join a list with this; with --index, edit one piece of the field
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    pub delimiter: Option<String>,
-    /// The piece to edit: a number from 0, or last
-    #[arg(long, allow_negative_numbers = true)]
-    pub index: Option<String>,
-    /// Edit each occurrence of this text in the field
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    pub placeholder: Option<String>,
-    /// Edit each match of this regular expression, or its first group
-    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
-    pub pattern: Option<String>,
-    /// Fill in the variables that are spelled like this, such as '${NAME}', from a --yaml map
-    #[arg(long, value_name = "SPELLING", allow_hyphen_values = true)]
-    pub variables: Option<String>,
-    /// Fail if a variable would be left behind
-    #[arg(long)]
-    pub exhaustive: bool,
-    /// The type to write
-    #[arg(long, value_name = "TYPE")]
-    #[arg(value_parser = ["string", "int", "float", "bool", "json", "yaml", "keep"])]
-    pub coerce: Option<String>,
-    /// Let an edit to an anchor show through its aliases
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    pub follow_aliases: Option<bool>,
+    #[command(flatten)]
+    pub options: OptionFlags<true>,
     #[command(flatten)]
     pub delivery: Delivery,
     #[command(flatten)]

@@ -46,16 +46,17 @@ impl Request {
         let trimmed =
             is_under_kustomize().then(|| Vec::from_iter(args.iter().map(without_line_end)));
         let args = trimmed.as_deref().unwrap_or(args);
-        let matches = match with_a_file_named_like_a_command(args) {
-            Some(matches) => matches,
-            None => CommandLine::command().try_get_matches_from(args)?,
-        };
+        let matches = CommandLine::command().try_get_matches_from(args)?;
         let mut line = CommandLine::from_arg_matches(&matches)?;
         let job = match line.command.take() {
             Some(Command::Schema) => return Ok(Self::Schema),
             Some(Command::Completions { shell }) => return Ok(Self::Completions(shell)),
             Some(Command::Get(get)) => Job {
-                rules: RuleSource::OneLiner(Box::new(OneLiner::reading(get.fields, get.output))),
+                rules: RuleSource::OneLiner(Box::new(OneLiner {
+                    fields: get.fields,
+                    action: Action::Get(get.output),
+                    options: get.options.0,
+                })),
                 params: Vec::new(),
                 paths: get.paths,
                 delivery: Delivery::default(),
@@ -88,28 +89,14 @@ fn without_line_end(argument: &OsString) -> OsString {
     }
 }
 
-/// `krm-replace set -c rules.yaml` edits the directory `set`, if there is one.
-fn with_a_file_named_like_a_command(args: &[OsString]) -> Option<ArgMatches> {
-    let first = args.get(1).filter(|it| ONE_LINERS.iter().any(|word| it == word))?;
-    let as_path = Path::new(".").join(first);
-    let respelled = [&args[0], &as_path.clone().into()]
-        .into_iter()
-        .chain(&args[2..])
-        .cloned()
-        .collect::<Vec<_>>();
-    let matches =
-        as_path.exists().then(|| CommandLine::command().try_get_matches_from(respelled).ok())??;
-    matches.contains_id("configs").then_some(matches)
-}
-
 pub fn misuse(complaint: &str) -> clap::Error {
     CommandLine::command().error(ErrorKind::ArgumentConflict, complaint)
 }
 
 impl Job {
     fn editing(fields: FieldFlags, action: Action, flags: EditFlags) -> Self {
-        let rules = RuleSource::OneLiner(Box::new(OneLiner::editing(fields, action, &flags)));
-        let EditFlags { paths, delivery, common, .. } = flags;
+        let EditFlags { paths, options, delivery, common } = flags;
+        let rules = RuleSource::OneLiner(Box::new(OneLiner { fields, action, options: options.0 }));
         Self { rules, params: Vec::new(), paths, delivery, common }
     }
 

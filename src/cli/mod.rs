@@ -9,6 +9,7 @@ mod input;
 mod job;
 mod load;
 mod one_liner;
+mod option_flags;
 mod output;
 mod params;
 mod run;

@@ -1,18 +1,16 @@
 //! Makes the one rule that `get`, `set` or `delete` stands for.
 
-use super::args::{CommonFlags, EditFlags, FieldFlags, ValueFormat};
+use super::args::{CommonFlags, FieldFlags, ValueFormat};
 use crate::config::{API_VERSION, OWN_KIND};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::parse_stream;
 use crate::text::{Budget, Text};
-use crate::tree::{Node, ScalarType, scalar};
+use crate::tree::{Map, Node, ScalarType, scalar};
 
 pub struct OneLiner {
     pub fields: FieldFlags,
     pub action: Action,
-    /// The target's options, besides those that `get` has too.
-    options: Vec<Setting>,
-    creates: bool,
+    pub options: Map,
 }
 
 pub enum Action {
@@ -45,27 +43,6 @@ fn flag(is_set: bool) -> Option<Node> {
 }
 
 impl OneLiner {
-    pub fn reading(fields: FieldFlags, format: ValueFormat) -> Self {
-        Self { fields, action: Action::Get(format), options: Vec::new(), creates: false }
-    }
-
-    pub fn editing(fields: FieldFlags, action: Action, flags: &EditFlags) -> Self {
-        let options = vec![
-            ("create", flag(flags.create)),
-            ("overwrite", flags.overwrite.map(boolean)),
-            ("merge", flag(flags.merge)),
-            ("delimiter", text(&flags.delimiter)),
-            ("index", flags.index.as_deref().map(untyped)),
-            ("placeholder", text(&flags.placeholder)),
-            ("pattern", text(&flags.pattern)),
-            ("variables", text(&flags.variables)),
-            ("exhaustive", flag(flags.exhaustive)),
-            ("coerce", text(&flags.coerce)),
-            ("followAliases", flags.follow_aliases.map(boolean)),
-        ];
-        Self { fields, action, options, creates: flags.create || flags.overwrite == Some(false) }
-    }
-
     fn selectors(&self) -> [(&'static str, &'static str, &Option<String>); 4] {
         let FieldFlags { kind, name, namespace, selector, .. } = &self.fields;
         [
@@ -82,8 +59,14 @@ impl OneLiner {
 
     /// Without a selector, a field would be created in documents that nobody thought of.
     pub fn check_scope(&self, documents: usize) -> Result<()> {
-        if self.creates && self.selects_everything() && documents > 1 {
-            let fault = format!("--create would add the field to each of {documents} documents");
+        let is_given = |key, value| self.options.get(key).and_then(Node::text) == Some(value);
+        let creating = [
+            ("--create", is_given("create", "true")),
+            ("--overwrite false", is_given("overwrite", "false")),
+        ];
+        let flag = creating.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag));
+        if let Some(flag) = flag.filter(|_| self.selects_everything() && documents > 1) {
+            let fault = format!("{flag} would add the field to each of {documents} documents");
             return Err(Diagnostic::error(fault).help(
                 "choose among them with --kind, --name, -n or -l; --kind '.*' takes every resource",
             ));
@@ -93,14 +76,13 @@ impl OneLiner {
 
     /// The rule as a config. That of `get` copies each field onto itself.
     pub fn config(&self, common: &CommonFlags) -> Result<Node> {
-        let FieldFlags { path, optional, format, encoding, .. } = &self.fields;
-        let strings = [("as", text(format)), ("encoding", text(encoding))];
+        let path = &self.fields.path;
+        let strings = ["as", "encoding"].map(|key| (key, self.options.get(key).cloned()));
         let value = match &self.action {
             Action::Set { value, is_yaml } => ("sourceValue", Some(parsed(value, *is_yaml)?)),
             Action::Delete => ("sourceValue", Some(Node::null())),
             Action::Get(_) => {
-                let options =
-                    Some(map(strings.clone())).filter(|it| it.children().next().is_some());
+                let options = Some(map(strings)).filter(|it| it.children().next().is_some());
                 (
                     "source",
                     Some(map([
@@ -111,14 +93,12 @@ impl OneLiner {
                 )
             }
         };
-        let optional = ("optional", flag(*optional).or_else(|| Some(Node::string("some"))));
+        let mut options = Map::from_iter([("optional", Node::string("some"))]);
+        self.options.iter().for_each(|(key, value)| options.set(key, value.clone()));
         let target = map([
             ("select", Some(self.select()?)),
             ("fieldPaths", Some(Node::list([Node::string(path)]))),
-            (
-                "options",
-                Some(map([optional].into_iter().chain(self.options.clone()).chain(strings))),
-            ),
+            ("options", Some(Node::map(options))),
         ]);
         Ok(map([
             ("apiVersion", Some(Node::string(API_VERSION))),

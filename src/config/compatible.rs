@@ -1,11 +1,12 @@
-//! All that makes `ReplacementTransformer` and `ApplyReplacements` differ from `Replacements`.
+//! Chooses all the ways in which `ReplacementTransformer` and `ApplyReplacements` differ from `Replacements`.
 //!
 //! These kinds give the result of kustomize's built-in. A rule of theirs is first brought into the
 //! form that `Replacements` accepts, and is adapted once it has been checked. `docs/migrating.md`
 //! lists the same differences for users.
 
 use super::plan::{
-    Coerce, Composition, Edit, Index, Part, Provider, Rule, Source, SourceStep, Target, Typing,
+    Coerce, Composition, Edit, Index, Join, Part, PartEdit, Provider, Rule, Source, SourceStep,
+    Target, Typing,
 };
 use super::syntax::RuleSpec;
 use crate::krm::Selector;
@@ -117,8 +118,9 @@ fn adapt_source(source: &mut Source) {
 }
 
 fn adapt_target(target: &mut Target) {
-    if let Edit::Join(delimiter, for_scalar) = &mut target.edit {
-        *for_scalar = Some(Part::Piece(delimiter.clone(), Index::At(0)));
+    if let Edit::Join(Join { delimiter, for_scalar }) = &mut target.edit {
+        *for_scalar =
+            Some(PartEdit { part: Part::Piece(delimiter.clone(), Index::At(0)), delimiter: None });
     }
     // The ids of an entry reject on their own, and so do its selectors.
     for (position, mut ids) in std::mem::take(&mut target.reject) {

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::sync::{Arc, OnceLock};
 
 use super::compatible::{COMPATIBLE_KINDS, ConfigKind};
+use super::cursor::{ConfigDocument, Cursor, Findings};
 use super::decode::decode;
 use super::flat;
-use super::location::{ConfigDocument, Findings, Location};
 use super::origin::ConfigText;
 use super::plan::Plan;
 use super::rule::rule;
@@ -68,7 +68,7 @@ impl<'a> Compiler<'a> {
     /// Adds a config that was made from a command line.
     pub fn add_command_line(&self, config: Node) {
         let document = self.document(&Text::unnamed(""), 0, config, ConfigKind::Own, None);
-        self.config(&Location::root(&document));
+        self.config(&Cursor::root(&document));
     }
 
     /// The plan, or else every fault that was found.
@@ -115,12 +115,12 @@ impl<'a> Compiler<'a> {
         self.plan.borrow_mut().configs.push(id.map(|text| text.unwrap_or_default().to_owned()));
 
         let document = self.document(text, config.offset, root, ConfigKind::of(kind), Some(label));
-        let at = Location::root(&document);
+        let at = Cursor::root(&document);
         refuse_repeated_keys(config, &at);
         if kind == "ConfigMap" {
             if let Some(root) = flat::config(&at, &|text| self.parse(text, "the text")) {
                 let made = self.document(&Text::unnamed(""), 0, root, ConfigKind::Own, at.label());
-                self.config(&Location::root(&made));
+                self.config(&Cursor::root(&made));
             }
         } else if kind == OWN_KIND || COMPATIBLE_KINDS.contains(&kind) {
             self.config(&at);
@@ -134,7 +134,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn config(&self, at: &Location<'_>) {
+    fn config(&self, at: &Cursor<'_>) {
         let Some(config) = decode::<ConfigSpec>(at) else { return };
         let is_bare = config.kind.is_none() && config.api_version.is_none();
         let is_known = config.api_version.as_deref() == Some(API_VERSION);
@@ -159,7 +159,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn entry(&self, spec: RuleSpec, at: &Location<'_>, may_include: bool) {
+    fn entry(&self, spec: RuleSpec, at: &Cursor<'_>, may_include: bool) {
         let keys = at.node.into_iter().flat_map(Node::children).filter(|it| !it.is_null()).count();
         match spec.path.as_deref() {
             Some(_) if !may_include => at
@@ -173,7 +173,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn include(&self, path: &str, at: &Location<'_>) {
+    fn include(&self, path: &str, at: &Cursor<'_>) {
         let stream =
             (self.include)(&at.document.text.text, path).and_then(|it| self.parse(&it, path));
         let Some(stream) = at.key("path").check(stream) else { return };
@@ -186,7 +186,7 @@ impl<'a> Compiler<'a> {
             let (root, label) =
                 (included.root.clone(), at.label().map(|it| format!("{it}({path})")));
             let document = self.document(stream.text(), included.offset, root, at.kind(), label);
-            let root = Location::root(&document);
+            let root = Cursor::root(&document);
             refuse_repeated_keys(&included, &root);
             let rules = match included.root.as_list() {
                 Some(all) => (0..all.len()).map(|index| root.index(index)).collect(),
@@ -200,7 +200,7 @@ impl<'a> Compiler<'a> {
 }
 
 /// In a resource the last of a repeated key counts. In a config that would drop part of a rule.
-fn refuse_repeated_keys(config: &Document<'_>, at: &Location<'_>) {
+fn refuse_repeated_keys(config: &Document<'_>, at: &Cursor<'_>) {
     for entry in config.extras.iter().flat_map(|it| it.overridden_within(config.root.span())) {
         let site = Site::new(&at.document.text.text, config.offset + entry.span.start());
         let fault = Diagnostic::error(format!("duplicate key {}", quoted(&entry.key)));

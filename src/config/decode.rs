@@ -6,18 +6,18 @@
 use serde::de::value::{Error, MapDeserializer, SeqDeserializer};
 use serde::de::{Deserialize, Deserializer, IntoDeserializer, Visitor};
 
+use super::cursor::Cursor;
 use super::json_schema::homes;
-use super::location::Location;
 use crate::diagnostic::{Diagnostic, message, nearest, quoted};
 use crate::tree::{Map, Node, Oddity, ScalarType, Value};
 
-pub fn decode<'a, T: Deserialize<'a>>(at: &Location<'a>) -> Option<T> {
+pub fn decode<'a, T: Deserialize<'a>>(at: &Cursor<'a>) -> Option<T> {
     at.check(
         T::deserialize(Decoder(at.clone())).map_err(|error| Diagnostic::error(error.to_string())),
     )
 }
 
-struct Decoder<'a>(Location<'a>);
+struct Decoder<'a>(Cursor<'a>);
 
 impl<'a> Decoder<'a> {
     fn value(&self) -> Value<'a> {
@@ -74,7 +74,7 @@ impl<'a> Decoder<'a> {
             .map(|meant| self.0.key(meant))
             .filter(|it| it.node.is_none())
             .iter()
-            .for_each(Location::silence);
+            .for_each(Cursor::silence);
     }
 }
 

@@ -2,73 +2,26 @@
 
 use std::sync::Arc;
 
-use super::location::Location;
+use super::cursor::Cursor;
+use super::keys::{SELECTOR_KEYS, SOURCE_OPTIONS, TARGET_OPTIONS};
 use crate::diagnostic::{Diagnostic, Result, nearest, quoted};
 use crate::text::Text;
 use crate::tree::{Map, Node, ScalarType};
 use crate::yaml::Stream;
 
 const SETTINGS: [&str; 2] = ["strict", "explain"];
-const SELECT: [&str; 8] = [
-    "group",
-    "version",
-    "kind",
-    "name",
-    "namespace",
-    "labelSelector",
-    "annotationSelector",
-    "file",
-];
-const OPTIONS: [&str; 14] = [
-    "create",
-    "optional",
-    "delimiter",
-    "index",
-    "placeholder",
-    "pattern",
-    "encoding",
-    "coerce",
-    "merge",
-    "as",
-    "variables",
-    "exhaustive",
-    "overwrite",
-    "followAliases",
-];
 const OTHERS: [&str; 6] =
     ["replacements", "fieldPath", "sourceValue", "format", "transforms", "delete"];
 const SOURCE: [&str; 3] = ["fieldPath", "self", "param"];
-const SOURCE_OPTIONS: [&str; 9] = [
-    "default",
-    "optional",
-    "encoding",
-    "pattern",
-    "delimiter",
-    "index",
-    "coerce",
-    "as",
-    "transforms",
-];
-const FLAGS: [&str; 11] = [
-    "strict",
-    "explain",
-    "create",
-    "optional",
-    "delete",
-    "self",
-    "merge",
-    "exhaustive",
-    "overwrite",
-    "followAliases",
-    "coerce",
-];
+/// Those of the keys above that are true or false.
+const SWITCHES: [&str; 4] = ["strict", "explain", "delete", "self"];
 const HELP: &str =
     "give `replacements`, or one rule as `kind=Deployment fieldPath=spec.replicas sourceValue=3`";
 
 type Parse<'a> = &'a dyn Fn(&Arc<Text>) -> Result<Stream>;
 
 /// The `Replacements` config that the ConfigMap at `at` stands for.
-pub fn config(at: &Location<'_>, parse: Parse<'_>) -> Option<Node> {
+pub fn config(at: &Cursor<'_>, parse: Parse<'_>) -> Option<Node> {
     let at = at.key("data");
     let Some(data) = at.node.and_then(Node::as_map).filter(|data| !data.is_empty()) else {
         at.fail("the ConfigMap has no rules", HELP);
@@ -92,7 +45,7 @@ pub fn config(at: &Location<'_>, parse: Parse<'_>) -> Option<Node> {
 }
 
 /// The rules in a string: a list, one rule, or a map with `replacements`.
-fn parsed(rules: &Node, at: &Location<'_>, parse: Parse<'_>) -> Option<Node> {
+fn parsed(rules: &Node, at: &Cursor<'_>, parse: Parse<'_>) -> Option<Node> {
     let Some(text) = rules.text() else { return Some(rules.detached()) };
     let stream = at.check(parse(&Text::unnamed(text)))?;
     let repeated =
@@ -110,7 +63,7 @@ fn parsed(rules: &Node, at: &Location<'_>, parse: Parse<'_>) -> Option<Node> {
 }
 
 /// Steps are written as a YAML list, whose outer brackets may be left out: `trim,{truncate: 63}`.
-fn with_parsed_transforms(data: &Map, at: &Location<'_>, parse: Parse<'_>) -> Option<Map> {
+fn with_parsed_transforms(data: &Map, at: &Cursor<'_>, parse: Parse<'_>) -> Option<Map> {
     let mut parsed = data.clone();
     for key in ["transforms", "source.transforms"] {
         let Some(text) = data.get(key).and_then(Node::text).map(str::trim) else { continue };
@@ -121,19 +74,16 @@ fn with_parsed_transforms(data: &Map, at: &Location<'_>, parse: Parse<'_>) -> Op
     Some(parsed)
 }
 
-fn rule(data: &Map, at: &Location<'_>) -> Option<Node> {
-    let source_keys =
-        SELECT.iter().chain(&SOURCE).chain(&SOURCE_OPTIONS).map(|key| format!("source.{key}"));
-    let known: Vec<_> = SETTINGS
-        .iter()
-        .chain(&SELECT)
-        .chain(&OPTIONS)
-        .chain(&OTHERS)
-        .map(ToString::to_string)
-        .chain(source_keys)
-        .collect();
+fn rule(data: &Map, at: &Cursor<'_>) -> Option<Node> {
+    let [select_keys, options, source_options] = [&SELECTOR_KEYS, &TARGET_OPTIONS, &SOURCE_OPTIONS]
+        .map(|keys| Vec::from_iter(keys.iter().map(|key| key.name.as_str())));
+    let source_keys = [&select_keys[..], &SOURCE].concat();
+    let known =
+        [&SETTINGS[..], &select_keys, &options, &OTHERS].concat().into_iter().map(str::to_owned);
+    let of_source = source_keys.iter().chain(&source_options).map(|key| format!("source.{key}"));
+    let known: Vec<_> = known.chain(of_source).collect();
     let mut is_sound = true;
-    let mut fail = |at: Location<'_>, fault: Diagnostic| {
+    let mut fail = |at: Cursor<'_>, fault: Diagnostic| {
         at.report(fault);
         is_sound = false;
     };
@@ -146,7 +96,7 @@ fn rule(data: &Map, at: &Location<'_>) -> Option<Node> {
         );
     }
     let (select, mut rule) =
-        (pick(data, "", &SELECT), pick(data, "", &["sourceValue", "format", "transforms"]));
+        (pick(data, "", &select_keys), pick(data, "", &["sourceValue", "format", "transforms"]));
     if select.is_empty() {
         fail(
             at.clone(),
@@ -169,15 +119,15 @@ fn rule(data: &Map, at: &Location<'_>) -> Option<Node> {
         Some(_) => fail(at.key("delete"), Diagnostic::error("expected true or false")),
     }
     if data.keys().any(|key| key.starts_with("source.")) {
-        let mut source = pick(data, "source.", &[&SELECT[..], &SOURCE].concat());
-        source.set("options", Node::map(pick(data, "source.", &SOURCE_OPTIONS)));
+        let mut source = pick(data, "source.", &source_keys);
+        source.set("options", Node::map(pick(data, "source.", &source_options)));
         rule.set("source", Node::map(source));
     }
     let paths = Node::list(data.get("fieldPath").map(Node::detached));
     let target = [
         ("select", Node::map(select)),
         ("fieldPaths", paths),
-        ("options", Node::map(pick(data, "", &OPTIONS))),
+        ("options", Node::map(pick(data, "", &options))),
     ];
     rule.set("targets", Node::list([Node::map(Map::from_iter(target))]));
     is_sound.then(|| Node::map(rule))
@@ -187,8 +137,10 @@ fn rule(data: &Map, at: &Location<'_>) -> Option<Node> {
 fn pick(data: &Map, prefix: &str, keys: &[&str]) -> Map {
     let entry = |key: &&str| {
         let value = data.get(&[prefix, key].concat())?;
-        let flag =
-            value.text().filter(|text| matches!(*text, "true" | "false") && FLAGS.contains(key));
+        let mut options = TARGET_OPTIONS.iter().chain(&*SOURCE_OPTIONS);
+        let is_flag =
+            SWITCHES.contains(key) || options.any(|it| it.name == *key && it.takes_boolean);
+        let flag = value.text().filter(|text| is_flag && matches!(*text, "true" | "false"));
         Some((
             (*key).to_owned(),
             flag.map_or_else(|| value.detached(), |text| Node::scalar(ScalarType::Bool, text)),

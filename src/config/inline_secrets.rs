@@ -3,12 +3,16 @@
 //! A config is quoted even when it is too malformed to run. So this goes by the words of each rule,
 //! and takes whatever is under an unknown key for a value.
 
+use super::keys::{SELECTOR_KEYS, TARGET_OPTIONS};
 use crate::tree::Node;
 
-const HARMLESS_KEYS: &str = "source sources targets select reject options fieldPath fieldPaths \
-    group version kind name namespace labelSelector annotationSelector file self param path \
-    create optional merge delimiter index placeholder pattern encoding coerce \
-    as variables exhaustive overwrite followAliases";
+const STRUCTURE: &str =
+    "source sources targets select reject options fieldPath fieldPaths self param path";
+
+fn is_harmless(key: &str) -> bool {
+    STRUCTURE.split(' ').any(|it| it == key)
+        || SELECTOR_KEYS.iter().chain(&*TARGET_OPTIONS).any(|it| it.name == key)
+}
 
 /// `root` is a config, a list of rules or one rule.
 pub fn marked(root: &Node) -> Node {
@@ -43,8 +47,8 @@ fn mark_values(node: &mut Node, keys_are_names: bool) {
     };
     for (key, value) in map.iter_mut() {
         let is_misplaced =
-            (keys_are_names || matches!(key, "source" | "sources")) && value.kind().is_some();
-        if (keys_are_names || HARMLESS_KEYS.split(' ').any(|it| it == key)) && !is_misplaced {
+            (keys_are_names || matches!(key, "source" | "sources")) && value.is_scalar();
+        if (keys_are_names || is_harmless(key)) && !is_misplaced {
             mark_values(value, key == "sources");
         } else {
             value.mark_secret();

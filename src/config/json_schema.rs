@@ -10,9 +10,12 @@ use serde_json::{Value, json};
 use super::syntax::ConfigSpec;
 
 static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
-    // Validators know no formats for the integers of Rust.
-    let without_formats = RecursiveTransform(|schema: &mut Schema| drop(schema.remove("format")));
-    let generator = SchemaSettings::draft07().with_transform(without_formats).into_generator();
+    // Validators know no formats for the integers of Rust, and nothing of flags.
+    let portable = RecursiveTransform(|schema: &mut Schema| {
+        schema.remove("format");
+        schema.remove("x-flag");
+    });
+    let generator = SchemaSettings::draft07().with_transform(portable).into_generator();
     let mut schema = generator.into_root_schema_for::<ConfigSpec>().to_value();
     // A config may also be just its list of rules.
     schema["type"] = json!(["object", "array"]);

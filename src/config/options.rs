@@ -1,9 +1,10 @@
 //! Checks the keys that sources and targets have in common.
 
-use super::location::Location;
-use super::plan::Index;
-use super::syntax::SelectorSpec;
+use super::cursor::Cursor;
+use super::plan::{Index, StringOptions};
+use super::syntax::{FieldEncoding, SelectorSpec, StringFormat};
 use crate::diagnostic::message;
+use crate::embedded::Format;
 use crate::krm::{FileGlob, IdTest, MetadataMap, Requirements, Selector};
 use crate::text::Pattern;
 use crate::tree::{Node, scalar};
@@ -11,7 +12,7 @@ use crate::tree::{Node, scalar};
 /// `id` makes the test for the text under a key.
 pub fn selector(
     spec: SelectorSpec,
-    at: &Location<'_>,
+    at: &Cursor<'_>,
     id: impl Fn(&str, String) -> Option<IdTest>,
 ) -> Selector {
     let id = |key, text: Option<String>| id(key, text.filter(|text| !text.is_empty())?);
@@ -34,12 +35,29 @@ pub fn selector(
     }
 }
 
-pub fn pattern(pattern: Option<String>, options: &Location<'_>) -> Option<Pattern> {
+pub fn strings(encoding: Option<&FieldEncoding>, named: Option<StringFormat>) -> StringOptions {
+    let format = named.and_then(|named| match named {
+        StringFormat::Image => None,
+        StringFormat::Json => Some(Format::Json),
+        StringFormat::Yaml => Some(Format::Yaml),
+        StringFormat::Toml => Some(Format::Toml),
+        StringFormat::Properties => Some(Format::Properties),
+        StringFormat::Env => Some(Format::Env),
+        StringFormat::Ini => Some(Format::Ini),
+    });
+    StringOptions {
+        is_base64: encoding.is_some(),
+        format,
+        is_image: named == Some(StringFormat::Image),
+    }
+}
+
+pub fn pattern(pattern: Option<String>, options: &Cursor<'_>) -> Option<Pattern> {
     let source = not_empty(pattern, "pattern", options)?;
     options.key("pattern").with_patterns(|patterns| patterns.unanchored(&source))
 }
 
-pub fn not_empty(text: Option<String>, key: &str, options: &Location<'_>) -> Option<String> {
+pub fn not_empty(text: Option<String>, key: &str, options: &Cursor<'_>) -> Option<String> {
     if text.as_deref() == Some("") {
         let help = "give some text, in quotes, or remove the option";
         options.key(key).fail(format!("`{key}` is empty"), help);
@@ -50,7 +68,7 @@ pub fn not_empty(text: Option<String>, key: &str, options: &Location<'_>) -> Opt
 pub fn delimiter_and_index(
     delimiter: Option<String>,
     index: Option<Node>,
-    options: &Location<'_>,
+    options: &Cursor<'_>,
 ) -> (Option<String>, Option<Index>) {
     if delimiter.is_none() && index.is_some() {
         options

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::inline_secrets;
+use super::{inline_secrets, keys};
 use crate::diagnostic::{Diagnostic, Severity, Site};
 use crate::text::Text;
 use crate::tree::Node;
@@ -28,16 +28,13 @@ pub(super) struct ConfigText {
 }
 
 impl Origin {
+    /// Names the rule. For a command line, it spells the options in the message as flags instead.
     pub fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
         let is_placed = diagnostic.severity() != Severity::Info;
         match &self.label {
             Some(label) => diagnostic.in_rule(label, || is_placed.then(|| self.site()).flatten()),
-            None => diagnostic,
+            None => diagnostic.with_options_as(keys::as_flag),
         }
-    }
-
-    pub fn is_command_line(&self) -> bool {
-        self.label.is_none()
     }
 
     fn site(&self) -> Option<Site> {

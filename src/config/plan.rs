@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 pub use super::format::FormatString;
 use super::origin::Origin;
+pub use super::variables::{Filled, Filler, VariableSyntax};
 use crate::diagnostic::Diagnostic;
 use crate::embedded::Format;
 use crate::krm::{Resource, Selector};
@@ -95,10 +96,11 @@ pub enum IfMissing {
 }
 
 /// How to read the first string that a path enters.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct StringOptions {
     pub is_base64: bool,
     pub format: Option<Format>,
+    pub is_image: bool,
 }
 
 #[derive(Debug)]
@@ -206,11 +208,29 @@ pub enum Optional {
 pub enum Edit {
     Replace,
     Merge,
-    /// Joins a list into the field. A scalar replaces the piece given here, or else is an error.
-    Join(String, Option<Part>),
-    /// Replaces part of a string, with a list joined by the delimiter given here.
-    Part(Part, Option<String>),
+    Join(Join),
+    Part(PartEdit),
     Variables(VariableSyntax),
+}
+
+impl Edit {
+    pub fn variables(&self) -> Option<&VariableSyntax> {
+        if let Self::Variables(syntax) = self { Some(syntax) } else { None }
+    }
+}
+
+#[derive(Debug)]
+pub struct Join {
+    pub delimiter: String,
+    /// What a value that is no list does. Without this it is an error.
+    pub for_scalar: Option<PartEdit>,
+}
+
+#[derive(Debug)]
+pub struct PartEdit {
+    pub part: Part,
+    /// A list is joined with this first.
+    pub delimiter: Option<String>,
 }
 
 #[derive(Debug)]
@@ -218,15 +238,6 @@ pub enum Part {
     Piece(String, Index),
     Placeholder(String),
     Pattern(Pattern),
-}
-
-/// What stands before and after the name of a variable.
-#[derive(Debug)]
-pub struct VariableSyntax {
-    pub prefix: String,
-    pub suffix: String,
-    /// No variable may be left behind.
-    pub is_exhaustive: bool,
 }
 
 /// What decides the type written when `coerce` does not.

@@ -1,6 +1,6 @@
 //! Checks a rule.
 
-use super::location::Location;
+use super::cursor::Cursor;
 use super::plan::{Composition, Edit, FormatString, Provider, Rule, Source, SourceStep, Target};
 use super::source::source;
 use super::syntax::{RuleSpec, SourceSpec};
@@ -10,7 +10,7 @@ use super::transform::transforms;
 /// The name that `format` has for a single source.
 const SINGLE: &str = "value";
 
-pub fn rule(mut spec: RuleSpec, at: &Location<'_>) -> Option<Rule> {
+pub fn rule(mut spec: RuleSpec, at: &Cursor<'_>) -> Option<Rule> {
     at.kind().normalize(&mut spec);
     check_has_one_value(&spec, at);
     let is_single = spec.sources.is_none();
@@ -59,10 +59,7 @@ pub fn rule(mut spec: RuleSpec, at: &Location<'_>) -> Option<Rule> {
 }
 
 /// The sources in all three spellings, in the order in which they are written.
-fn source_specs<'a>(
-    rule: &mut RuleSpec,
-    at: &Location<'a>,
-) -> Vec<(String, SourceSpec, Location<'a>)> {
+fn source_specs<'a>(rule: &mut RuleSpec, at: &Cursor<'a>) -> Vec<(String, SourceSpec, Cursor<'a>)> {
     let inline =
         rule.source_value.take().map(|it| SourceSpec { value: Some(it), ..SourceSpec::default() });
     let single = [("source", rule.source.take()), ("sourceValue", inline)];
@@ -75,7 +72,7 @@ fn source_specs<'a>(
     single.chain(named).collect()
 }
 
-fn check_has_one_value(rule: &RuleSpec, at: &Location<'_>) {
+fn check_has_one_value(rule: &RuleSpec, at: &Cursor<'_>) {
     let ways = [
         ("`source`", rule.source.is_some()),
         ("`sourceValue`", rule.source_value.is_some()),

@@ -1,8 +1,8 @@
 //! Checks a source.
 
-use super::location::Location;
+use super::cursor::Cursor;
 use super::options;
-use super::plan::{IfMissing, Index, Provider, Source, SourceStep, StringOptions};
+use super::plan::{IfMissing, Index, Provider, Source, SourceStep};
 use super::syntax::{SelectorSpec, SourceOptions, SourceSpec};
 use super::transform::transforms;
 use crate::diagnostic::Diagnostic;
@@ -10,7 +10,7 @@ use crate::krm::IdTest;
 use crate::path::Path;
 use crate::tree::Node;
 
-pub fn source(name: String, mut spec: SourceSpec, at: &Location<'_>) -> Option<Source> {
+pub fn source(name: String, mut spec: SourceSpec, at: &Cursor<'_>) -> Option<Source> {
     let (mut options, options_at) = (spec.options.take().unwrap_or_default(), at.key("options"));
     if options.create.is_some() {
         options_at
@@ -28,13 +28,13 @@ pub fn source(name: String, mut spec: SourceSpec, at: &Location<'_>) -> Option<S
         (None, true) => IfMissing::Skip,
         (None, false) => IfMissing::Fail,
     };
-    let strings = StringOptions { is_base64: options.encoding.is_some(), format: options.format };
+    let strings = options::strings(options.encoding.as_ref(), options.format);
     let (coerce, steps) = (options.coerce, steps(options, &options_at));
     let provider = provider(spec, at)?;
     Some(Source { origin: at.origin(), name, provider, if_missing, strings, steps, coerce })
 }
 
-fn steps(options: SourceOptions, at: &Location<'_>) -> Vec<SourceStep> {
+fn steps(options: SourceOptions, at: &Cursor<'_>) -> Vec<SourceStep> {
     let decode = options.encoding.map(|_| SourceStep::Decode { allows_binary: false });
     let pattern = options::pattern(options.pattern, at).map(SourceStep::Pattern);
     let cut = match options::delimiter_and_index(options.delimiter, options.index, at) {
@@ -51,7 +51,7 @@ fn steps(options: SourceOptions, at: &Location<'_>) -> Vec<SourceStep> {
     [decode, pattern, cut].into_iter().flatten().chain(transforms).collect()
 }
 
-fn provider(spec: SourceSpec, at: &Location<'_>) -> Option<Provider> {
+fn provider(spec: SourceSpec, at: &Cursor<'_>) -> Option<Provider> {
     let SourceSpec { group, version, kind, name, namespace, file, .. } = spec;
     let SourceSpec { label_selector, annotation_selector, field_path, itself, .. } = spec;
     let keys = SelectorSpec {
@@ -99,7 +99,7 @@ fn provider(spec: SourceSpec, at: &Location<'_>) -> Option<Provider> {
 }
 
 /// A blank is what a template leaves of a variable that was not set.
-fn note_if_blank(value: Option<&Node>, key: &str, at: &Location<'_>) {
+fn note_if_blank(value: Option<&Node>, key: &str, at: &Cursor<'_>) {
     if value
         .is_some_and(|value| value.is_null() && value.shared_text().is_some_and(|it| it.is_empty()))
     {

@@ -1,5 +1,8 @@
 //! The config as users write it. The doc comments are the descriptions in the JSON Schema.
 //!
+//! This is the one definition of each option: the keys of the ConfigMap form and the flags of the
+//! one-liners are read from the schema. `x-flag` names the value that a flag takes.
+//!
 //! Everything is optional here, so that `compile` can report all that is missing in one run.
 
 use std::collections::BTreeMap;
@@ -8,7 +11,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use super::plan::Coerce;
-use crate::embedded::Format;
 use crate::tree::Node;
 
 pub const API_VERSION: &str = "krm-replace.dev/v1";
@@ -141,7 +143,7 @@ pub struct SourceOptions {
     pub transforms: Option<Vec<Node>>,
     /// The format of the first string that the path enters, whatever its key.
     #[serde(rename = "as")]
-    pub format: Option<Format>,
+    pub format: Option<StringFormat>,
     /// Accepted, and ignored, in the compatible kinds only.
     pub create: Option<bool>,
 }
@@ -196,34 +198,43 @@ pub struct TargetOptions {
     #[schemars(with = "Option<Either<bool, SomeWord>>")]
     pub optional: Option<Node>,
     /// With `false`, write only what is missing or null. That implies `create`.
+    #[schemars(extend("x-flag" = "BOOL"))]
     pub overwrite: Option<bool>,
     /// Let an edit at or below an anchor show through its aliases and merge keys.
     pub follow_aliases: Option<bool>,
     /// Replace each variable in the field with its entry in the value. Show how one is spelled: `${NAME}`.
     #[schemars(pattern("NAME"))]
+    #[schemars(extend("x-flag" = "SPELLING"))]
     pub variables: Option<String>,
     /// Fail if a variable would be left behind.
     #[serde(default)]
     pub exhaustive: bool,
     /// The format of the first string that the path enters, whatever its key.
     #[serde(rename = "as")]
-    pub format: Option<Format>,
+    #[schemars(extend("x-flag" = "FORMAT"))]
+    pub format: Option<StringFormat>,
     /// Join a list with this. With `index`, replace one piece of the field.
+    #[schemars(extend("x-flag" = "TEXT"))]
     pub delimiter: Option<String>,
     /// The piece to replace: a number from 0, or `last`. Negative prepends; past the end appends.
     #[schemars(with = "Option<Either<i64, LastWord>>")]
+    #[schemars(extend("x-flag" = "INDEX"))]
     pub index: Option<Node>,
     /// Replace each occurrence of this text in the field.
+    #[schemars(extend("x-flag" = "TEXT"))]
     pub placeholder: Option<String>,
     /// Replace each match of this regular expression, or only its first group.
+    #[schemars(extend("x-flag" = "REGEX"))]
     pub pattern: Option<String>,
     /// Merge a map into a map (null removes a key), or a list into a list.
     #[serde(default)]
     pub merge: bool,
     /// The resource's field is encoded: decode, edit, encode.
+    #[schemars(extend("x-flag" = "ENCODING"))]
     pub encoding: Option<FieldEncoding>,
     /// The type to write. `true` means `string`.
     #[schemars(with = "Option<Either<Coerce, bool>>")]
+    #[schemars(extend("x-flag" = "TYPE"))]
     pub coerce: Option<Coerce>,
 }
 
@@ -265,6 +276,27 @@ enum TransformSpec {
     UrlEncode,
     /// The SHA-256 of a scalar's text, or of a list or map as JSON with sorted keys.
     Sha256,
+}
+
+/// The format of a string.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "Format")]
+pub enum StringFormat {
+    /// An image reference, with the keys registry, repository, name, tag and digest.
+    Image,
+    /// JSON.
+    Json,
+    /// YAML, or JSON, which stays JSON.
+    Yaml,
+    /// TOML.
+    Toml,
+    /// Java properties.
+    Properties,
+    /// Lines of NAME=value.
+    Env,
+    /// Sections of key = value.
+    Ini,
 }
 
 /// How a field's text is stored.

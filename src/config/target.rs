@@ -1,9 +1,9 @@
 //! Checks a target.
 
-use super::location::Location;
+use super::cursor::Cursor;
 use super::options;
 use super::plan::{
-    Coerce, Edit, Index, Optional, Part, StringOptions, Target, Typing, VariableSyntax,
+    Coerce, Edit, Index, Join, Optional, Part, PartEdit, Target, Typing, VariableSyntax,
 };
 use super::syntax::{SelectorSpec, TargetOptions, TargetSpec};
 use crate::diagnostic::{message, quoted};
@@ -13,7 +13,7 @@ use crate::text::Pattern;
 use crate::tree::Node;
 
 /// `deletes` says that the rule's value is a literal null.
-pub fn target(spec: TargetSpec, deletes: bool, at: &Location<'_>) -> Option<Target> {
+pub fn target(spec: TargetSpec, deletes: bool, at: &Cursor<'_>) -> Option<Target> {
     if spec.select.is_none() {
         at.key("select").fail("the target has no `select`", "`select: {}` selects every resource");
     }
@@ -25,7 +25,7 @@ pub fn target(spec: TargetSpec, deletes: bool, at: &Location<'_>) -> Option<Targ
     let (options, options_at) = (spec.options.unwrap_or_default(), at.key("options"));
     let overwrites = options.overwrite.unwrap_or(true);
     let TargetOptions { create, coerce, format, follow_aliases, .. } = options;
-    let strings = StringOptions { is_base64: options.encoding.is_some(), format };
+    let strings = options::strings(options.encoding.as_ref(), format);
     let optional = optional(options.optional.as_ref(), &options_at.key("optional"));
     let edit = edit(options, &options_at);
     if deletes {
@@ -57,14 +57,14 @@ pub fn target(spec: TargetSpec, deletes: bool, at: &Location<'_>) -> Option<Targ
     })
 }
 
-fn selector(spec: SelectorSpec, at: &Location<'_>) -> Selector {
+fn selector(spec: SelectorSpec, at: &Cursor<'_>) -> Selector {
     options::selector(spec, at, |key, text| match Pattern::is_literal(&text) {
         true => Some(IdTest::Exact(text)),
         false => at.key(key).with_patterns(|it| it.anchored(&text)).map(IdTest::Pattern),
     })
 }
 
-fn optional(value: Option<&Node>, at: &Location<'_>) -> Optional {
+fn optional(value: Option<&Node>, at: &Cursor<'_>) -> Optional {
     let Some(value) = value else { return Optional::No };
     match value.text().map(str::to_ascii_lowercase).as_deref() {
         Some("false") => Optional::No,
@@ -77,7 +77,7 @@ fn optional(value: Option<&Node>, at: &Location<'_>) -> Optional {
     }
 }
 
-fn edit(options: TargetOptions, at: &Location<'_>) -> Edit {
+fn edit(options: TargetOptions, at: &Cursor<'_>) -> Edit {
     let (delimiter, index) = options::delimiter_and_index(options.delimiter, options.index, at);
     let takes_a_map = options.merge || options.variables.is_some();
     let edits_text = options.placeholder.is_some()
@@ -110,16 +110,17 @@ fn edit(options: TargetOptions, at: &Location<'_>) -> Edit {
     let part = options::pattern(options.pattern, at).map(Part::Pattern);
     match (part.or(placeholder.map(Part::Placeholder)), delimiter, index) {
         _ if options.merge => Edit::Merge,
-        (Some(part), delimiter, _) => Edit::Part(part, delimiter),
-        (None, Some(delimiter), Some(index)) => {
-            Edit::Part(Part::Piece(delimiter.clone(), index), Some(delimiter))
-        }
-        (None, Some(delimiter), None) => Edit::Join(delimiter, None),
+        (Some(part), delimiter, _) => Edit::Part(PartEdit { part, delimiter }),
+        (None, Some(delimiter), Some(index)) => Edit::Part(PartEdit {
+            part: Part::Piece(delimiter.clone(), index),
+            delimiter: Some(delimiter),
+        }),
+        (None, Some(delimiter), None) => Edit::Join(Join { delimiter, for_scalar: None }),
         (None, None, _) => Edit::Replace,
     }
 }
 
-fn variables(spelling: &str, is_exhaustive: bool, at: &Location<'_>) -> Edit {
+fn variables(spelling: &str, is_exhaustive: bool, at: &Cursor<'_>) -> Edit {
     if spelling.matches("NAME").count() != 1 {
         let help =
             "show how a variable is spelled, such as \"${NAME}\", \"$(NAME)\" or \"__NAME__\"";
@@ -129,7 +130,7 @@ fn variables(spelling: &str, is_exhaustive: bool, at: &Location<'_>) -> Edit {
     Edit::Variables(VariableSyntax { prefix: prefix.into(), suffix: suffix.into(), is_exhaustive })
 }
 
-fn path(text: &str, edit: &Edit, deletes: bool, at: &Location<'_>) -> Option<Path> {
+fn path(text: &str, edit: &Edit, deletes: bool, at: &Cursor<'_>) -> Option<Path> {
     const CHOOSE: &str = "choose an element with an index or [name=...]";
     let syntax = at.kind().target_syntax(deletes);
     let path = at.with_patterns(|patterns| Path::parse(text, syntax, patterns))?;
@@ -148,7 +149,7 @@ fn path(text: &str, edit: &Edit, deletes: bool, at: &Location<'_>) -> Option<Pat
     Some(path)
 }
 
-fn check_delete(edit: &Edit, creates: bool, overwrites: bool, options: &Location<'_>) {
+fn check_delete(edit: &Edit, creates: bool, overwrites: bool, options: &Cursor<'_>) {
     let contradicts = |key: &str, help: &str| {
         options.key(key).fail(format!("a null value deletes, which contradicts `{key}`"), help);
     };
@@ -165,7 +166,7 @@ fn check_delete(edit: &Edit, creates: bool, overwrites: bool, options: &Location
             "deleting with a `delimiter` needs an `index`",
             "say which piece goes: a number, or `last`",
         ),
-        Edit::Part(Part::Piece(_, Index::BeforeFirst), _) => options
+        Edit::Part(PartEdit { part: Part::Piece(_, Index::BeforeFirst), .. }) => options
             .key("index")
             .fail("a negative `index` has no piece to delete", "count from 0, or write `last`"),
         Edit::Replace | Edit::Part(..) => {}

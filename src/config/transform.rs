@@ -1,7 +1,7 @@
 //! Checks a list of `transforms`.
 
+use super::cursor::Cursor;
 use super::decode::decode;
-use super::location::Location;
 use super::options;
 use super::plan::Transform;
 use super::syntax::ReplaceSpec;
@@ -24,14 +24,14 @@ const HELP: &str = "a step is lower, upper, trim, base64, hex, urlencode, sha256
                     {replace: {pattern: RE, with: TEXT}} or {map: {FROM: TO}}";
 
 /// `owner` is the rule or the options that the steps are in.
-pub fn transforms(steps: Option<Vec<Node>>, owner: &Location<'_>) -> Vec<Transform> {
+pub fn transforms(steps: Option<Vec<Node>>, owner: &Cursor<'_>) -> Vec<Transform> {
     let steps = steps.iter().flatten().enumerate();
     steps
         .filter_map(|(index, step)| transform(step, &owner.key("transforms").index(index)))
         .collect()
 }
 
-fn transform(step: &Node, at: &Location<'_>) -> Option<Transform> {
+fn transform(step: &Node, at: &Cursor<'_>) -> Option<Transform> {
     let only_entry = step.as_map().filter(|map| map.len() == 1).and_then(|map| map.iter().next());
     let (name, argument) = match (step.text(), only_entry) {
         (Some(name), _) => (name, None),
@@ -68,7 +68,7 @@ fn transform(step: &Node, at: &Location<'_>) -> Option<Transform> {
     transform
 }
 
-fn replace(at: &Location<'_>) -> Option<Transform> {
+fn replace(at: &Cursor<'_>) -> Option<Transform> {
     let ReplaceSpec { pattern, with } = decode(at)?;
     for (key, _) in [("pattern", &pattern), ("with", &with)].iter().filter(|(_, it)| it.is_none()) {
         at.key(key).fail(

@@ -140,6 +140,13 @@ impl Diagnostic {
         self
     }
 
+    /// Respells the options that the message and the help name. See [`Message::respell_options`].
+    pub(crate) fn with_options_as(mut self, spell: fn(&str) -> Option<String>) -> Self {
+        self.0.message.respell_options(spell);
+        self.0.help.iter_mut().for_each(|help| help.respell_options(spell));
+        self
+    }
+
     pub(crate) fn about(mut self, subject: Subject) -> Self {
         self.0.subject = Some(subject);
         self

@@ -66,6 +66,28 @@ impl Message {
         self.0.push(Piece::Value(datum, notation));
     }
 
+    /// Our words name a target's option as a config has it, between backticks: "set `create: true`".
+    /// This puts what `spell` makes of each in its place, to be given instead of set.
+    pub(super) fn respell_options(&mut self, spell: fn(&str) -> Option<String>) {
+        for piece in &mut self.0 {
+            let Piece::Words(words) = piece else { continue };
+            let (mut done, mut rest) = (String::new(), words.as_str());
+            while let Some((before, (inside, after))) = rest
+                .split_once('`')
+                .and_then(|(before, open)| Some((before, open.split_once('`')?)))
+            {
+                let is_of_source = before.ends_with("source ") || before.ends_with("source's ");
+                match (spell(inside).filter(|_| !is_of_source), before.strip_suffix("set ")) {
+                    (Some(flag), Some(before)) => done.extend([before, "give ", &flag]),
+                    (Some(flag), None) => done.extend([before, &flag]),
+                    (None, _) => done.extend([before, "`", inside, "`"]),
+                }
+                rest = after;
+            }
+            *words = done + rest;
+        }
+    }
+
     pub(super) fn mentions_secret(&self, redactor: &Redactor) -> bool {
         self.0.iter().any(|piece| matches!(piece, Piece::Value(it, _) if it.is_hidden(redactor)))
     }

@@ -2,14 +2,9 @@
 
 use std::fmt;
 
-use serde::Deserialize;
-
 /// The format of a string.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// An image reference, with the keys registry, repository, name, tag and digest.
-    Image,
     /// Strict JSON.
     Json,
     /// YAML, or JSON, which stays JSON.
@@ -55,7 +50,7 @@ impl Format {
 
     /// Whether every scalar is a string, so that there are no types to choose among.
     pub fn has_only_text(self) -> bool {
-        matches!(self, Self::Image | Self::Properties | Self::Env | Self::Ini)
+        matches!(self, Self::Properties | Self::Env | Self::Ini)
     }
 }
 
@@ -74,7 +69,6 @@ pub fn is_script_or_prose(name: &str, text: &str) -> bool {
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Image => "an image reference",
             Self::Json => "JSON",
             Self::Yaml => "YAML",
             Self::Toml => "TOML",

@@ -3,7 +3,6 @@
 mod assignments;
 mod env;
 mod format;
-pub mod image;
 mod ini;
 mod parsed;
 mod properties;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::format::Format;
 use super::syntax::{ParsedText, Syntax};
-use super::{assignments, env, image, ini, properties, toml, yaml};
+use super::{assignments, env, ini, properties, toml, yaml};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::text::{Budget, Limit, Text, base64, lines};
 use crate::tree::{Codec, Node, OpenString};
@@ -34,11 +34,8 @@ impl Embedded {
         let text = Text::unnamed(if is_base64 { decode_base64(string)? } else { stored.into() });
         Limit::ValueSize.check(text.content.len())?;
         let (syntax, mut documents) =
-            parse_as(format, &text, budget).map_err(|error| match format {
-                Format::Image => image::not_a_reference(string),
-                _ => unparsable(&error, format, &text),
-            })?;
-        if documents.iter().all(|root| root.kind().is_some())
+            parse_as(format, &text, budget).map_err(|error| unparsable(&error, format, &text))?;
+        if documents.iter().all(|root| root.is_scalar())
             && documents.iter().any(|root| !root.is_null())
         {
             return Ok(None);
@@ -79,8 +76,8 @@ impl Embedded {
     }
 
     /// See [`Syntax::conform`].
-    pub fn conform(&self, keys: &[&str], value: Node, merges: bool) -> Result<Node> {
-        let conformed = self.syntax.conform(keys, value, merges);
+    pub fn conform(&self, keys: &[&str], value: Node) -> Result<Node> {
+        let conformed = self.syntax.conform(keys, value);
         conformed.map_err(|fault| fault.context(format!("in {}", self.format)))
     }
 
@@ -112,8 +109,8 @@ impl Codec for Embedded {
         if text.content == self.text.content {
             return Ok(self.string.text().unwrap_or_default().to_owned());
         }
-        // YAML is read back by its own writer, and the keys of an image depend on each other.
-        let needs_check = !self.format.is_yaml_or_json() && self.format != Format::Image;
+        // YAML is read back by its own writer.
+        let needs_check = !self.format.is_yaml_or_json();
         let reads_back =
             || parse_as(self.format, &text, &Budget::default()).is_ok_and(|(_, it)| it == edited);
         if needs_check && !reads_back() {
@@ -127,7 +124,6 @@ impl Codec for Embedded {
 
 fn parse_as(format: Format, text: &Arc<Text>, budget: &Budget) -> Result<ParsedText, SyntaxError> {
     match format {
-        Format::Image => image::parse(text),
         Format::Json | Format::Yaml => yaml::parse(text, format == Format::Json, budget),
         Format::Toml => toml::parse(text, budget),
         Format::Properties => assignments::parse(text, &properties::Properties, budget),

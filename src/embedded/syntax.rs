@@ -14,9 +14,8 @@ pub type ParsedText = (Box<dyn Syntax>, Vec<Node>);
 pub trait Syntax: Debug + Send + Sync {
     fn write(&self, original: &[Node], edited: &[Node]) -> Result<String>;
 
-    /// `value` as the format can hold it under `keys`. If it `merges`, a null in a map is not
-    /// written but removes its key.
-    fn conform(&self, keys: &[&str], value: Node, merges: bool) -> Result<Node>;
+    /// `value` as the format can hold it under `keys`.
+    fn conform(&self, keys: &[&str], value: Node) -> Result<Node>;
 
     /// A note, if other readers may not see under `keys` what we read or have `written` there.
     fn caution(&self, _keys: &[&str], _written: Option<&Node>) -> Option<Diagnostic> {

@@ -65,7 +65,7 @@ impl Syntax for Stream {
         Ok(Stream::write(self, edited)?.joined())
     }
 
-    fn conform(&self, _: &[&str], value: Node, _: bool) -> Result<Node> {
+    fn conform(&self, _: &[&str], value: Node) -> Result<Node> {
         if !self.is_json() {
             return Ok(value);
         }

@@ -1,10 +1,10 @@
 //! The main flow: for each rule its value, for each target its resources, and for each path the edit.
 
-use super::compose::ValueProvider;
+use super::locate::{self, Tally};
 use super::state::State;
-use super::tally::Tally;
 use super::task::Task;
-use super::{aliases, edit, env, select};
+use super::value::ValueProvider;
+use super::{checks, edit};
 use crate::config::plan::Rule;
 use crate::diagnostic::Result;
 
@@ -13,10 +13,7 @@ pub fn apply(state: &mut State<'_>) -> Result<()> {
     for rule in &state.plan.rules {
         apply_rule(state, rule)?;
     }
-    aliases::note_spelled_out(state);
-    state.close_strings()?;
-    env::warn_of_two_values(state);
-    Ok(())
+    state.store.finish(&mut state.report)
 }
 
 fn apply_rule<'a>(state: &mut State<'a>, rule: &'a Rule) -> Result<()> {
@@ -24,10 +21,19 @@ fn apply_rule<'a>(state: &mut State<'a>, rule: &'a Rule) -> Result<()> {
     let Some(mut values) = ValueProvider::read(state, rule)? else { return Ok(()) };
     for target in &rule.targets {
         let mut tally = Tally::new(target, values.deletes());
-        for position in select::for_target(state, target, &mut tally) {
-            for (number, (origin, path)) in target.paths.iter().enumerate() {
-                let task = Task { target, origin, path, number, position };
-                edit::run(state, &task, &mut values, &mut tally)?;
+        for position in locate::resources(state, target, &mut tally) {
+            for task in Task::all(target, position) {
+                let fields = locate::fields(state, &task, &values, &mut tally)?;
+                values
+                    .fixed()
+                    .into_iter()
+                    .for_each(|it| checks::undecoded_variables(state, &task, it));
+                let changes = edit::changes(state, &task, fields, &mut tally)?;
+                let changes_source = values.is_changed_by(position, &changes);
+                state.store.apply(&task, changes, &mut state.report)?;
+                if changes_source {
+                    values.read_again(state)?;
+                }
             }
         }
         tally.finish(state)?;

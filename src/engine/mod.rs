@@ -1,41 +1,20 @@
 //! Applies a plan to resources. It sees no files, flags or config syntax.
 //!
-//! `apply` has the whole flow. `source`, `steps` and `compose` make a rule's value, `select` and
-//! `find` choose its fields, `field` works out what each should hold, and `commit` changes
-//! the tree.
+//! `apply` has the whole flow, and the folders are its stages: `value` makes a rule's value,
+//! `locate` finds its fields, `edit` works out the changes with the help of `typing`, and `store`
+//! makes them once they have passed the `checks`.
 
-mod aliases;
 mod apply;
-mod closing;
-mod coerce;
-mod commit;
-mod compose;
+mod checks;
 mod edit;
-mod encrypted;
-mod env;
-mod field;
-mod find;
-mod kustomize_typing;
-mod lists;
-mod merge;
-mod missing;
-mod new_keys;
-mod notes;
-mod part;
+mod locate;
 mod query;
 mod report;
-mod select;
-mod source;
 mod state;
-mod steps;
-mod strings;
-mod tally;
+mod store;
 mod task;
-mod transform;
 mod typing;
-mod undecoded;
 mod value;
-mod variables;
 
 pub use apply::apply;
 pub use query::query;

@@ -1,9 +1,8 @@
 //! Reads fields instead of writing them, for `get`.
 
-use super::source::Lookup;
+use super::locate::{self, IfAbsent, Tally};
 use super::state::State;
-use super::tally::Tally;
-use super::{select, steps};
+use super::value::{Lookup, run_steps};
 use crate::diagnostic::{Result, message};
 use crate::tree::Node;
 
@@ -13,16 +12,16 @@ pub fn query(state: &mut State<'_>) -> Result<Vec<Node>> {
     for rule in &state.plan.rules {
         for (source, target) in rule.sources.iter().zip(&rule.targets) {
             let mut tally = Tally::new(target, false);
-            for position in select::for_reading(state, target, &mut tally) {
-                let lookup = Lookup { is_lenient: true, ..Lookup::new(source, Some(position)) };
+            for position in locate::resources_to_read(state, target, &mut tally) {
+                let lookup =
+                    Lookup { if_absent: IfAbsent::Count, ..Lookup::new(source, Some(position)) };
                 let (matches, misses) = lookup.matches(state)?;
                 tally.record(0, position, !matches.is_empty(), misses);
                 for (place, node) in matches {
-                    let resource = &state.resources[position];
+                    let resource = &state.store[position];
                     let field = place.spell(&resource.root);
-                    let value =
-                        steps::run(source, node, place.inner().is_some(), &mut state.report)
-                            .map_err(|fault| fault.context(message!("{} {}", resource, field)))?;
+                    let value = run_steps(source, node, !place.is_direct(), &mut state.report)
+                        .map_err(|fault| fault.context(message!("{} {}", resource, field)))?;
                     let found =
                         || message!("found in {} at {} {}", resource.file(), resource, field);
                     state.report.explain(&source.origin, found);

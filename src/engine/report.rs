@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::task::Task;
 use crate::config::Origin;
-use crate::diagnostic::{Diagnostic, Message, Severity};
-use crate::krm::SecretLog;
+use crate::diagnostic::{Diagnostic, Message, Severity, message};
+use crate::krm::{Resource, SecretLog, host_annotations};
+use crate::path::Place;
+use crate::tree::Node;
 
 /// One mistake in a rule can warn about every resource.
 const MOST_SHOWN: usize = 200;
@@ -53,10 +56,42 @@ impl Report {
         }
     }
 
+    pub fn add_all(
+        &mut self,
+        remarks: impl IntoIterator<Item = Diagnostic>,
+        complete: impl Fn(Diagnostic) -> Diagnostic,
+    ) {
+        remarks.into_iter().for_each(|remark| self.add(remark, &complete));
+    }
+
     pub fn explain(&mut self, origin: &Origin, line: impl FnOnce() -> Message) {
         if let Some(lines) = &mut self.explanation {
             lines.push(origin.blame(Diagnostic::info(line())));
         }
+    }
+
+    pub fn explain_change(
+        &mut self,
+        task: &Task<'_>,
+        resource: &Resource<'_>,
+        place: &Place,
+        old: Option<&Node>,
+        new: Option<&Node>,
+    ) {
+        self.explain(task.origin, || {
+            let [old, new] =
+                [old, new].map(|it| host_annotations::strip(&place.steps, it?.clone()));
+            let show = |node: &Option<Node>| {
+                node.as_ref().map_or_else(|| message!("(none)"), Node::show_whole)
+            };
+            let field = message!("{} {}", resource, place.spell(&resource.root));
+            if old == new {
+                return message!("{} is unchanged: {}", field, show(&new));
+            }
+            // A field that is given a secret probably held an older one.
+            let old = old.map(|old| old.secret_if(new.as_ref().is_some_and(Node::holds_secret)));
+            message!("{}: {} -> {}", field, show(&old), show(&new))
+        });
     }
 
     pub fn finish(

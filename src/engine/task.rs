@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, message};
 use crate::krm::Resource;
 use crate::path::{Path, Place};
 
+#[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub target: &'a Target,
     pub origin: &'a Origin,
@@ -13,9 +14,22 @@ pub struct Task<'a> {
     /// Which of the target's paths it is.
     pub number: usize,
     pub position: usize,
+    /// The path did not lead to the fields. They change because an anchor did.
+    pub is_for_aliases: bool,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    pub fn all(target: &'a Target, position: usize) -> impl Iterator<Item = Self> {
+        target.paths.iter().enumerate().map(move |(number, (origin, path))| Self {
+            target,
+            origin,
+            path,
+            number,
+            position,
+            is_for_aliases: false,
+        })
+    }
+
     /// Names the rule, the resource and the path, and the field if a wildcard leaves that open.
     pub fn blame(
         &self,
@@ -25,8 +39,13 @@ impl Task<'_> {
     ) -> Diagnostic {
         let field = place.map_or_else(|| self.path.to_string(), |it| it.spell(&resource.root));
         let is_open = place.is_some() && (self.path.gathers_from(0) || self.path.searches());
-        let exact = if is_open { format!(" (at {field})") } else { String::new() };
-        let fault = fault.context(message!("{} {}{}", resource, self.path, exact));
+        let fault = fault.context(match is_open {
+            _ if self.is_for_aliases => {
+                message!("{} {} (an alias that follows {})", resource, field, self.path)
+            }
+            true => message!("{} {} (at {})", resource, self.path, field),
+            false => message!("{} {}", resource, self.path),
+        });
         self.origin.blame(resource.blame(fault, field, place.unwrap_or(&Place::default())))
     }
 }

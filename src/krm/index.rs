@@ -1,7 +1,7 @@
 //! The resources of a run, indexed so that a selector need not try them all.
 
 use std::borrow::Cow;
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 
 use ecow::EcoString;
 use foldhash::HashMap;
@@ -11,6 +11,7 @@ use super::resource::Resource;
 use super::selector::{IdTest, Selector, without_hash};
 use crate::diagnostic::{Diagnostic, listed, nearest};
 use crate::embedded::Format;
+use crate::tree::Node;
 
 const CRD: &str = "CustomResourceDefinition";
 
@@ -149,11 +150,21 @@ impl<'a> Resources<'a> {
         });
     }
 
-    /// This has to be called after an edit to a CRD, or to the kind or the metadata of any resource.
-    pub fn reindex(&mut self, position: usize) {
-        for (column, rows) in &mut self.columns {
-            column.record(&self.all[position], position, rows);
+    /// Lets `change` edit a root. Unless that `may_rename` the resource, it is not indexed again.
+    pub fn edit<T>(
+        &mut self,
+        position: usize,
+        may_rename: bool,
+        change: impl FnOnce(&mut Node) -> T,
+    ) -> T {
+        let resource = &mut self.all[position];
+        let result = change(&mut resource.root);
+        if may_rename || is_crd(resource) {
+            self.columns
+                .iter_mut()
+                .for_each(|(column, rows)| column.record(resource, position, rows));
         }
+        result
     }
 
     /// Adds to `fault` what comes nearest to a selector that matches nothing.
@@ -201,11 +212,5 @@ impl<'a> Deref for Resources<'a> {
 
     fn deref(&self) -> &Self::Target {
         &self.all
-    }
-}
-
-impl DerefMut for Resources<'_> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.all
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::parse::parse_stream;
-use super::resource::{Provenance, Resource};
+use super::resource::{Input, Resource};
 use super::secrets::{self, Scope};
 use super::{host_annotations, mask};
 use crate::diagnostic::{Diagnostic, Redactor, Result};
@@ -70,7 +70,7 @@ impl Manifest {
         let mut resources = Vec::with_capacity(self.roots.len());
         for (position, root) in self.roots.iter().enumerate() {
             let document = documents.next();
-            let provenance = Provenance {
+            let input = Input {
                 text: &self.text,
                 file: self.file.as_deref(),
                 offset: document.map_or(0, |it| it.offset),
@@ -80,9 +80,9 @@ impl Manifest {
                 implied: None,
             };
             if self.is_blank(position) {
-                resources.push(Resource::new(root, provenance));
+                resources.push(Resource::new(root, input));
             } else {
-                gather(root, provenance, &mut resources);
+                gather(root, input, &mut resources);
             }
         }
         resources
@@ -133,21 +133,19 @@ fn items(root: &Node) -> Option<&[Node]> {
     root.get("items").filter(|_| is_wrapper)?.as_list()
 }
 
-fn gather<'a>(root: &'a Node, provenance: Provenance<'a>, resources: &mut Vec<Resource<'a>>) {
+fn gather<'a>(root: &'a Node, input: Input<'a>, resources: &mut Vec<Resource<'a>>) {
     let Some(items) = items(root) else {
-        return resources.extend(root.kind().is_none().then(|| Resource::new(root, provenance)));
+        return resources.extend((!root.is_scalar()).then(|| Resource::new(root, input)));
     };
     let kind = root.text_of("kind").and_then(|kind| kind.strip_suffix("List"));
     let kind = kind.filter(|kind| !matches!(*kind, "" | "Resource"));
     let implied = kind.map(|kind| (root.text_of("apiVersion").unwrap_or_default(), kind));
-    items.iter().for_each(|item| gather(item, Provenance { implied, ..provenance }, resources));
+    items.iter().for_each(|item| gather(item, Input { implied, ..input }, resources));
 }
 
 fn refill(root: &Node, edited: &mut impl Iterator<Item = Node>) -> Node {
     let Some(items) = items(root) else {
-        return root
-            .kind()
-            .is_none()
+        return (!root.is_scalar())
             .then(|| edited.next())
             .flatten()
             .unwrap_or_else(|| root.clone());

@@ -1,5 +1,6 @@
 //! What Kubernetes, the function hosts and the tools around them mean by a document.
 
+mod aliases;
 mod envelope;
 mod glob;
 pub mod host_annotations;
@@ -7,6 +8,7 @@ mod index;
 pub mod labels;
 mod manifest;
 mod mask;
+mod pairing;
 mod parse;
 mod resource;
 mod schema;
@@ -15,11 +17,13 @@ pub mod secrets;
 mod selector;
 pub mod sops;
 
+pub use aliases::Aliases;
 pub use envelope::ResourceList;
 pub use glob::FileGlob;
 pub use index::Resources;
 pub use labels::{MetadataMap, Requirements};
 pub use manifest::Manifest;
+pub use pairing::pair;
 pub use parse::{parse_stream, syntax_fault};
 pub use resource::Resource;
 pub use schema::{FieldType, Schema, Schemas};

@@ -22,7 +22,7 @@ pub struct Resource<'a> {
     pub root: Node,
     /// Rules may read it, but it is neither edited nor printed.
     pub is_read_only: bool,
-    pub provenance: Provenance<'a>,
+    pub input: Input<'a>,
     /// The tree as it was read.
     pub original: &'a Node,
     embeds_secret: OnceLock<bool>,
@@ -30,7 +30,7 @@ pub struct Resource<'a> {
 
 /// Where a resource was read from.
 #[derive(Clone, Copy)]
-pub struct Provenance<'a> {
+pub struct Input<'a> {
     pub text: &'a Arc<Text>,
     /// The file's path from the working directory, if we opened it.
     pub file: Option<&'a str>,
@@ -53,11 +53,11 @@ pub struct ResourceName<'a> {
 }
 
 impl<'a> Resource<'a> {
-    pub fn new(original: &'a Node, provenance: Provenance<'a>) -> Self {
+    pub fn new(original: &'a Node, input: Input<'a>) -> Self {
         Self {
             root: original.clone(),
             is_read_only: false,
-            provenance,
+            input,
             original,
             embeds_secret: OnceLock::new(),
         }
@@ -69,11 +69,11 @@ impl<'a> Resource<'a> {
 
     /// The file that it came from: the one that we opened, or else the one that a host names.
     pub fn file(&self) -> &str {
-        self.provenance.file.or_else(|| self.recorded("path")).unwrap_or(STDIN)
+        self.input.file.or_else(|| self.recorded("path")).unwrap_or(STDIN)
     }
 
     pub fn api_version(&self) -> &str {
-        let implied = self.provenance.implied.map(|(api_version, _)| api_version);
+        let implied = self.input.implied.map(|(api_version, _)| api_version);
         self.root.text_of("apiVersion").or(implied).unwrap_or_default()
     }
 
@@ -84,8 +84,8 @@ impl<'a> Resource<'a> {
 
     /// It is empty if the document has none.
     pub fn kind(&self) -> &str {
-        let own = self.root.text_of("kind").filter(|_| self.provenance.embedded.is_none());
-        own.or(self.provenance.implied.map(|(_, kind)| kind)).unwrap_or_default()
+        let own = self.root.text_of("kind").filter(|_| self.input.embedded.is_none());
+        own.or(self.input.implied.map(|(_, kind)| kind)).unwrap_or_default()
     }
 
     pub fn current(&self) -> ResourceName<'_> {
@@ -168,7 +168,7 @@ impl<'a> Resource<'a> {
     /// TOML, with the keys from its root.
     pub fn document_at<'p>(&'p self, place: &'p Place) -> Option<(&'p Embedded, Vec<&'p str>)> {
         let in_string = place.inner().map(|(embedded, depth)| (embedded, depth + 1));
-        let (embedded, depth) = in_string.or(self.provenance.embedded.map(|file| (file, 0)))?;
+        let (embedded, depth) = in_string.or(self.input.embedded.map(|file| (file, 0)))?;
         Some((
             embedded,
             place.steps[depth..].iter().map(|step| step.key().unwrap_or_default()).collect(),
@@ -177,35 +177,10 @@ impl<'a> Resource<'a> {
 
     /// Fails for a file such as `tsconfig.json`, whose `//` comments YAML takes for parts of keys and values.
     pub fn check_is_read_rightly(&self) -> Result<()> {
-        let claims_json = || self.provenance.file.and_then(Format::of_name) == Some(Format::Json);
-        if self.kind().is_empty() && !self.provenance.is_json && claims_json() {
+        let claims_json = || self.input.file.and_then(Format::of_name) == Some(Format::Json);
+        if self.kind().is_empty() && !self.input.is_json && claims_json() {
             return Err(Diagnostic::error("the file is not strict JSON")
                 .help("remove its comments and trailing commas, or pass over it with --exclude"));
-        }
-        Ok(())
-    }
-
-    /// Fails if an edit took away something that the resource is known by. `before` is its old root.
-    pub fn check_identity(&self, before: &Node) -> Result<()> {
-        let had_kind = before.text_of("kind").is_some() || self.provenance.implied.is_some();
-        if !had_kind || self.provenance.embedded.is_some() {
-            return Ok(());
-        }
-        for keys in [&["apiVersion"][..], &["kind"], &["metadata", "name"], &["metadata"]] {
-            let is_there = |root: &Node| match keys.iter().try_fold(root, |node, key| node.get(key))
-            {
-                Some(node) if keys == ["metadata"] => node.as_map().is_some(),
-                node => node.is_some_and(|it| {
-                    it.kind().is_some() && !it.is_null() && it.text() != Some("")
-                }),
-            };
-            if is_there(before) && !is_there(&self.root) {
-                let lost = keys.join(".");
-                return Err(Diagnostic::error(format!(
-                    "this would leave the resource without {lost}"
-                ))
-                .help("a rule cannot remove apiVersion, kind, metadata or metadata.name"));
-            }
         }
         Ok(())
     }
@@ -224,7 +199,7 @@ impl<'a> Resource<'a> {
     pub fn mention(&self, diagnostic: Diagnostic, field: String) -> Diagnostic {
         let ResourceName { kind, name, namespace } = self.shown();
         let index = self.recorded("index").and_then(|index| index.parse().ok()).unwrap_or(0);
-        let file = self.recorded("path").or(self.provenance.file);
+        let file = self.recorded("path").or(self.input.file);
         let is_secret = self.root.get("apiVersion").is_some_and(Node::is_secret);
         diagnostic.about(Subject {
             api_version: if is_secret { MASK } else { self.api_version() }.to_owned(),
@@ -238,7 +213,7 @@ impl<'a> Resource<'a> {
 
     /// The position `at` in its document. The line is that of the file, and so has the old values.
     pub fn site(&self, at: usize) -> Option<Site> {
-        let Provenance { text, offset, extras, .. } = self.provenance;
+        let Input { text, offset, extras, .. } = self.input;
         let unquoted = Site::new(text, offset + at)?;
         // The earlier values of a repeated key are in the text but not in the tree, so have no mark.
         let has_repeats =

@@ -65,7 +65,7 @@ pub fn mark(node: &mut Node, scope: Scope) {
         Scope::Data if node.as_map().is_none() => node.mark_secret(),
         // Looking first keeps what has no Secret shared with the tree that was read.
         Scope::Outside if !has_secret_inside(node) => {}
-        Scope::Outside if node.kind().is_some() => {
+        Scope::Outside if node.is_scalar() => {
             node.meta_mut().secrecy = node.meta().secrecy.max(Secrecy::Partial);
         }
         scope => match node.map_mut() {
@@ -124,7 +124,7 @@ pub(super) fn mark_replaced(before: &mut Node, after: &Node, is_hidden: &impl Fn
     if before == after || !after.holds(is_hidden) {
         return;
     }
-    if before.shape() != after.shape() || before.kind().is_some() {
+    if before.shape() != after.shape() || before.is_scalar() {
         if before.meta().secrecy != Secrecy::Partial || after.is_wholly_secret() {
             before.mark_secret();
         }

@@ -47,7 +47,7 @@ impl<'a> SopsSettings<'a> {
         if old == Some(new) {
             return Ok(());
         }
-        if let Some(old) = old.filter(|old| old.kind().is_some() || old.shape() != new.shape()) {
+        if let Some(old) = old.filter(|old| old.is_scalar() || old.shape() != new.shape()) {
             refuse_encrypted(old, "overwritten")?;
         }
         let is_plain = new.text().is_some_and(|text| !text.is_empty()) && !is_encrypted(new);

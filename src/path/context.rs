@@ -2,21 +2,30 @@
 
 use std::sync::Arc;
 
-use super::matcher::Matcher;
 use super::place::{Place, Step};
+use super::syntax::Test;
+use super::view::View;
 use crate::diagnostic::Result;
 use crate::embedded::Embedded;
 use crate::tree::{Node, Shape};
 
 #[derive(Clone, Copy)]
 pub enum Mode<'a> {
+    /// `[k=v]` gives only its first match.
     Read(Option<Pairing<'a>>),
+    ReadAll,
     /// With `enters`, a path that ends at a string leads to the documents in it.
     Write {
         creates: bool,
         enters: bool,
     },
     Delete,
+}
+
+impl Mode<'_> {
+    pub fn reads(self) -> bool {
+        matches!(self, Self::Read(_) | Self::ReadAll)
+    }
 }
 
 /// Has the first `shared` segments of a path choose only what they chose on the way to `place`.
@@ -33,18 +42,26 @@ pub struct Entrance<'a> {
     pub is_by_wildcard: bool,
     /// The path does not need a document there, and is as well served by the string itself.
     pub is_optional: bool,
+    /// Only a test is looking, so nothing in the string will be written.
+    pub is_test: bool,
     pub next_key: Option<&'a str>,
 }
 
+/// What a path goes on in when it comes to a string.
+pub enum Inside {
+    Documents(Arc<Embedded>),
+    View(Arc<dyn View>),
+}
+
 pub trait WalkContext {
-    /// The documents in the string at `steps`, or nothing if it is only text. Without a `string`,
+    /// What the string at `steps` holds, or nothing if it is only text. Without a `string`,
     /// it gives an empty document to create there, if that field is known to hold one.
     fn open(
         &mut self,
         steps: &[Step],
         string: Option<&Node>,
         entrance: Entrance<'_>,
-    ) -> Result<Option<Arc<Embedded>>>;
+    ) -> Result<Option<Inside>>;
 
     /// Whether the root is one map in which dots are part of a key.
     fn is_flat(&self) -> bool;
@@ -59,10 +76,5 @@ pub trait WalkContext {
     fn is_searched(&self, steps: &[Step]) -> bool;
 
     /// The positions in the list at `steps` that may match, in order, if fewer than all are known.
-    fn candidates(
-        &mut self,
-        steps: &[Step],
-        items: &[Node],
-        matchers: &[Matcher],
-    ) -> Option<Vec<usize>>;
+    fn candidates(&mut self, steps: &[Step], items: &[Node], tests: &[Test]) -> Option<Vec<usize>>;
 }

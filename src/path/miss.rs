@@ -1,13 +1,12 @@
 //! Says why a path led nowhere.
 
 use super::place::{Place, Step};
-use super::syntax::{Path, Search, Segment, SegmentKind, spell, spell_key};
+use super::syntax::{Path, Search, Segment, SegmentKind, Test, spell, spell_key};
+use super::view::Room;
 use crate::diagnostic::{Diagnostic, Message, listed, message, nearest};
-use crate::embedded::image::PARTS;
 use crate::tree::{Node, ScalarType, Shape};
 
-const START_A_DOCUMENT: &str =
-    "end the path there; to go on inside a string, first write its document, such as \"{}\"";
+const START_A_DOCUMENT: &str = "end the path there; to go on inside a string, first write it whole: an image, or a document such as \"{}\"";
 const EDIT_A_PART: &str = "edit part of it with `delimiter`, `pattern` or `placeholder`; \
                            if it is base64, set `encoding: base64`; `as` names its format";
 /// A search can miss at every node, and a few are enough to find a suggestion among.
@@ -20,11 +19,11 @@ pub struct Miss {
     pub place: Place,
     /// The segment that could not be followed.
     pub segment: usize,
-    pub(super) obstacle: Obstacle,
+    pub(super) kind: MissKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Obstacle {
+pub(super) enum MissKind {
     Absent,
     Scalar,
     /// A key was asked of a list, or an element of a map.
@@ -77,7 +76,7 @@ impl Miss {
     /// Whether the path is wrong for this resource, and not just ahead of what it has.
     pub fn is_wrong_shape(&self, path: &Path) -> bool {
         let is_wildcard = |segment: &Segment| matches!(segment.kind, SegmentKind::All);
-        self.obstacle == Obstacle::Shape && !path.segments[..self.segment].iter().any(is_wildcard)
+        self.kind == MissKind::Shape && !path.segments[..self.segment].iter().any(is_wildcard)
     }
 
     /// Adds what was found, and the likely fix, to `fault`.
@@ -96,40 +95,33 @@ impl Miss {
             fault.clone().found(message!("{} {}", reached, found)).help(help)
         };
         let remedy = if self.can_create(path) { remedies.creatable } else { remedies.uncreatable };
-        let is_in_image = self.place.last_key() == Some("image") && segment.key().is_some();
-        match (self.obstacle, &self.node) {
+        match (self.kind, &self.node) {
             _ if segment.is_foreign => fault.help(format!(
                 "that is another tool's syntax; write {}",
                 path.respelled.as_deref().unwrap_or_default()
             )),
-            (Obstacle::Schema(shape), _) => {
+            (MissKind::Schema(shape), _) => {
                 let found = message!("is missing, and must be {}", shape);
                 match shape {
                     Shape::List => say(found, "choose an element with an index or [name=...]"),
                     Shape::Map => say(found, "name a key of that map"),
-                    _ if is_in_image => say(found, "write the whole `image` first"),
                     _ => say(found, START_A_DOCUMENT).suggest(dotted),
                 }
             }
-            (Obstacle::Gap, node) => {
+            (MissKind::Gap, node) => {
                 let len = node.as_ref().map_or(0, |list| list.children().count());
                 let help = format!("only index {len} can be created; `-` appends");
                 say(message!("has {} elements", len), &help)
             }
-            (Obstacle::Scalar, Some(node)) if is_in_image => say(
-                message!("is {}", node),
-                &format!("an image reference has {}", PARTS.join(", ")),
-            )
-            .suggest(nearest(&segment.spelling, PARTS)),
-            (Obstacle::Scalar, Some(node)) if node.kind() == Some(ScalarType::String) => {
+            (MissKind::Scalar, Some(node)) if node.kind() == Some(ScalarType::String) => {
                 say(message!("is {}, which is text and not a document", node), EDIT_A_PART)
                     .suggest(dotted.filter(|key| key.contains('/')))
             }
-            (Obstacle::Scalar, Some(node)) => say(message!("is {}", node), "end the path there"),
-            (Obstacle::Shape, Some(node)) if node.as_list().is_some() => {
+            (MissKind::Scalar, Some(node)) => say(message!("is {}", node), "end the path there"),
+            (MissKind::Shape, Some(node)) if node.as_list().is_some() => {
                 say(message!("is a list"), "choose elements with an index, [name=...] or *")
             }
-            (Obstacle::Shape, _) => {
+            (MissKind::Shape, _) => {
                 let help = format!("{} needs a list; name a key, or use *", segment.spelling);
                 say(message!("is a map"), &help)
             }
@@ -152,10 +144,12 @@ impl Miss {
         let must_exist = path.segments[..self.segment].last().is_some_and(|previous| {
             matches!(previous.kind, SegmentKind::Search(Search::Descendants | Search::Containers))
         });
+        let room = self.place.view().zip(path.segments[self.segment].key());
         !must_exist
+            && room.is_none_or(|((view, _), key)| view.room(key) != Room::Never)
             && match &path.segments[self.segment].kind {
-                SegmentKind::Match(matchers) => super::matcher::seed(matchers, &[]).is_some(),
-                kind => !matches!(kind, SegmentKind::All | SegmentKind::Search(_)),
+                SegmentKind::Match(matchers) => super::condition::seed(matchers, &[]).is_some(),
+                other => !matches!(other, SegmentKind::All | SegmentKind::Search(_)),
             }
     }
 
@@ -196,7 +190,7 @@ impl Miss {
         };
         let show = |element: &Node| {
             let fields = matchers.iter().filter_map(|matcher| {
-                Some(message!("{}={}", matcher.key, matcher.compared(element)?.show_bare()))
+                Some(message!("{}={}", &*matcher.key, compared(matcher, element)?.show_bare()))
             });
             fields.reduce(|all, next| message!("{} {}", all, next))
         };
@@ -218,9 +212,14 @@ impl Miss {
         }
         let SegmentKind::Match(matchers) = &segment.kind else { return None };
         let [matcher] = matchers.as_slice() else { return None };
-        let values: Vec<_> = node.children().filter_map(|it| matcher.compared(it)).collect();
+        let values: Vec<_> =
+            node.children().filter_map(|it| compared(matcher, it).cloned()).collect();
         let meant = nearest(&matcher.value, values.iter().filter_map(Node::text))?;
         let meant = values.iter().find(|value| value.text() == Some(meant))?;
-        (!matcher.gathers()).then(|| message!("[{}={}]", matcher.key, meant.show_bare()))
+        (!matcher.gathers()).then(|| message!("[{}={}]", &*matcher.key, meant.show_bare()))
     }
+}
+
+fn compared<'n>(test: &Test, element: &'n Node) -> Option<&'n Node> {
+    test.own_field(element).filter(|field| field.text().is_some())
 }

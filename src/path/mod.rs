@@ -1,20 +1,23 @@
 //! Field paths: their syntax, and the one walker that reads, searches, creates and deletes.
 //!
 //! Walking changes nothing. It turns a [`Path`], which may match many fields, into [`Place`]s,
-//! each of which leads to one.
+//! each of which leads to one. A [`Change`] says what is to become of one.
 
+mod change;
+mod condition;
 mod context;
-mod matcher;
 mod miss;
 mod parse;
 mod place;
 mod respell;
 mod syntax;
+mod view;
 mod walk;
 
-pub use context::{Entrance, Mode, Pairing, WalkContext};
-pub use matcher::Matcher;
+pub use change::{Change, Op, make_all};
+pub use context::{Entrance, Inside, Mode, Pairing, WalkContext};
 pub use miss::{Miss, Misses, Remedies};
-pub use place::{Place, Step, keep_outermost, remove_all};
-pub use syntax::{Path, PathSyntax, SegmentKind, spell_key};
+pub use place::{Place, Step, keep_outermost};
+pub use syntax::{Path, PathSyntax, SegmentKind, Test, spell_key};
+pub use view::{PartWrite, Room, View};
 pub use walk::Walk;

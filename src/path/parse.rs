@@ -1,8 +1,7 @@
 //! Parses a path.
 
-use super::matcher::{Matcher, Test};
 use super::respell::{self, is_foreign_start, respelled};
-use super::syntax::{Path, PathSyntax, Search, Segment, SegmentKind};
+use super::syntax::{Comparison, Path, PathSyntax, Search, Segment, SegmentKind, Test};
 use crate::diagnostic::{Diagnostic, Result, quoted};
 use crate::text::{Limit, Pattern, Patterns};
 
@@ -139,7 +138,7 @@ fn chained(inside: &str) -> Vec<&str> {
     parts
 }
 
-fn matcher(text: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Result<Matcher> {
+fn matcher(text: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Result<Test> {
     let sign = equals_sign(text).ok_or_else(|| Diagnostic::error("a matcher needs a `=`"))?;
     let (left, value) = (&text[..sign], &text[sign + 1..]);
     let (key, is_pattern) = left.strip_suffix('~').map_or((left, false), |key| (key, true));
@@ -155,14 +154,15 @@ fn matcher(text: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Result<Ma
             .help(format!("write {}", respell::matcher(left, value))));
     }
     Limit::Depth.check(key.matches('.').count())?;
-    let test = match syntax.has_loose_matchers && !is_negated {
-        _ if is_pattern => Test::Pattern(patterns.unanchored(value)?),
-        false => Test::Exact,
-        true if Pattern::is_literal(value) => Test::Loose(None),
-        true => Test::Loose(Some(patterns.unanchored(value)?)),
+    let comparison = match syntax.has_loose_matchers && !is_negated {
+        _ if is_pattern => Comparison::Pattern(patterns.unanchored(value)?),
+        false => Comparison::Exact,
+        true if Pattern::is_literal(value) => Comparison::Loose(None),
+        true => Comparison::Loose(Some(patterns.unanchored(value)?)),
     };
     let key = unescape(key, "=");
-    Ok(Matcher { keys: split_keys(&key), key, value: unescape(value, "[]"), test, is_negated })
+    let path = Path { segments: split_keys(&key), syntax: PathSyntax::default(), respelled: None };
+    Ok(Test { key: key.into(), path, comparison, value: unescape(value, "[]"), is_negated })
 }
 
 /// Drops the backslash before each of the `special` characters.
@@ -172,12 +172,15 @@ fn unescape(text: &str, special: &str) -> String {
 }
 
 /// The keys of a matcher's dotted key, such as `metadata.labels.[app.kubernetes.io/name]`.
-fn split_keys(mut rest: &str) -> Vec<String> {
+fn split_keys(mut rest: &str) -> Vec<Segment> {
     let mut keys = Vec::new();
     while !rest.is_empty() {
         let (key, after) = rest.split_at(segment_len(rest, rest).unwrap_or(rest.len()));
         let bare = key.strip_prefix('[').and_then(|key| key.strip_suffix(']'));
-        keys.push(unescape(bare.unwrap_or(key), ".[]"));
+        let spelling = unescape(bare.unwrap_or(key), ".[]");
+        let kind =
+            spelling.parse().map_or(SegmentKind::Key((*spelling).into()), SegmentKind::Index);
+        keys.push(Segment { spelling: spelling.into(), kind, is_foreign: false });
         rest = after.strip_prefix('.').unwrap_or_default();
     }
     keys

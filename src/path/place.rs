@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use ecow::{EcoString, EcoVec};
+use ecow::EcoString;
 
 use super::syntax::spell_key;
-use crate::embedded::{Embedded, Format};
+use super::view::View;
+use crate::embedded::Embedded;
 use crate::tree::{Codec, Map, Node, OpenString};
 
 #[derive(Clone, Debug)]
@@ -24,6 +25,11 @@ pub enum Step {
         index: usize,
         embedded: Arc<Embedded>,
     },
+    /// To the whole of a view, or else to the map of its parts.
+    View {
+        view: Arc<dyn View>,
+        is_whole: bool,
+    },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,6 +42,14 @@ pub struct Place {
 }
 
 impl Step {
+    /// Each child of a list or map, with the step to it.
+    pub fn to_children(node: &Node) -> impl Iterator<Item = (Self, &Node)> {
+        let entries = node.as_map().into_iter().flat_map(Map::entries);
+        let items = node.as_list().into_iter().flatten().enumerate();
+        let entries = entries.map(|entry| (Self::Key(entry.key.clone()), &entry.value));
+        entries.chain(items.map(|(index, item)| (Self::Index(index), item)))
+    }
+
     pub fn key(&self) -> Option<&str> {
         if let Self::Key(key) = self { Some(key) } else { None }
     }
@@ -46,7 +60,7 @@ impl Step {
 
     pub fn index(&self) -> Option<usize> {
         match self {
-            Self::Key(_) => None,
+            Self::Key(_) | Self::View { .. } => None,
             Self::Index(index) | Self::Seeded { index, .. } | Self::Document { index, .. } => {
                 Some(*index)
             }
@@ -58,6 +72,9 @@ impl Step {
             Self::Key(key) => node.get(key),
             Self::Index(index) | Self::Seeded { index, .. } => node.as_list()?.get(*index),
             Self::Document { index, embedded } => documents(Some(node), embedded).get(*index),
+            Self::View { view, is_whole } => {
+                Some(if *is_whole { view.whole() } else { view.parts() })
+            }
         }
     }
 
@@ -86,6 +103,7 @@ impl Step {
                 }
                 node.open_mut()?.documents_mut().get_mut(*index)
             }
+            Self::View { .. } => None,
         }
     }
 
@@ -135,6 +153,23 @@ impl Place {
         Self { steps: steps.to_vec(), ..Self::default() }
     }
 
+    pub fn child(&self, key: &str) -> Self {
+        self.then(Step::Key(key.into()))
+    }
+
+    pub fn then(&self, step: Step) -> Self {
+        Self { steps: self.steps.iter().cloned().chain([step]).collect(), ..Self::default() }
+    }
+
+    /// The end of the list that the field is.
+    pub fn at_end(&self) -> Self {
+        Self { appends: true, ..self.clone() }
+    }
+
+    pub fn parent(&self) -> &[Step] {
+        self.steps.split_last().map_or(&[], |(_, parent)| parent)
+    }
+
     pub fn get<'a>(&'a self, root: &'a Node) -> Option<&'a Node> {
         self.steps.iter().try_fold(root, |node, step| step.follow(node))
     }
@@ -161,7 +196,7 @@ impl Place {
     /// The field, created with its parents if need be. A place that a walk of `root` gave leads
     /// somewhere until something is removed from `root`.
     pub fn make<'a>(&self, root: &'a mut Node) -> Option<&'a mut Node> {
-        make(&self.steps, root)
+        self.steps.iter().try_fold(root, |node, step| step.make(node))
     }
 
     pub fn last_key(&self) -> Option<&str> {
@@ -176,9 +211,17 @@ impl Place {
         })
     }
 
-    /// Whether the field is a part of an image reference.
-    pub fn is_in_image(&self) -> bool {
-        self.inner().is_some_and(|(inner, _)| inner.format == Format::Image)
+    /// The view that the field is in, and how many steps lead to the node that holds it.
+    pub fn view(&self) -> Option<(&Arc<dyn View>, usize)> {
+        self.steps.iter().enumerate().rev().find_map(|(at, step)| match step {
+            Step::View { view, .. } => Some((view, at)),
+            _ => None,
+        })
+    }
+
+    /// Whether the field is one of the resource's own, and not inside a string or a view.
+    pub fn is_direct(&self) -> bool {
+        !self.steps.iter().any(|step| matches!(step, Step::Document { .. } | Step::View { .. }))
     }
 
     /// Whether a search after the first `count` ones of the path led here.
@@ -195,7 +238,7 @@ impl Place {
         let spell = |step: &Step| match step {
             Step::Key(key) => Some(spell_key(key)),
             Step::Index(index) | Step::Seeded { index, .. } => Some(index.to_string()),
-            Step::Document { .. } => None,
+            Step::Document { .. } | Step::View { .. } => None,
         };
         self.steps.iter().take_while(is_shown).filter_map(spell).collect::<Vec<_>>().join(".")
     }
@@ -211,41 +254,7 @@ impl Place {
     }
 }
 
-fn make<'a>(steps: &[Step], root: &'a mut Node) -> Option<&'a mut Node> {
-    steps.iter().try_fold(root, |node, step| step.make(node))
-}
-
 /// Drops each of `matches`, which are in the order of the document, that lies inside another.
 pub fn keep_outermost<T>(matches: &mut Vec<T>, place: impl Fn(&T) -> &Place) {
     matches.dedup_by(|next, kept| place(next).steps.starts_with(&place(kept).steps));
-}
-
-/// Removes the fields that one walk found. It goes backwards, so that no removal moves a later one.
-pub fn remove_all(root: &mut Node, places: &[Place]) {
-    fn parent(place: &Place) -> &[Step] {
-        place.steps.split_last().map_or(&[], |(_, parent)| parent)
-    }
-    for siblings in places.chunk_by(|a, b| parent(a) == parent(b)).rev() {
-        let Some(parent) = siblings.first().and_then(|first| make(parent(first), root)) else {
-            continue;
-        };
-        let last_steps = siblings.iter().filter_map(|place| place.steps.last());
-        if let Some(map) = parent.map_mut() {
-            last_steps.filter_map(Step::key).for_each(|key| map.remove(key));
-        } else if let Some(items) = parent.list_mut() {
-            remove_elements(items, &Vec::from_iter(last_steps.filter_map(Step::index)));
-        }
-    }
-}
-
-/// Moving the rest in one piece is many times faster than sifting it, but pays only once.
-fn remove_elements(items: &mut EcoVec<Node>, ascending: &[usize]) {
-    if let &[only] = ascending
-        && only < items.len()
-    {
-        items.remove(only);
-    } else {
-        let mut positions = 0..;
-        items.retain(|_| positions.next().is_some_and(|at| ascending.binary_search(&at).is_err()));
-    }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use ecow::EcoString;
 
-use super::matcher::Matcher;
 use crate::diagnostic::{Message, Phrase};
+use crate::text::Pattern;
 
 /// A path without segments leads to the whole document.
 #[derive(Clone, Debug)]
@@ -40,9 +40,28 @@ pub enum SegmentKind {
     Index(usize),
     Last,
     All,
-    /// The elements that satisfy every one of the matchers.
-    Match(Vec<Matcher>),
+    /// The elements that satisfy every one of the tests.
+    Match(Vec<Test>),
     Search(Search),
+}
+
+/// `k=v` and its relatives.
+#[derive(Clone, Debug)]
+pub struct Test {
+    /// The path as it is written. It is empty if the node itself is tested.
+    pub(super) key: EcoString,
+    pub(super) path: Path,
+    pub(super) comparison: Comparison,
+    pub(super) value: String,
+    pub(super) is_negated: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Comparison {
+    Exact,
+    Pattern(Pattern),
+    /// `[k=v]` as kustomize reads it in a target. A `v` that is plain text needs no pattern.
+    Loose(Option<Pattern>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +98,7 @@ impl Path {
     /// Whether the segments from `start` on choose by wildcard or pattern, and so any number of fields.
     pub fn gathers_from(&self, start: usize) -> bool {
         self.segments.iter().skip(start).any(|segment| match &segment.kind {
-            SegmentKind::Match(matchers) => matchers.iter().any(Matcher::gathers),
+            SegmentKind::Match(tests) => tests.iter().any(Test::gathers),
             kind => matches!(kind, SegmentKind::All),
         })
     }

@@ -124,6 +124,10 @@ impl Node {
         }
     }
 
+    pub fn is_scalar(&self) -> bool {
+        self.kind().is_some()
+    }
+
     pub fn is_null(&self) -> bool {
         self.kind() == Some(ScalarType::Null)
     }

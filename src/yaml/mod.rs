@@ -10,7 +10,7 @@ mod read;
 mod stream;
 mod write;
 
-pub use aliases::AliasUpdate;
+pub use aliases::Borrower;
 pub use join::join;
 pub use read::{Cause, Extras, SyntaxError};
 pub use stream::{Document, Stream};

@@ -53,6 +53,7 @@ fn utf_16_is_read_and_written_back() {
             files.run("krm-replace -c rules.yaml", encode(WEB)).succeeded().bytes,
             encode(&scaled(WEB))
         );
+        files.run("krm-replace -c rules.yaml", &encode(WEB)[2..]).refused(&["byte order mark"]);
     }
 }
 

@@ -147,11 +147,24 @@ fn a_tag_is_promoted_from_one_file_to_another() {
 }
 
 #[test]
-fn beside_a_config_the_commands_are_file_names() {
+fn a_file_named_like_a_command_needs_its_path() {
     let rules = "- {sourceValue: 2, targets: [{select: {file: '*'}, fieldPaths: [replicas]}]}";
     let files = Sandbox::with(&[("rules.yaml", rules), ("set/values.yaml", VALUES)]);
-    for line in ["krm-replace -c rules.yaml set", "krm-replace set -c rules.yaml"] {
-        assert_eq!(files.run(line, "").succeeded().out, VALUES.replace("s: 1", "s: 2"));
-    }
+    let edited = files.run("krm-replace ./set -c rules.yaml", "").succeeded();
+    assert_eq!(edited.out, VALUES.replace("s: 1", "s: 2"));
+    files.run("krm-replace set -c rules.yaml", "").exited(2, &[]);
     files.run("krm-replace --strict set a b", VALUES).exited(2, &["come first"]);
+}
+
+#[test]
+fn help_names_flags_for_a_one_liner_and_keys_for_a_config() {
+    let input = "a: {b: 1}\n";
+    let flags = Sandbox::new().run("krm-replace set a x", input).refused(&["--coerce keep"]);
+    assert!(!flags.err.contains("coerce: keep"), "{}", flags.err);
+    let rules = "- {sourceValue: x, targets: [{select: {file: '*'}, fieldPaths: [a]}]}";
+    crate::support::replace(rules, input).refused(&["`coerce: keep`"]);
+    let two = "a: 1\n---\nb: 1\n";
+    Sandbox::new()
+        .run("krm-replace set --overwrite false a 2", two)
+        .refused(&["--overwrite false"]);
 }

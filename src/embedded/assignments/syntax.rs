@@ -28,7 +28,7 @@ impl Syntax for AssignmentFile {
         })
     }
 
-    fn conform(&self, path: &[&str], value: Node, merges: bool) -> Result<Node> {
+    fn conform(&self, path: &[&str], value: Node) -> Result<Node> {
         let unwritable =
             |what: &dyn Phrase| Diagnostic::error(message!("{} cannot be written", what));
         let deepest = 1 + usize::from(self.format.has_sections());
@@ -39,12 +39,8 @@ impl Syntax for AssignmentFile {
             _ if path.len() > deepest => Err(unwritable(&"a key that deep")
                 .help("put a key with dots in brackets: section.[a.b]")),
             Value::Map(map) if path.len() < deepest => {
-                let conform = |(key, value): (&str, &Node)| match merges && value.is_null() {
-                    true => Ok((key.to_owned(), value.clone())),
-                    false => Ok((
-                        key.to_owned(),
-                        self.conform(&[path, &[key]].concat(), value.clone(), merges)?,
-                    )),
+                let conform = |(key, value): (&str, &Node)| {
+                    Ok((key.to_owned(), self.conform(&[path, &[key]].concat(), value.clone())?))
                 };
                 map.iter().map(conform).collect::<Result<Map>>().map(Node::map)
             }

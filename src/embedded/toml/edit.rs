@@ -215,7 +215,7 @@ impl TomlEditor<'_> {
             }
             _ => {}
         }
-        let is_collection = old.kind().is_none() && old.shape() == new.shape();
+        let is_collection = !old.is_scalar() && old.shape() == new.shape();
         let collection = Members { text: self.text, members: &members, floor: span.start };
         let lists_members = !members.is_empty() && is_collection;
         if members.iter().any(Member::is_keep) {

@@ -45,14 +45,8 @@ impl Syntax for Toml {
         })
     }
 
-    fn conform(&self, _: &[&str], value: Node, merges: bool) -> Result<Node> {
-        match value.as_map().filter(|_| merges) {
-            Some(map) => map
-                .iter()
-                .filter(|(_, child)| !child.is_null())
-                .try_for_each(|(_, child)| self.conform(&[], child.clone(), true).map(drop))?,
-            None => drop(spell::value(&value)?),
-        }
+    fn conform(&self, _: &[&str], value: Node) -> Result<Node> {
+        spell::value(&value)?;
         with_switches_as_booleans(&value)
     }
 }

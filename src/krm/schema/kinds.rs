@@ -17,7 +17,7 @@ impl Schemas {
         let resource = &resources[position];
         if resource.is_kustomization() {
             return Schema::builtin(&builtin::KUSTOMIZATION);
-        } else if resource.provenance.embedded.is_some() {
+        } else if resource.input.embedded.is_some() {
             return Schema::embedded();
         } else if resource.kind().is_empty() {
             return Schema::default();

@@ -112,7 +112,7 @@ impl Schema {
         match step {
             Step::Key(key) => self.key(key),
             Step::Index(_) | Step::Seeded { .. } => self.element(),
-            Step::Document { .. } => Self::embedded(),
+            Step::Document { .. } | Step::View { .. } => Self::embedded(),
         }
     }
 

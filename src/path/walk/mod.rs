@@ -1,14 +1,13 @@
 //! Finds the places that a path leads to.
 //!
-//! `segments` takes one step at a time, `search` takes as many as it needs, and `strings` goes on
-//! inside a string. All three keep track of where they are in one `walker`.
+//! `segments` takes one step at a time, `search` takes as many as it needs, `strings` goes on
+//! inside a string, and `probe` decides a test. All keep track of where they are in one `walker`.
 
+mod probe;
 mod search;
 mod segments;
 mod strings;
 mod walker;
-
-use foldhash::HashSet;
 
 pub use self::walker::Walk;
 use self::walker::Walker;
@@ -20,16 +19,8 @@ use crate::tree::Node;
 
 impl Path {
     pub fn walk(&self, root: &Node, mode: Mode<'_>, context: &mut dyn WalkContext) -> Result<Walk> {
-        let mut walker = Walker {
-            path: self,
-            mode,
-            creates: matches!(mode, Mode::Write { creates: true, .. }),
-            must_exist: None,
-            here: Place { steps: Vec::with_capacity(self.segments.len()), ..Place::default() },
-            searched: HashSet::default(),
-            walk: Walk { is_search: self.searches(), ..Walk::default() },
-            context,
-        };
+        let here = Place { steps: Vec::with_capacity(self.segments.len()), ..Place::default() };
+        let mut walker = Walker::new(self, mode, here, context);
         walker.document(root, walker.context.is_flat(), 0)?;
         let mut walk = walker.walk;
         // A search finds a shallow match before a deeper one that stands above it.

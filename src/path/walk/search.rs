@@ -2,7 +2,7 @@
 
 use super::walker::Walker;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::path::miss::Obstacle;
+use crate::path::miss::MissKind;
 use crate::path::place::Step;
 use crate::path::syntax::Search;
 use crate::tree::{Map, Node};
@@ -24,7 +24,7 @@ impl Walker<'_> {
         });
         let Some(way) = paired_way else {
             self.scan(node, search, at)?;
-            return self.miss(Some(node), at, Obstacle::Absent);
+            return self.miss(Some(node), at, MissKind::Absent);
         };
         let found = way.iter().try_fold(node, |node, step| step.follow(node));
         self.here.steps.extend_from_slice(way);
@@ -42,10 +42,8 @@ impl Walker<'_> {
             return Ok(());
         }
         let is_found = match search {
-            Search::Descendants if at + 1 < self.path.segments.len() => node.kind().is_none(),
-            Search::Descendants => {
-                node.kind().is_some() && self.context.is_searched(&self.here.steps)
-            }
+            Search::Descendants if at + 1 < self.path.segments.len() => !node.is_scalar(),
+            Search::Descendants => node.is_scalar() && self.context.is_searched(&self.here.steps),
             Search::PodSpecs | Search::Containers => container_lists(node).next().is_some(),
         };
         if is_found {
@@ -95,9 +93,10 @@ impl Walker<'_> {
                     return walker.visit(Some(list), at);
                 }
                 let only = walker.pinned(at).and_then(Step::index);
-                let all = 0..list.as_list().map_or(0, <[_]>::len);
-                let mut chosen = only.map_or(all, |only| only..only + 1);
-                chosen.try_for_each(|index| walker.below(Step::Index(index), |it| it.arrive(false)))
+                let items = list.as_list().unwrap_or_default();
+                only.map_or(0..items.len(), |only| only..only + 1).try_for_each(|index| {
+                    walker.below(Step::Index(index), |it| it.arrive(items.get(index)))
+                })
             })?;
         }
         Ok(())

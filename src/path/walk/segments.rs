@@ -2,11 +2,12 @@
 
 use super::walker::Walker;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::path::condition;
 use crate::path::context::Mode;
-use crate::path::matcher::{self, Matcher};
-use crate::path::miss::Obstacle;
+use crate::path::miss::MissKind;
 use crate::path::place::Step;
-use crate::path::syntax::{Segment, SegmentKind};
+use crate::path::syntax::{Segment, SegmentKind, Test};
+use crate::path::view::Room;
 use crate::tree::{Map, Node, ScalarType, Shape};
 
 impl Walker<'_> {
@@ -24,15 +25,19 @@ impl Walker<'_> {
                 && string.is_some()
                 && self.follows_wildcard(at)
                 && self.context.shape(&self.here.steps) == Some(Shape::Scalar);
-            return if is_only_text { Ok(()) } else { self.arrive(false) };
+            return if is_only_text { Ok(()) } else { self.arrive(node) };
         };
         let Some(node) = node.filter(|node| !node.is_null()) else {
             return self.create_below(segment, at);
         };
+        if string.is_some() && self.enter(string, at)? { Ok(()) } else { self.follow(node, at) }
+    }
+
+    /// Takes the segment `at` from `node` as it stands, without going inside it if it is a string.
+    pub fn follow(&mut self, node: &Node, at: usize) -> Result<()> {
+        let segment = &self.path.segments[at];
         if node.is_template() {
             self.template(node, at)
-        } else if string.is_some() && self.enter(string, at)? {
-            Ok(())
         } else if let SegmentKind::Search(search) = segment.kind {
             self.search(node, search, at)
         } else if let Some(items) = node.as_list() {
@@ -40,7 +45,7 @@ impl Walker<'_> {
         } else if let Some(map) = node.as_map() {
             self.map(node, map, segment, at)
         } else {
-            self.miss(Some(node), at, Obstacle::Scalar)
+            self.miss(Some(node), at, MissKind::Scalar)
         }
     }
 
@@ -50,7 +55,7 @@ impl Walker<'_> {
 
     fn template(&mut self, node: &Node, at: usize) -> Result<()> {
         if self.walk.is_search || (self.follows_wildcard(at) && !self.creates) {
-            return self.miss(Some(node), at, Obstacle::Scalar);
+            return self.miss(Some(node), at, MissKind::Scalar);
         }
         Err(Diagnostic::error("the path goes on inside an unquoted template, {{ ... }}")
             .help("render the template first, or end the path at its key"))
@@ -60,34 +65,38 @@ impl Walker<'_> {
         let matchers = match &segment.kind {
             SegmentKind::Key(key) => return self.key(node, Step::Key(key.clone()), at, at + 1),
             SegmentKind::All => &[][..],
-            SegmentKind::Match(matchers) if matchers.iter().all(Matcher::is_for_keys) => matchers,
+            SegmentKind::Match(matchers) if matchers.iter().all(Test::is_for_keys) => matchers,
             _ if segment.key().is_some() || (segment.is_dash() && self.path.syntax.is_lenient) => {
                 return self.key(node, Step::Key(segment.spelling.clone()), at, at + 1);
             }
-            _ => return self.miss(Some(node), at, Obstacle::Shape),
+            _ => return self.miss(Some(node), at, MissKind::Shape),
         };
         if let Some(step) = self.pinned(at + 1) {
             return self.key(node, step.clone(), at, at + 1);
         }
         for entry in map.entries() {
-            if matchers.iter().all(|matcher| matcher.matches_key(&entry.key))
+            if matchers.iter().all(|matcher| matcher.passes_key(&entry.key))
                 && !self.context.hides(&self.here.steps, &entry.key)
             {
                 self.descend(Step::Key(entry.key.clone()), Some(&entry.value), at + 1)?;
             }
         }
-        self.miss(Some(node), at, Obstacle::Absent)
+        self.miss(Some(node), at, MissKind::Absent)
     }
 
     pub fn key(&mut self, map: &Node, step: Step, at: usize, next: usize) -> Result<()> {
         if let Some(child) = step.key().and_then(|key| map.get(key)) {
             return self.descend(step, Some(child), next);
         }
-        // An image always has room for a tag and a digest.
-        let is_image = matches!(self.mode, Mode::Write { .. }) && self.here.is_in_image();
+        let creates = match self.here.view().zip(step.key()).map(|((view, _), key)| view.room(key))
+        {
+            Some(Room::Always) => matches!(self.mode, Mode::Write { .. }),
+            None => self.creates_at(at),
+            Some(Room::Never) => false,
+        };
         let is_foreign = self.path.segments[at].is_foreign;
-        if !(self.creates_at(at) || is_image) || (is_foreign && !self.path.syntax.is_lenient) {
-            return self.miss(Some(map), at, Obstacle::Absent);
+        if !creates || (is_foreign && !self.path.syntax.is_lenient) {
+            return self.miss(Some(map), at, MissKind::Absent);
         }
         if is_foreign {
             let spelling = &self.path.segments[at].spelling;
@@ -103,7 +112,7 @@ impl Walker<'_> {
             (SegmentKind::Index(index), _) => Some(*index),
             (SegmentKind::Last, _) if !is_write => items.len().checked_sub(1),
             (SegmentKind::Last, _) if at + 1 == self.path.segments.len() => {
-                return self.arrive(true);
+                return self.record(true);
             }
             (SegmentKind::All | SegmentKind::Match(_), Some(step)) => step.index(),
             (SegmentKind::Match(matchers), None) => return self.matches(Some(node), matchers, at),
@@ -113,47 +122,48 @@ impl Walker<'_> {
                 }
                 None
             }
-            _ => return self.miss(Some(node), at, Obstacle::Shape),
+            _ => return self.miss(Some(node), at, MissKind::Shape),
         };
         match index {
             Some(index) if index < items.len() + usize::from(self.creates_at(at)) => {
                 self.descend(Step::Index(index), items.get(index), at + 1)
             }
-            Some(_) if self.creates_at(at) => self.miss(Some(node), at, Obstacle::Gap),
-            _ => self.miss(Some(node), at, Obstacle::Absent),
+            Some(_) if self.creates_at(at) => self.miss(Some(node), at, MissKind::Gap),
+            _ => self.miss(Some(node), at, MissKind::Absent),
         }
     }
 
-    fn matches(&mut self, list: Option<&Node>, matchers: &[Matcher], at: usize) -> Result<()> {
+    fn matches(&mut self, list: Option<&Node>, matchers: &[Test], at: usize) -> Result<()> {
         let items = list.and_then(Node::as_list).unwrap_or_default();
-        let is_exact = matches!(self.mode, Mode::Delete);
-        let gathers = !self.here.search_ends.is_empty() || matchers.iter().any(Matcher::gathers);
+        let gathers = !self.here.search_ends.is_empty() || matchers.iter().any(Test::gathers);
         let takes_first = matches!(self.mode, Mode::Read(_)) && !gathers;
         let candidates = self.context.candidates(&self.here.steps, items, matchers);
         let all = if candidates.is_some() { 0..0 } else { 0..items.len() };
         let mut has_match = false;
-        'elements: for index in candidates.into_iter().flatten().chain(all) {
+        for index in candidates.into_iter().flatten().chain(all) {
             let Some(item) = items.get(index) else { continue };
-            for matcher in matchers {
-                if !matcher.matches(item, is_exact)? {
-                    continue 'elements;
-                }
-            }
-            self.walk.warnings.extend(matchers.iter().filter_map(|it| it.inexact(item)));
-            has_match = true;
-            self.descend(Step::Index(index), Some(item), at + 1)?;
-            if takes_first {
+            self.below(Step::Index(index), |walker| {
+                let passes = walker.passes(item, matchers)?;
+                has_match |= passes;
+                if passes { walker.visit(Some(item), at + 1) } else { Ok(()) }
+            })?;
+            if has_match && takes_first {
                 break;
             }
         }
         if has_match {
             return Ok(());
         }
-        let Some(seed) = self.creates_at(at).then(|| matcher::seed(matchers, items)).flatten()
+        let Some(seed) = self.creates_at(at).then(|| condition::seed(matchers, items)).flatten()
         else {
-            return self.miss(list, at, Obstacle::Absent);
+            // A message shows what the tests saw, which only a walk can find below an element's keys.
+            let is_deep = self.explains_misses() && !matchers.iter().all(Test::is_shallow);
+            let seen = list.filter(|list| is_deep && !list.is_secret());
+            let seen =
+                seen.map(|_| Node::list(items.iter().map(|it| self.as_tested(it, matchers))));
+            return self.miss(seen.as_ref().or(list), at, MissKind::Absent);
         };
-        self.walk.warnings.extend(matchers.iter().filter_map(Matcher::misnamed));
+        self.walk.warnings.extend(matchers.iter().filter_map(Test::misnamed));
         let step = Step::Seeded { index: items.len(), seed: Box::new(seed.clone()) };
         self.descend(step, Some(&seed), at + 1)
     }
@@ -161,7 +171,7 @@ impl Walker<'_> {
     /// Goes on below a field that is missing or null.
     fn create_below(&mut self, segment: &Segment, at: usize) -> Result<()> {
         if !self.creates || matches!(segment.kind, SegmentKind::All | SegmentKind::Search(_)) {
-            return self.miss(None, at, Obstacle::Absent);
+            return self.miss(None, at, MissKind::Absent);
         }
         if self.enter(None, at)? {
             return Ok(());
@@ -170,18 +180,18 @@ impl Walker<'_> {
         let as_key = |walker: &mut Self, key| walker.key(&Node::null(), Step::Key(key), at, at + 1);
         match (&segment.kind, self.context.shape(&self.here.steps)) {
             (_, Some(shape @ Shape::Scalar)) | (SegmentKind::Key(_), Some(shape @ Shape::List)) => {
-                self.miss(None, at, Obstacle::Schema(shape))
+                self.miss(None, at, MissKind::Schema(shape))
             }
             (SegmentKind::Key(key), _) => as_key(self, key.clone()),
             (SegmentKind::Index(_), Some(Shape::Map)) => as_key(self, segment.spelling.clone()),
             (SegmentKind::Last, None | Some(Shape::Map)) if !is_last => {
                 as_key(self, segment.spelling.clone())
             }
-            (_, Some(Shape::Map)) => self.miss(None, at, Obstacle::Schema(Shape::Map)),
+            (_, Some(Shape::Map)) => self.miss(None, at, MissKind::Schema(Shape::Map)),
             (SegmentKind::Index(0), _) => self.descend(Step::Index(0), None, at + 1),
-            (SegmentKind::Last, _) if is_last => self.arrive(true),
+            (SegmentKind::Last, _) if is_last => self.record(true),
             (SegmentKind::Match(matchers), _) => self.matches(None, matchers, at),
-            _ => self.miss(None, at, Obstacle::Gap),
+            _ => self.miss(None, at, MissKind::Gap),
         }
     }
 }

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use super::walker::{Walk, Walker};
 use crate::diagnostic::Result;
 use crate::embedded::Embedded;
-use crate::path::context::{Entrance, Mode};
+use crate::path::context::{Entrance, Inside, Mode};
 use crate::path::place::{self, Step};
 use crate::path::syntax::{Search, Segment, SegmentKind};
+use crate::path::view::View;
 use crate::tree::Node;
 
 impl Walker<'_> {
-    /// Goes on inside a string, and returns whether it holds documents.
+    /// Goes on inside a string, and returns whether it is more than text.
     pub fn enter(&mut self, string: Option<&Node>, at: usize) -> Result<bool> {
-        if self.here.steps.last().is_none_or(Step::is_document) {
+        if self.here.steps.last().is_none_or(Step::is_document) || self.here.view().is_some() {
             return Ok(false);
         }
         let rest = &self.path.segments[at..];
@@ -23,10 +24,13 @@ impl Walker<'_> {
                 rest,
                 [Segment { kind: SegmentKind::Search(Search::Descendants), .. }]
             ),
+            is_test: self.probe.is_some(),
             next_key: rest.first().and_then(Segment::key),
         };
-        let Some(embedded) = self.context.open(&self.here.steps, string, entrance)? else {
-            return Ok(false);
+        let embedded = match self.context.open(&self.here.steps, string, entrance)? {
+            Some(Inside::Documents(embedded)) => embedded,
+            Some(Inside::View(view)) => return self.view(&view, at).map(|()| true),
+            None => return Ok(false),
         };
         let documents = place::documents(string, &embedded);
         let chosen = match self.pinned(at).filter(|step| step.is_document()) {
@@ -40,6 +44,14 @@ impl Walker<'_> {
             self.inner_document(&embedded, index, &documents[index], at)?;
         }
         Ok(true)
+    }
+
+    /// Goes on in the parts of a view, or ends at its whole.
+    pub fn view(&mut self, view: &Arc<dyn View>, at: usize) -> Result<()> {
+        let is_whole = at == self.path.segments.len()
+            && !matches!(self.mode, Mode::Write { enters: true, .. });
+        let node = if is_whole { view.whole() } else { view.parts() };
+        self.descend(Step::View { view: Arc::clone(view), is_whole }, Some(node), at)
     }
 
     /// The documents that have the path, or else the first that is not empty. A search takes all.

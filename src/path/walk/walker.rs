@@ -4,9 +4,9 @@ use foldhash::HashSet;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::path::context::{Mode, Pairing, WalkContext};
-use crate::path::miss::{Miss, Misses, Obstacle};
+use crate::path::miss::{Miss, MissKind, Misses};
 use crate::path::place::{Place, Step};
-use crate::path::syntax::{Path, SegmentKind};
+use crate::path::syntax::{Path, SegmentKind, Test};
 use crate::text::Limit;
 use crate::tree::Node;
 
@@ -33,10 +33,54 @@ pub struct Walker<'a> {
     /// Where the searches within a search have been, so that none covers a node twice.
     pub searched: HashSet<(usize, Vec<Step>)>,
     pub walk: Walk,
+    /// If the path is that of a test, this gets the fields in place of `walk`.
+    pub probe: Option<Probe<'a>>,
     pub context: &'a mut dyn WalkContext,
 }
 
+/// What the path of a test has led to.
+pub struct Probe<'a> {
+    pub test: &'a Test,
+    /// The field has to equal the test's value, whatever its comparison.
+    pub is_exact: bool,
+    pub first: Option<Node>,
+    pub accepted: Option<Node>,
+}
+
+impl Probe<'_> {
+    /// Compares `field`, which the node at `parent` has under `key`.
+    pub fn see(&mut self, parent: &[Step], key: Option<&str>, field: &Node) -> Result<()> {
+        let field = if field.as_open().is_some() { field.closed()? } else { field.clone() };
+        let is_accepted = match parent.last().zip(key) {
+            Some((Step::View { view, .. }, key)) => self.test.accepts_part(&**view, key, &field),
+            _ if self.is_exact => field.text() == Some(&self.test.value),
+            _ => self.test.accepts(&field),
+        };
+        if is_accepted { &mut self.accepted } else { &mut self.first }.get_or_insert(field);
+        Ok(())
+    }
+}
+
 impl<'a> Walker<'a> {
+    pub fn new(
+        path: &'a Path,
+        mode: Mode<'a>,
+        here: Place,
+        context: &'a mut dyn WalkContext,
+    ) -> Self {
+        Self {
+            path,
+            mode,
+            creates: matches!(mode, Mode::Write { creates: true, .. }),
+            must_exist: None,
+            here,
+            searched: HashSet::default(),
+            walk: Walk { is_search: path.searches(), ..Walk::default() },
+            probe: None,
+            context,
+        }
+    }
+
     /// Does `go_on` one step further down.
     pub fn below(&mut self, step: Step, go_on: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.here.steps.push(step);
@@ -45,23 +89,36 @@ impl<'a> Walker<'a> {
         result
     }
 
-    pub fn arrive(&mut self, appends: bool) -> Result<()> {
+    pub fn arrive(&mut self, node: Option<&Node>) -> Result<()> {
+        match (&mut self.probe, node) {
+            (Some(probe), Some(node)) => probe.see(self.here.parent(), self.here.last_key(), node),
+            (Some(_), None) => Ok(()),
+            (None, _) => self.record(false),
+        }
+    }
+
+    pub fn record(&mut self, appends: bool) -> Result<()> {
         Limit::Matches.check(self.walk.places.len() + 1)?;
         self.walk.places.push(Place { appends, ..self.here.clone() });
         Ok(())
     }
 
-    pub fn miss(&mut self, node: Option<&Node>, at: usize, obstacle: Obstacle) -> Result<()> {
-        let is_passed_over = obstacle == Obstacle::Absent
-            || (obstacle == Obstacle::Scalar && self.follows_wildcard(at))
+    pub fn miss(&mut self, node: Option<&Node>, at: usize, kind: MissKind) -> Result<()> {
+        let is_passed_over = kind == MissKind::Absent
+            || (kind == MissKind::Scalar && self.follows_wildcard(at))
             || self.walk.is_search;
-        let miss = || Miss { node: node.cloned(), place: self.here.clone(), segment: at, obstacle };
+        let miss = || Miss { node: node.cloned(), place: self.here.clone(), segment: at, kind };
         if self.creates && !is_passed_over {
             self.walk.blocked.record(at, miss);
-        } else if self.walk.places.is_empty() {
+        } else if self.explains_misses() {
             self.walk.misses.record(at, miss);
         }
         Ok(())
+    }
+
+    /// Once something is found, or for a test, nobody asks why other branches led nowhere.
+    pub fn explains_misses(&self) -> bool {
+        self.walk.places.is_empty() && self.probe.is_none()
     }
 
     pub fn creates_at(&self, at: usize) -> bool {
@@ -71,7 +128,7 @@ impl<'a> Walker<'a> {
     pub fn follows_wildcard(&self, at: usize) -> bool {
         self.path.segments[..at].last().is_some_and(|previous| match previous.kind {
             SegmentKind::Match(_) => self.here.last_key().is_some(),
-            ref kind => matches!(kind, SegmentKind::All),
+            ref other => matches!(other, SegmentKind::All),
         })
     }
 

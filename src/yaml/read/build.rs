@@ -185,7 +185,7 @@ impl<'a> Builder<'a> {
         within_limits.map_err(|limit| SyntaxError::past(limit, span.start()))?;
         let extras = self.extras();
         extras.aliases.insert(span, node.span());
-        extras.aliased.insert(node.span(), span.start());
+        extras.aliased.insert(node.span());
         if let Some(tag) = extras.properties.get(&node.span()).and_then(|anchored| anchored.tag) {
             extras.properties.insert(
                 span,

@@ -1,6 +1,6 @@
 //! A document as it was read: its tree, and the syntax that the tree has no room for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
@@ -21,8 +21,8 @@ pub struct Parsed {
 pub struct Extras {
     /// The anchored node that each alias stands for.
     pub(in crate::yaml) aliases: HashMap<Span, Span>,
-    /// Where the last alias of each such node starts.
-    pub(in crate::yaml) aliased: BTreeMap<Span, usize>,
+    /// Each such node.
+    pub(in crate::yaml) aliased: BTreeSet<Span>,
     pub(in crate::yaml) properties: HashMap<Span, NodeProperties>,
     /// A map's `<<` entry, which the map itself shows only as the entries that it brings.
     pub(in crate::yaml) merges: HashMap<Span, Entry>,
@@ -47,7 +47,7 @@ impl Extras {
 
     /// Whether an alias stands for the node at `span`.
     pub fn is_aliased(&self, span: Span) -> bool {
-        self.aliased.contains_key(&span)
+        self.aliased.contains(&span)
     }
 
     /// Whether an alias stands for a node within `span`.

@@ -2,7 +2,7 @@
 
 use super::emit::{Dialect, Emitter, LONGEST_SIMPLE_KEY};
 use super::quote;
-use super::writer::{Position, Slot, Writer};
+use super::writer::{Nesting, Slot, Writer};
 use crate::diagnostic::Result;
 use crate::text::{Member, Members, head, lines};
 use crate::tree::{Entry, Map, Node, Respell, ScalarType, Style, Value};
@@ -52,8 +52,8 @@ impl<'a> Writer<'a> {
             dialect: if is_like_json { slot.dialect.max(Dialect::LikeJson) } else { slot.dialect },
         };
 
-        let floor = match slot.position {
-            Position::Block { lead, .. } if column.is_some() => lead,
+        let floor = match slot.nesting {
+            Nesting::Block { lead, .. } if column.is_some() => lead,
             // Comments at the top are about the whole document.
             _ => content,
         };
@@ -172,7 +172,7 @@ impl<'a> Writer<'a> {
             self.node(
                 key,
                 key,
-                Slot { position: Position::Flow { indent: None }, dialect: layout.dialect },
+                Slot { nesting: Nesting::Flow { indent: None }, dialect: layout.dialect },
             )?;
         }
         let colon = lines::skip_trivia(self.text, old.span.end());
@@ -304,11 +304,11 @@ impl<'a> Writer<'a> {
     }
 
     fn slot(&self, start: usize, lead: usize, is_item: bool, layout: Layout) -> Slot<'a> {
-        let position = match layout.column {
-            Some(column) => Position::Block { column, lead, is_item },
-            None => Position::Flow { indent: self.indent(start) },
+        let nesting = match layout.column {
+            Some(column) => Nesting::Block { column, lead, is_item },
+            None => Nesting::Flow { indent: self.indent(start) },
         };
-        Slot { position, dialect: layout.dialect }
+        Slot { nesting, dialect: layout.dialect }
     }
 
     fn indent(&self, at: usize) -> Option<&'a str> {

@@ -228,7 +228,7 @@ impl<'a> Emitter<'a> {
 
     /// A node between brackets. JSON is spread over lines if `indent`, that of this line, is given.
     pub fn flow(&mut self, node: &Node, style: Style, indent: Option<&str>) -> Result<()> {
-        if node.kind().is_some() {
+        if node.is_scalar() {
             return self.inline(node, style, true);
         }
         refuse_template(node)?;

@@ -2,7 +2,7 @@
 
 use super::emit::{Dialect, Lead};
 use super::quote;
-use super::writer::{Position, Slot, Writer};
+use super::writer::{Nesting, Slot, Writer};
 use crate::diagnostic::Result;
 use crate::text::{self, foot, lines};
 use crate::tree::{Node, Respell, ScalarType, Style, Value};
@@ -15,10 +15,9 @@ impl<'a> Writer<'a> {
         }
         let properties = self.kept_properties(old, new);
         let mut emitter = self.emitter(new, slot.dialect);
-        let style =
-            if old.kind().is_some() && new.kind().is_none() { Style::New } else { old.style() };
-        match slot.position {
-            Position::Block { column, lead, is_item } => {
+        let style = if old.is_scalar() && !new.is_scalar() { Style::New } else { old.style() };
+        match slot.nesting {
+            Nesting::Block { column, lead, is_item } => {
                 if self.rewrite_block_scalar(old, new, column, &properties)? {
                     return Ok(());
                 }
@@ -32,16 +31,16 @@ impl<'a> Writer<'a> {
                 self.replace_in_block(old, column, lead, properties + &emitter.out);
                 return Ok(());
             }
-            Position::Flow { indent } => emitter.flow(new, style, indent)?,
-            Position::Root if style == Style::Flow || slot.dialect == Dialect::Json => {
+            Nesting::Flow { indent } => emitter.flow(new, style, indent)?,
+            Nesting::Root if style == Style::Flow || slot.dialect == Dialect::Json => {
                 let is_spread = self.text[old.span().range()].contains('\n');
                 emitter.flow(new, style, is_spread.then_some(""))?;
             }
-            Position::Root => emitter.root(new)?,
+            Nesting::Root => emitter.root(new)?,
         }
         let range = old.span().range();
         let mut text = format!("{properties} {}", emitter.out);
-        if matches!(slot.position, Position::Root) && old.is_null() {
+        if matches!(slot.nesting, Nesting::Root) && old.is_null() {
             let starts_line = lines::own_line(self.text, range.start) == Some(range.start);
             let before = if starts_line { "" } else { "\n" };
             text = [before, &emitter.out, if range.is_empty() { "\n" } else { "" }].concat();

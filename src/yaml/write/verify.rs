@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::emit::Dialect;
-use super::writer::{Position, Slot, Writer};
+use super::writer::{Nesting, Slot, Writer};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Splices, lines};
 use crate::tree::{Node, Respell, ScalarType};
@@ -63,7 +63,7 @@ pub fn rewrite<'t>(
 fn edit(text: &str, document: &Parsed, edited: &Node, drops_overridden: bool) -> Result<String> {
     let mut writer = Writer::new(text, document.extras.as_deref(), drops_overridden);
     let dialect = if document.is_json { Dialect::Json } else { Dialect::Yaml };
-    writer.node(&document.root, edited, Slot { position: Position::Root, dialect })?;
+    writer.node(&document.root, edited, Slot { nesting: Nesting::Root, dialect })?;
     Ok(writer.splices.apply(text)?)
 }
 

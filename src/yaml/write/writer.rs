@@ -11,12 +11,12 @@ use crate::yaml::read::{Extras, NodeProperties};
 /// Where a node stands.
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
-    pub position: Position<'a>,
+    pub nesting: Nesting<'a>,
     pub dialect: Dialect,
 }
 
 #[derive(Clone, Copy)]
-pub enum Position<'a> {
+pub enum Nesting<'a> {
     Root,
     /// After the colon or dash of a member that starts in `column`. `lead` is the position just
     /// past that indicator.

@@ -1,0 +1,75 @@
+//! Warns of an env variable that is left with both `value` and `valueFrom`, which Kubernetes rejects.
+//!
+//! One rule may add the first and a later one remove the second, so this waits for all of them.
+
+use super::proposal::{Memory, Proposal};
+use crate::diagnostic::{Diagnostic, Result, message};
+use crate::engine::report::Report;
+use crate::krm::Resource;
+use crate::path::{Place, Step};
+use crate::tree::Node;
+
+/// Remembers the resource, if the change may concern an env variable.
+pub fn watch<'a>(
+    proposal: &Proposal<'_, 'a>,
+    memory: &mut Memory<'a>,
+) -> Result<Option<Diagnostic>> {
+    let Proposal { task, change, .. } = proposal;
+    let is_in_env = change.place.steps.iter().any(|step| step.key() == Some("env"));
+    if change.node().is_some_and(|new| is_in_env || !new.is_scalar()) {
+        memory.with_edited_env.insert(task.position, task.origin);
+    }
+    Ok(None)
+}
+
+pub fn check_two_values(
+    memory: &Memory<'_>,
+    resources: &[Resource<'_>],
+    report: &mut Report,
+) -> Result<()> {
+    for (&position, origin) in &memory.with_edited_env {
+        let (resource, mut found) = (&resources[position], Vec::new());
+        gather(&resource.root, &mut Vec::new(), &mut found);
+        for place in found {
+            let Some(variable) = place.get(&resource.root) else { continue };
+            // What was so before any rule ran is not ours to report.
+            let is_as_it_was = |old: &Node| {
+                ["value", "valueFrom"].iter().all(|key| old.get(key) == variable.get(key))
+            };
+            if place.get(resource.original).is_some_and(is_as_it_was) {
+                continue;
+            }
+            let name = variable.get("name").cloned().unwrap_or_default();
+            let warning = message!(
+                "{}: the env variable {} has both `value` and `valueFrom`",
+                resource,
+                name
+            );
+            let warning = Diagnostic::warning(warning)
+                .help("delete one of them with a rule, or set `overwrite: false` to keep the one that is there");
+            report.add(warning, |it| {
+                origin.blame(resource.blame(it, place.spell(&resource.root), &place))
+            });
+        }
+    }
+    Ok(())
+}
+
+fn gather(node: &Node, steps: &mut Vec<Step>, found: &mut Vec<Place>) {
+    if !node.holds(&has_two_values) {
+        return;
+    } else if has_two_values(node) && steps.iter().rev().nth(1).and_then(Step::key) == Some("env") {
+        found.push(Place::at(steps));
+    }
+    for (step, child) in Step::to_children(node) {
+        steps.push(step);
+        gather(child, steps, found);
+        steps.pop();
+    }
+}
+
+/// An empty `value` is the same as none to Kubernetes.
+fn has_two_values(node: &Node) -> bool {
+    node.get("valueFrom").is_some_and(|it| !it.is_null())
+        && node.text_of("value").is_some_and(|text| !text.is_empty())
+}

@@ -1,0 +1,41 @@
+//! What may not be written, and what is worth a warning. The store runs these on every change.
+
+mod env;
+mod identity;
+mod keys;
+mod proposal;
+mod sops;
+mod undecoded;
+
+pub use self::keys::impossible_delete;
+use self::proposal::Memory;
+pub use self::proposal::Proposal;
+pub use self::undecoded::undecoded_variables;
+use super::report::Report;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::krm::Resource;
+
+/// An error stops the change. Anything else that is returned is a warning or a note.
+type Check = for<'a> fn(&Proposal<'_, 'a>, &mut Memory<'a>) -> Result<Option<Diagnostic>>;
+
+const CHECKS: [Check; 4] = [identity::check, keys::check, sops::check, env::watch];
+
+#[derive(Default)]
+pub struct Checks<'a>(Memory<'a>);
+
+impl<'a> Checks<'a> {
+    pub fn run(&mut self, proposal: &Proposal<'_, 'a>, report: &mut Report) -> Result<()> {
+        let Proposal { task, resource, change, .. } = proposal;
+        for check in CHECKS {
+            report.add_all(check(proposal, &mut self.0)?, |it| {
+                task.blame(it, resource, Some(&change.place))
+            });
+        }
+        Ok(())
+    }
+
+    /// Checks what one rule may break and a later one mend.
+    pub fn finish(&self, resources: &[Resource<'_>], report: &mut Report) -> Result<()> {
+        env::check_two_values(&self.0, resources, report)
+    }
+}

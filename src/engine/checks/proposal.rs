@@ -1,0 +1,31 @@
+//! What a check is given.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::config::Origin;
+use crate::engine::task::Task;
+use crate::krm::{Resource, Schema};
+use crate::path::Change;
+use crate::text::Patterns;
+use crate::tree::Node;
+
+/// A change that has not been made yet.
+pub struct Proposal<'p, 'a> {
+    pub task: &'p Task<'a>,
+    pub resource: &'p Resource<'a>,
+    /// That of the resource's root.
+    pub schema: &'p Schema,
+    pub change: &'p Change,
+    /// What the change replaces or removes.
+    pub old: Option<&'p Node>,
+}
+
+/// What the checks keep from one change to the next.
+#[derive(Default)]
+pub struct Memory<'a> {
+    pub sops_patterns: Option<Patterns>,
+    /// The resources whose SOPS checksum has had its warning.
+    pub with_stale_checksum: BTreeSet<usize>,
+    /// The resources whose env variables may have changed, each with the last target that did that.
+    pub with_edited_env: BTreeMap<usize, &'a Origin>,
+}

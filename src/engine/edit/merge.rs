@@ -1,0 +1,239 @@
+//! Merges a map into a map as in RFC 7386, or a list into a list element by element.
+
+use foldhash::HashSet;
+
+use super::editor::{Editor, has_rival};
+use super::field::{Field, misfit};
+use crate::config::plan::{Coerce, Typing};
+use crate::diagnostic::{Diagnostic, Result, message};
+use crate::embedded::Format;
+use crate::engine::typing;
+use crate::engine::value::Preparation;
+use crate::krm::{FieldType, Schema, pair};
+use crate::path::{self, Change, Mode, Op, Place, Step, spell_key};
+use crate::tree::{Map, Node, ScalarType, Secrecy, Shape};
+
+pub struct Merge;
+
+impl Editor for Merge {
+    fn changes(&self, field: &mut Field<'_>) -> Result<Vec<Change>> {
+        field.inspect(field.given());
+        let value = prepared(field)?;
+        field.start_from_seed();
+        let (place, old, schema) = (field.place, field.existing, field.schema.clone());
+        let may_reshape = |old: &Node| {
+            old.is_scalar()
+                && (schema.field() != FieldType::Unknown || field.coerce == Some(Coerce::Keep))
+        };
+        if let Some(old) = old.filter(|old| old.shape() != value.shape() && !may_reshape(old)) {
+            return Err(Diagnostic::error(message!("{} cannot be merged into {}", value.shape(), old.shape()))
+                .help("`merge` takes a map into a map, or a list into a list; to append, end the path with `-`"));
+        }
+        let mut merger = Merger { field, changes: Vec::new() };
+        merger.merge(place, &schema, old, &value)?;
+        let (changes, given) = (merger.changes, &field.value.node);
+        if given.text().is_none() || !given.is_wholly_secret() {
+            return Ok(changes);
+        }
+        // The keys of a document in a secret string are part of the secret, so no place may show them.
+        let mut root = field.resource.root.clone();
+        path::make_all(&mut root, &changes)?;
+        let mut merged = place.get(&root).map(Node::detached).unwrap_or_default();
+        merged.meta_mut().secrecy = Secrecy::Secret;
+        Ok(field.change(Op::Set(merged)))
+    }
+
+    fn mode(&self, creates: bool) -> Mode<'static> {
+        Mode::Write { creates, enters: true }
+    }
+
+    /// A string is merged as the document that it holds.
+    fn fits(&self, old: &Node, value: &Node, _: Option<Coerce>) -> bool {
+        !old.is_template()
+            && if value.shape() == Shape::Scalar {
+                !old.is_scalar()
+            } else {
+                old.shape() == value.shape()
+            }
+    }
+
+    fn deletes_for_null(&self) -> bool {
+        true
+    }
+
+    /// Whether a value is there is decided key by key.
+    fn is_taken(&self, place: &Place, root: &Node) -> bool {
+        has_rival(place, root)
+    }
+}
+
+fn prepared(field: &mut Field<'_>) -> Result<Node> {
+    let around = field.resource.document_at(field.place).map(|(it, _)| it.format);
+    let format =
+        field.value.format.or(field.target.strings.format).or(around).unwrap_or(Format::Yaml);
+    let value = field.prepared(Preparation {
+        parses: (field.given().kind() == Some(ScalarType::String)).then_some(format),
+        coerce: field.coerce,
+        coerces_each_scalar: true,
+        encodes: field.encodes(),
+        ..Preparation::default()
+    })?;
+    if value.is_scalar() {
+        let help = "remove `merge`; to append, end the path with `-`";
+        return Err(misfit(
+            "`merge` needs a map, a list or a string that holds one",
+            &field.value.node,
+            help,
+        ));
+    }
+    field.marked(value)
+}
+
+/// Walks the value beside what is there. In each method, `old` and `schema` are those of `place`.
+struct Merger<'m, 'f> {
+    field: &'m mut Field<'f>,
+    changes: Vec<Change>,
+}
+
+impl Merger<'_, '_> {
+    fn merge(
+        &mut self,
+        place: &Place,
+        schema: &Schema,
+        old: Option<&Node>,
+        value: &Node,
+    ) -> Result<()> {
+        let old = old.filter(|old| !old.is_null());
+        let is_top = place.steps.len() == self.field.place.steps.len();
+        match (old, value.as_map(), value.as_list()) {
+            (Some(old), Some(_), _) if old.is_template() => {
+                Err(Diagnostic::error("`merge` would go inside an unquoted template, {{ ... }}")
+                    .help("render the template first, or replace it without `merge`"))
+            }
+            (Some(old), Some(entries), _) if old.as_map().is_some() => {
+                self.entries(place, schema, old, value, entries)
+            }
+            // A list inside a map is replaced.
+            (_, _, Some(items)) if is_top && old.is_none_or(|old| old.as_list().is_some()) => {
+                self.elements(place, schema, old.and_then(Node::as_list), items)
+            }
+            (Some(_), ..) if !self.field.target.overwrites => Ok(()),
+            _ => {
+                let typed = self.typed(&without_nulls(value), schema, old)?;
+                self.push(place, typed, Op::Set)
+            }
+        }
+    }
+
+    fn entries(
+        &mut self,
+        place: &Place,
+        schema: &Schema,
+        old: &Node,
+        value: &Node,
+        entries: &Map,
+    ) -> Result<()> {
+        for (key, new) in entries.iter() {
+            let (place, schema, was) = (place.child(key), schema.key(key), old.get(key));
+            if !self.field.target.overwrites
+                && (new.is_null() || has_rival(&place, &self.field.resource.root))
+            {
+                continue;
+            } else if new.is_null() {
+                self.changes.extend(was.map(|_| Change::new(place, Op::Remove)));
+                continue;
+            }
+            if self.field.target.overwrites && schema.field() == FieldType::Unknown {
+                self.field.note(
+                    was.and_then(|was| reshaped(&value.derive_key(&spell_key(key)), was, new)),
+                );
+            }
+            let named = |fault: Diagnostic| {
+                if value.is_secret() { fault } else { fault.context(spell_key(key)) }
+            };
+            self.merge(&place, &schema, was, new).map_err(named)?;
+        }
+        Ok(())
+    }
+
+    fn elements(
+        &mut self,
+        place: &Place,
+        schema: &Schema,
+        old: Option<&[Node]>,
+        items: &[Node],
+    ) -> Result<()> {
+        let (list, element) = (old.unwrap_or_default(), schema.element());
+        // Elements are compared in the types that they would be written in.
+        let typed =
+            |item: &Node| typing::by_schema(item, &element, None).unwrap_or_else(|_| item.clone());
+        let partners = pair(list, &Vec::from_iter(items.iter().map(typed)));
+        let (mut added, mut seen) = (Vec::new(), HashSet::default());
+        for (number, (item, partners)) in items.iter().zip(partners).enumerate() {
+            let numbered = |fault: Diagnostic| fault.context(format!("element {number}"));
+            if partners.is_empty() {
+                let new = self.typed(&without_nulls(item), &element, None).map_err(numbered)?;
+                added.extend(seen.insert(new.clone()).then_some(new));
+            }
+            for index in partners
+                .into_iter()
+                .filter(|&index| list[index] != *item && item.as_map().is_some())
+            {
+                self.merge(&place.then(Step::Index(index)), &element, Some(&list[index]), item)
+                    .map_err(numbered)?;
+            }
+        }
+        match old {
+            Some(_) if added.is_empty() => Ok(()),
+            Some(_) => {
+                self.push(&place.at_end(), Node::list(added), |it| Op::Insert(list.len(), it))
+            }
+            None => {
+                let list = self.typed(&Node::list(added), schema, None)?;
+                self.push(place, list, Op::Set)
+            }
+        }
+    }
+
+    fn typed(&mut self, value: &Node, schema: &Schema, old: Option<&Node>) -> Result<Node> {
+        let typed = match (self.field.coerce, self.field.target.typing) {
+            (Some(_), _) => return Ok(value.clone()),
+            _ if self.field.place.view().is_some() => return Ok(value.clone()),
+            (None, Typing::Schema) => {
+                typing::by_schema(value, schema, old.filter(|_| !self.field.encodes()))?
+            }
+            (None, Typing::Text) => {
+                let typed = typing::by_schema(value, &schema.labels_only(), old)?;
+                self.field.remarks.extend(typing::doubt(value, &typed, schema));
+                typed
+            }
+        };
+        self.field.note(typing::shortened_number(value, &typed, schema));
+        Ok(typed)
+    }
+
+    fn push(&mut self, place: &Place, node: Node, op: impl FnOnce(Node) -> Op) -> Result<()> {
+        let node = self.field.conformed(place, node)?;
+        self.changes.push(Change::new(place.clone(), op(node)));
+        Ok(())
+    }
+}
+
+/// In a map that is new, null has no key to remove.
+fn without_nulls(value: &Node) -> Node {
+    let mut kept = value.clone();
+    if let Some(map) = kept.map_mut() {
+        map.retain(|key| value.get(key).is_some_and(|it| !it.is_null()));
+        map.iter_mut().for_each(|(_, child)| *child = without_nulls(child));
+    }
+    kept
+}
+
+/// A note, if a field gets another shape although no schema asks for that.
+fn reshaped(key: &Node, old: &Node, new: &Node) -> Option<Diagnostic> {
+    (!old.is_null() && old.shape() != new.shape()).then(|| {
+        let note =
+            message!("`merge` changes {} from {} to {}", key.show_bare(), old.shape(), new.shape());
+        Diagnostic::note(note).help("set `coerce: keep` if that is meant")
+    })
+}

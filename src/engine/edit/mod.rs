@@ -1,0 +1,96 @@
+//! Works out the changes that a value asks of its fields, and makes none of them.
+//!
+//! Each kind of edit is one file with an [`Editor`]. `field` is what they all work with.
+
+mod delete;
+mod editor;
+mod field;
+mod fit;
+mod join;
+mod merge;
+mod part;
+mod replace;
+mod variables;
+
+use std::rc::Rc;
+
+use self::editor::Editor;
+pub use self::editor::Sought;
+use self::field::Field;
+use super::locate::Tally;
+use super::state::State;
+use super::task::Task;
+use super::value::RuleValue;
+use crate::config::plan::{Edit, Target};
+use crate::diagnostic::{Result, message};
+use crate::path::{Change, Mode, Place};
+use crate::tree::Node;
+
+fn editor(edit: &Edit) -> &dyn Editor {
+    match edit {
+        Edit::Replace => &replace::Replace,
+        Edit::Merge => &merge::Merge,
+        Edit::Join(join) => join,
+        Edit::Part(part) => part,
+        Edit::Variables(syntax) => syntax,
+    }
+}
+
+/// Null deletes, unless the edit has a meaning of its own for it.
+fn editor_for<'t>(target: &'t Target, value: &RuleValue) -> &'t dyn Editor {
+    let editor = editor(&target.edit);
+    if value.node.is_null() && editor.deletes_for_null() { &delete::Delete } else { editor }
+}
+
+/// How the paths of a target are to be walked.
+pub fn mode(target: &Target) -> Mode<'static> {
+    editor(&target.edit).mode(target.creates)
+}
+
+/// Whether a field that a search has found can be one that the edit is meant for.
+pub fn fits(target: &Target, old: &Node, value: &RuleValue) -> bool {
+    editor_for(target, value).fits(old, &value.node, value.coerce(target.coerce))
+}
+
+pub fn changes(
+    state: &mut State<'_>,
+    task: &Task<'_>,
+    fields: Vec<(Place, Rc<RuleValue>)>,
+    tally: &mut Tally<'_>,
+) -> Result<Vec<Change>> {
+    if fields.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (schema, mut changes, mut is_found) =
+        (state.store.schema(task.position), Vec::new(), false);
+    let (store, report) = (&state.store, &mut state.report);
+    let resource = &store[task.position];
+    for (place, value) in fields {
+        let editor = editor_for(task.target, &value);
+        let blame = |fault| task.blame(fault, resource, Some(&place));
+        if !task.target.overwrites && editor.is_taken(&place, &resource.root) {
+            let field = || place.spell(&resource.root);
+            report.explain(task.origin, || {
+                message!("{} {}: skipped, because it has a value", resource, field())
+            });
+            continue;
+        }
+        let old = store.field(task.position, &place).map_err(blame)?;
+        let mut field =
+            Field::new(task, resource, &place, old.as_ref(), &value, &schema, &mut report.secrets);
+        let worked_out =
+            editor.changes(&mut field).and_then(|new| field.with_typed_seeds(new, &schema));
+        let Field { remarks, unfilled, .. } = field;
+        unfilled
+            .iter()
+            .for_each(|(name, remark)| tally.leave_behind(name, remark, resource, &place));
+        report.add_all(remarks, blame);
+        let worked_out = worked_out.map_err(blame)?;
+        is_found |= !worked_out.is_empty() || value.node.is_null();
+        changes.extend(worked_out);
+    }
+    if let Some(sought) = editor(&task.target.edit).sought() {
+        tally.record_text(state, task, sought, is_found);
+    }
+    Ok(changes)
+}

@@ -1,0 +1,118 @@
+//! Finds the fields of one task, and pairs each with its value.
+
+use std::rc::Rc;
+
+use super::find::Finder;
+use super::tally::{self, IfAbsent, Tally};
+use crate::config::plan::Optional;
+use crate::diagnostic::{Diagnostic, Result, message};
+use crate::engine::edit;
+use crate::engine::state::State;
+use crate::engine::task::Task;
+use crate::engine::value::{RuleValue, ValueProvider};
+use crate::krm::host_annotations::hides;
+use crate::path::{self, Misses, Mode, Place, Walk};
+
+pub fn fields(
+    state: &mut State<'_>,
+    task: &Task<'_>,
+    values: &ValueProvider<'_>,
+    tally: &mut Tally<'_>,
+) -> Result<Vec<(Place, Rc<RuleValue>)>> {
+    let Task { target, origin, path, position, number, .. } = *task;
+    let mode = if values.deletes() { Mode::Delete } else { edit::mode(target) };
+    let if_absent = IfAbsent::of(target, path.searches());
+    let finder = Finder { position, path, mode, strings: target.strings, if_absent, origin };
+    let Walk { places, misses, blocked, warnings, is_search } = finder.walk(state)?;
+    state.report.add_all(warnings, |it| task.blame(it, &state.store[position], None));
+    let if_absent = IfAbsent::of(target, is_search);
+    if let Some(miss) = blocked.first().filter(|_| if_absent != IfAbsent::Count)
+        && values.at(state, task, &miss.place)?.is_ok()
+    {
+        judge(state, task, &blocked, if_absent, false)?;
+    }
+
+    let (mut fields, mut no_value) = (Vec::with_capacity(places.len()), None);
+    for place in places {
+        match values.at(state, task, &place)? {
+            Ok(value) => fields.push((place, value)),
+            Err(it) => no_value = no_value.or(Some(it)),
+        }
+    }
+    if is_search {
+        fields.retain(|(place, value)| has_right_shape(state, task, place, value, tally));
+        path::keep_outermost(&mut fields, |(place, _)| place);
+    }
+    if !fields.is_empty() {
+        tally.record(number, position, true, Misses::default());
+        return Ok(fields);
+    }
+
+    // Where a source is missing too, that is what is reported.
+    let misses =
+        if if_absent == IfAbsent::Count && blocked.first().is_some() { blocked } else { misses };
+    let miss = misses.first().filter(|_| if_absent != IfAbsent::Count);
+    match (miss.map(|miss| values.at(state, task, &miss.place)).transpose()?, no_value) {
+        (Some(Ok(value)), _) => {
+            judge(state, task, &misses, if_absent, value.node.is_null())?;
+            if values.deletes() {
+                tally.record(number, position, false, misses);
+            }
+        }
+        (_, Some(no_value)) | (Some(Err(no_value)), None) => {
+            no_value.report(state)?;
+            tally.record(number, position, true, Misses::default());
+        }
+        (None, None) if if_absent == IfAbsent::Count => {
+            judge(state, task, &misses, if_absent, values.deletes())?;
+            tally.record(number, position, false, misses);
+        }
+        (None, None) => {}
+    }
+    Ok(fields)
+}
+
+/// A search finds keys by their name alone, and passes over those that hold something else.
+fn has_right_shape(
+    state: &State<'_>,
+    task: &Task<'_>,
+    place: &Place,
+    value: &RuleValue,
+    tally: &mut Tally<'_>,
+) -> bool {
+    let resource = &state.store[task.position];
+    let old = place.get(&resource.root).filter(|old| !old.is_null() && !place.appends);
+    let Some(old) = old.filter(|old| !edit::fits(task.target, old, value)) else { return true };
+    let misfit = || message!("{} {} is {}", resource, place.spell(&resource.root), old.shape());
+    tally.paths[task.number].misfit.get_or_insert_with(misfit);
+    false
+}
+
+/// Fails, or passes over the resource. That there is nothing to delete is no fault.
+fn judge(
+    state: &mut State<'_>,
+    task: &Task<'_>,
+    misses: &Misses,
+    if_absent: IfAbsent,
+    deletes: bool,
+) -> Result<()> {
+    let Task { target, origin, path, position, .. } = *task;
+    let resource = &state.store[position];
+    let is_fault = !deletes || misses.first().is_some_and(|miss| miss.is_wrong_shape(path));
+    if let Some(miss) =
+        (if_absent == IfAbsent::Fail && is_fault).then(|| misses.best(path, hides)).flatten()
+    {
+        let fault = Diagnostic::error(message!("{} has no {}", resource, path));
+        let fault = miss.explain(fault, path, &tally::remedies(target), hides);
+        return Err(origin.blame(resource.blame(fault, path.to_string(), &miss.place)));
+    }
+    state.report.explain(origin, || message!("{}: skipped, because it has no {}", resource, path));
+    if deletes
+        && target.optional == Optional::No
+        && let Some(meant) = misses.iter().find_map(|miss| miss.misspelling(path))
+    {
+        let warning = Diagnostic::warning("there is nothing to delete").suggest(Some(meant));
+        state.report.add(warning, |it| task.blame(it, resource, None));
+    }
+    Ok(())
+}

@@ -1,0 +1,295 @@
+//! What can be said about a target only when it has been through all of its resources.
+
+use std::collections::BTreeMap;
+
+use crate::config::Origin;
+use crate::config::plan::{Optional, Target};
+use crate::diagnostic::{Diagnostic, Message, Result, Severity, listed, message};
+use crate::engine::checks;
+use crate::engine::edit::Sought;
+use crate::engine::state::State;
+use crate::engine::task::Task;
+use crate::krm::Resource;
+use crate::krm::host_annotations::hides;
+use crate::path::{Miss, Misses, Path, Place, Remedies};
+use crate::tree::Node;
+
+/// The misses of so many resources are enough to explain a path by.
+const MOST_MISSES: usize = 1000;
+
+const OPTIONAL: &str = "set `optional: true` if that is fine";
+const ONLY_OPTIONAL: Remedies = Remedies { creatable: OPTIONAL, uncreatable: OPTIONAL };
+
+/// What it means that one resource lacks a path, or has something else there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfAbsent {
+    Fail,
+    /// It is passed over, and counts only if every resource is.
+    Count,
+    Ignore,
+}
+
+impl IfAbsent {
+    pub fn of(target: &Target, is_search: bool) -> Self {
+        match target.optional {
+            Optional::No if !is_search => Self::Fail,
+            Optional::Yes if !is_search => Self::Ignore,
+            _ => Self::Count,
+        }
+    }
+}
+
+pub struct Tally<'a> {
+    target: &'a Target,
+    deletes: bool,
+    /// How many resources `select` matched, and how many of those were not left out.
+    pub matched: usize,
+    pub selected: usize,
+    pub paths: Vec<PathTally>,
+    /// What was looked for within fields that need not have it, and whether some field did.
+    sought: Option<(String, bool)>,
+    /// The variables that `exhaustive` cannot fill in, each with the first place that has it.
+    unfilled: BTreeMap<String, Message>,
+    /// The error about them, which so far only points at the first.
+    first_unfilled: Option<Diagnostic>,
+}
+
+#[derive(Default)]
+pub struct PathTally {
+    has_match: bool,
+    /// Whether some resource lacked the path without that being reported.
+    is_passed_over: bool,
+    misses: Vec<(usize, Misses)>,
+    /// A field that a search found, and that has the wrong shape for the edit.
+    pub misfit: Option<Message>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(target: &'a Target, deletes: bool) -> Self {
+        Self {
+            target,
+            deletes,
+            matched: 0,
+            selected: 0,
+            paths: target.paths.iter().map(|_| PathTally::default()).collect(),
+            sought: None,
+            unfilled: BTreeMap::new(),
+            first_unfilled: None,
+        }
+    }
+
+    /// Records whether the path of this `number` is in the resource at `position`.
+    pub fn record(&mut self, number: usize, position: usize, has_match: bool, misses: Misses) {
+        let tally = &mut self.paths[number];
+        tally.has_match |= has_match;
+        tally.is_passed_over |= !has_match;
+        let depth = |misses: &Misses| misses.first().map(|miss| miss.segment);
+        if tally.has_match {
+            // A miss holds on to part of a tree, which an edit would then have to copy.
+            tally.misses.clear();
+        } else if tally.misses.len() < MOST_MISSES
+            || tally.misses.last().is_some_and(|(_, last)| depth(last) < depth(&misses))
+        {
+            tally.misses.push((position, misses));
+        }
+    }
+
+    /// Records whether the fields of a task had what its edit looks for in their text.
+    pub fn record_text(
+        &mut self,
+        state: &mut State<'_>,
+        task: &Task<'_>,
+        sought: Sought,
+        is_found: bool,
+    ) {
+        let (resource, text) = (&state.store[task.position], sought.name);
+        match IfAbsent::of(self.target, task.path.searches() || sought.may_be_absent) {
+            IfAbsent::Count => self.sought.get_or_insert((text, false)).1 |= is_found,
+            _ if is_found => {}
+            IfAbsent::Ignore => state.report.explain(task.origin, || {
+                message!("{} {}: skipped, because the field has no {}", resource, task.path, text)
+            }),
+            IfAbsent::Fail => {
+                let warning = nothing_replaced(format!("the field has no {text}"));
+                state.report.add(warning, |it| task.blame(it, resource, None));
+            }
+        }
+    }
+
+    /// Records a variable that `exhaustive` cannot fill in. One whose name is secret is known by its place.
+    pub fn leave_behind(
+        &mut self,
+        name: &Node,
+        remark: &str,
+        resource: &Resource<'_>,
+        place: &Place,
+    ) {
+        let field = || place.spell(&resource.root);
+        let key = match name.text().filter(|_| !name.is_secret()) {
+            Some(name) => [name, remark].concat(),
+            None => format!("{resource} {}", field()),
+        };
+        let line = || message!("{}{} in {} {}", name.show_bare(), remark, resource, field());
+        self.unfilled.entry(key).or_insert_with(line);
+        self.first_unfilled
+            .get_or_insert_with(|| resource.blame(Diagnostic::error(""), field(), place));
+    }
+
+    pub fn finish(self, state: &mut State<'_>) -> Result<()> {
+        let Target { origin, select, optional, .. } = self.target;
+        if !self.unfilled.is_empty() {
+            return Err(self.unfilled_variables(state));
+        } else if *optional == Optional::Yes {
+            if self.selected == 0 {
+                state.report.explain(origin, || {
+                    message!("skipped, because no resource matches {}", select)
+                });
+            }
+            return Ok(());
+        } else if self.selected == 0 {
+            let must_match = *optional == Optional::Some
+                || self.target.paths.iter().any(|(_, it)| it.searches());
+            return self.report_no_resource(state, must_match && !self.deletes);
+        }
+        let lacking = self
+            .target
+            .paths
+            .iter()
+            .zip(&self.paths)
+            .filter(|(_, it)| it.is_passed_over && !it.has_match);
+        for ((origin, path), tally) in lacking {
+            let warning = match (self.deletes, optional) {
+                (false, _) => {
+                    return Err(self.no_match(state, origin, path, tally, &remedies(self.target)));
+                }
+                (true, Optional::Some) => {
+                    let fault = self.no_match(state, origin, path, tally, &ONLY_OPTIONAL);
+                    Some(
+                        fault
+                            .context("there is nothing to delete")
+                            .with_severity(Severity::Warning),
+                    )
+                }
+                (true, _) => checks::impossible_delete(&mut state.store, path, &tally.misses)
+                    .map(|it| origin.blame(it)),
+            };
+            state.report.add_all(warning, |it| it);
+        }
+        if let Some((text, false)) = &self.sought {
+            state
+                .report
+                .add(nothing_replaced(format!("no field has a {text}")), |it| origin.blame(it));
+        }
+        Ok(())
+    }
+
+    /// The same for a target that only chooses what to read.
+    pub fn finish_reading(self, state: &mut State<'_>) -> Result<()> {
+        match (self.target.paths.first(), self.paths.first()) {
+            _ if self.target.optional == Optional::Yes => Ok(()),
+            _ if self.selected == 0 => self.report_no_resource(state, true),
+            (Some((origin, path)), Some(tally)) if !tally.has_match => {
+                Err(self.no_match(state, origin, path, tally, &ONLY_OPTIONAL))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn report_no_resource(&self, state: &mut State<'_>, is_error: bool) -> Result<()> {
+        let Target { origin, select, .. } = self.target;
+        let severity = if is_error { Severity::Error } else { Severity::Warning };
+        let fault = Diagnostic::new(severity, message!("{} selects no resource", select));
+        let hashed = select.with_hash_suffix().and_then(|it| state.store.select(&it).pop());
+        let complete = |fault: Diagnostic| {
+            let fault = fault.help(OPTIONAL);
+            origin.blame(match (self.matched, hashed) {
+                (0, Some(position)) => fault
+                    .found(message!(
+                        "{}, whose hash suffix an edit would make stale",
+                        state.store[position]
+                    ))
+                    .help("run the rule as a function, before kustomize adds the hash"),
+                (0, None) => state.store.with_near_misses(fault, select),
+                (count, _) => fault.found(message!(
+                    "{} that are rejected, only sources, or configs of a tool",
+                    count
+                )),
+            })
+        };
+        if is_error {
+            return Err(complete(fault));
+        }
+        state.report.add(fault, complete);
+        Ok(())
+    }
+
+    fn no_match(
+        &self,
+        state: &State<'_>,
+        origin: &Origin,
+        path: &Path,
+        tally: &PathTally,
+        remedies: &Remedies,
+    ) -> Diagnostic {
+        let none_has = Diagnostic::error(message!("no selected resource has {}", path));
+        let all =
+            tally.misses.iter().filter_map(|(it, misses)| Some((*it, misses.best(path, hides)?)));
+        let rank =
+            |(_, miss): &(usize, &Miss)| (miss.segment, miss.suggestion(path, hides).is_some());
+        origin.blame(match (&tally.misfit, all.rev().max_by_key(rank)) {
+            (Some(misfit), _) => {
+                Diagnostic::error(message!("no match of {} has the right shape", path))
+                    .found(misfit.clone())
+                    .help("go on with the path to a field of the value's shape")
+            }
+            (None, Some((position, miss))) => {
+                let resource = &state.store[position];
+                let fault = match self.selected {
+                    1 => Diagnostic::error(message!("{} has no {}", resource, path)),
+                    _ => Diagnostic::error(message!(
+                        "{}; the nearest is {}",
+                        none_has.message(),
+                        resource
+                    )),
+                };
+                resource.blame(
+                    miss.explain(fault, path, remedies, hides),
+                    path.to_string(),
+                    &miss.place,
+                )
+            }
+            (None, None) => {
+                none_has.found(message!("null, which counts as missing")).help(remedies.uncreatable)
+            }
+        })
+    }
+
+    /// One error lists them all, and points at the first.
+    fn unfilled_variables(&self, state: &State<'_>) -> Diagnostic {
+        let list = self.unfilled.values().cloned();
+        let list = list.reduce(|mut all, next| {
+            all.push(message!(", {}", next));
+            all
+        });
+        let fault = Diagnostic::error(message!(
+            "variables would be left behind: {}",
+            list.unwrap_or_default()
+        ));
+        let fault =
+            fault.help("give each an entry or a default, or double its `$` to keep it as text");
+        let empty = listed(state.params.names().filter(|name| state.params.get(name).is_none()));
+        let fault =
+            fault.found(empty.map(|it| message!("parameters that are empty or unset: {}", it)));
+        self.target.origin.blame(fault.placed_like(self.first_unfilled.as_ref()))
+    }
+}
+
+/// What to do about a field that a target lacks.
+pub fn remedies(target: &Target) -> Remedies {
+    let creatable = "set `create: true` to add it, or `optional: true` to skip it";
+    if target.creates { ONLY_OPTIONAL } else { Remedies { creatable, ..ONLY_OPTIONAL } }
+}
+
+fn nothing_replaced(lacks: String) -> Diagnostic {
+    Diagnostic::warning(lacks).help(format!("this is expected on a second run; {OPTIONAL}"))
+}

@@ -1,0 +1,59 @@
+//! Keeps plain text out of the fields that hold base64, and base64 out of the others.
+
+use super::schema::by_schema;
+use crate::config::plan::{Coerce, Target};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::krm::{FieldType, Schema};
+use crate::tree::{Encoded, Node, Value};
+
+pub fn check_encoding(value: &Node, schema: &Schema) -> Result<()> {
+    if lacks_encoding(value, schema) {
+        return Err(Diagnostic::error("the field holds base64, and the value is not encoded")
+            .help(
+                "set `encoding: base64` to encode it, or `coerce: keep` if it is base64 already",
+            ));
+    }
+    Ok(())
+}
+
+/// What an alias takes of its anchor's new value, since its own field may need another type.
+pub fn for_alias(value: &Node, schema: &Schema, target: &Target) -> Result<Node> {
+    if target.coerce == Some(Coerce::Keep) {
+        return Ok(value.clone());
+    }
+    check_encoding(value, schema).and_then(|()| by_schema(value, schema, None))
+}
+
+/// Whether text that nobody encoded would land in a field that holds base64. Looking at the text
+/// cannot tell: `password` is valid base64.
+fn lacks_encoding(value: &Node, schema: &Schema) -> bool {
+    match (schema.field(), value.value()) {
+        (FieldType::Base64, _) => {
+            matches!(value.encoded(), Encoded::No | Encoded::InPart)
+                && value.text().is_some_and(|text| !text.is_empty())
+        }
+        (FieldType::List, Value::List(items)) => {
+            items.iter().any(|item| lacks_encoding(item, &schema.element()))
+        }
+        (FieldType::Map, Value::Map(map)) => {
+            map.iter().any(|(key, child)| lacks_encoding(child, &schema.key(key)))
+        }
+        _ => false,
+    }
+}
+
+pub fn encoded_twice(value: &Node) -> Option<Diagnostic> {
+    value.holds(&|it| matches!(it.encoded(), Encoded::Copied | Encoded::Made)).then(|| {
+        Diagnostic::note("the value is base64 already, and is encoded again").help(
+            "remove the target's `encoding`, or give the source `encoding: base64` too; \
+             set `coerce: keep` if twice is meant",
+        )
+    })
+}
+
+pub fn undecoded(value: &Node) -> Option<Diagnostic> {
+    value.holds(&|it| matches!(it.encoded(), Encoded::Copied | Encoded::InPart)).then(|| {
+        Diagnostic::note("base64 is copied undecoded into `stringData`, which takes plain text")
+            .help("give the source `encoding: base64`, or set `coerce: keep` if base64 is meant")
+    })
+}

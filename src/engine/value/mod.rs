@@ -1,0 +1,14 @@
+//! Makes a rule's value: reads its sources, takes each through its steps, and puts them together.
+
+mod compose;
+mod no_value;
+mod rule_value;
+mod source;
+mod steps;
+mod transform;
+
+pub use compose::ValueProvider;
+pub use rule_value::{Preparation, RuleValue, check_is_text, encoded};
+pub use source::Lookup;
+pub use steps::{idle_group, run_steps};
+pub use transform::replace_all;
