@@ -251,13 +251,29 @@ fn read_ini(text: &str) -> Option<Value> {
     Some(root)
 }
 
+/// Nothing, if it holds a date, which JSON lacks, or an integer that TOML need not accept.
+fn from_toml(item: &toml_spanner::Item) -> Option<Value> {
+    use toml_spanner::Value as Toml;
+    match item.value() {
+        Toml::String(text) => Some(json!(text)),
+        Toml::Integer(number) => Some(json!(i64::try_from(number.as_i128()).ok()?)),
+        Toml::Float(number) => Some(json!(number)),
+        Toml::Boolean(flag) => Some(json!(flag)),
+        Toml::Array(items) => items.iter().map(from_toml).collect(),
+        Toml::Table(table) => {
+            table.into_iter().map(|(key, item)| Some((key.name, from_toml(item)?))).collect()
+        }
+        Toml::DateTime(_) => None,
+    }
+}
+
 /// A file as another project's parser reads it. The ending of `name` gives the format.
 pub fn read_file(name: &str, text: &str) -> Option<Value> {
     match name.rsplit('.').next()? {
         "json" => serde_json::from_str(text).ok(),
-        "toml" => serde_json::to_value(text.parse::<toml::Table>().ok()?)
-            .ok()
-            .filter(|value| !value.to_string().contains("$__toml")),
+        "toml" => from_toml(
+            toml_spanner::parse(text, &toml_spanner::Arena::new()).ok()?.table().as_item(),
+        ),
         "properties" if is_cut_short(text) || !text.is_ascii() => None,
         "properties" => serde_json::to_value(java_properties::read(text.as_bytes()).ok()?).ok(),
         "env" => read_env(text),
