@@ -209,6 +209,8 @@ impl Generator<'_> {
             format!("\"{word} \\u00e9\""),
             format!("!!str {word}"),
             self.serial.to_string(),
+            format!("{}.25", self.serial),
+            self.random.bool().to_string(),
             "~".to_owned(),
             format!("{word} é"),
         ];

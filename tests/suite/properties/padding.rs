@@ -65,7 +65,8 @@ impl Form {
         let for_fillers = json!({"sourceValue": "after", "targets": [
             {"select": {"kind": "Filler"}, "fieldPaths": ["state"], "options": {"optional": true}},
         ]});
-        let config = config(&[rules, &[for_fillers]].concat());
+        // A ResourceList is YAML, in which a raw U+0085 is a line break.
+        let config = config(&[rules, &[for_fillers]].concat()).replace('\u{85}', "\\u0085");
         let before = self.head(&config) + &self.fillers("a", padding.before);
         let after = self.fillers("b", padding.after);
         let mut line = "krm-replace --message-format json".to_owned();

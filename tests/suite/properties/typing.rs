@@ -6,10 +6,13 @@ use super::oracle::{AWKWARD, Edit, Operation, any_value, apply, read_yaml};
 use super::reached::Reached;
 use super::{any_edit, generate, seeds};
 
+fn one_of_each_type(random: &mut fastrand::Rng) -> [Value; 3] {
+    [json!(random.i32(-99..99)), json!(f64::from(random.i8(..)) + 0.5), json!(random.bool())]
+}
+
 /// A string is often the spelling of another type, plain or not.
 fn any_scalar(random: &mut fastrand::Rng) -> Value {
-    let typed =
-        [json!(random.i32(-99..99)), json!(f64::from(random.i8(..)) + 0.5), json!(random.bool())];
+    let typed = one_of_each_type(random);
     match (random.u8(..3), random.choice(typed).unwrap()) {
         (0, value) => value,
         (1, value) => json!(value.to_string()),
@@ -48,48 +51,68 @@ fn as_type(scalar: &Value, name: &str) -> Option<Value> {
     (type_of(&value) == name && plain == text).then_some(value)
 }
 
-/// Writes `value` to a random field of a generated document, and gives the field before and after.
-/// Nothing else may change.
-fn write(
-    value: &Value,
-    options: Value,
-    random: &mut fastrand::Rng,
-) -> (Value, Result<Value, String>) {
-    let (text, root, path) = std::iter::repeat_with(|| {
-        let text = generate::document(random).text;
-        let root = read_yaml(&text).unwrap();
-        let edit = any_edit(&root, random).filter(|edit| edit.operation == Operation::Set)?;
-        Some((text, root, edit.path))
-    })
-    .flatten()
-    .next()
-    .unwrap();
-    let pointer: String = path.iter().map(|step| format!("/{}", text_of(step))).collect();
-    let mut edit = Edit { operation: Operation::Set, path, value: value.clone() };
-    let mut rule = edit.rule("");
-    rule["targets"][0]["options"] = options;
-    let old = root.pointer(&pointer).unwrap().clone();
-    let new = apply(&[rule], &text).map_err(|error| error.to_string()).map(|edited| {
-        let (actual, mut expected) = (read_yaml(&edited).expect(&edited), root);
-        edit.value = actual.pointer(&pointer).expect(&edited).clone();
-        edit.apply(&mut expected);
-        assert_eq!(actual, expected, "{text}\n=====\n{edited}");
-        edit.value
-    });
-    assert!(!new.as_ref().is_err_and(|error| error.contains("bug in")), "{new:?}\n{text}");
-    (old, new)
+/// A field of a generated document.
+struct Field {
+    text: String,
+    root: Value,
+    path: Vec<Value>,
+}
+
+impl Field {
+    fn any(random: &mut fastrand::Rng) -> Self {
+        loop {
+            let text = generate::document(random).text;
+            let root = read_yaml(&text).unwrap();
+            if let Some(Edit { operation: Operation::Set, path, .. }) = any_edit(&root, random) {
+                return Self { text, root, path };
+            }
+        }
+    }
+
+    fn within(&self, root: &Value) -> Option<Value> {
+        let pointer: String = self.path.iter().map(|step| format!("/{}", text_of(step))).collect();
+        root.pointer(&pointer).cloned()
+    }
+
+    /// Gives what the field holds afterwards. Nothing else may change.
+    fn write(&self, value: &Value, options: Value) -> Result<Value, String> {
+        let Self { text, root, path } = self;
+        let mut edit = Edit { operation: Operation::Set, path: path.clone(), value: value.clone() };
+        let mut rule = edit.rule("");
+        rule["targets"][0]["options"] = options;
+        let new = apply(&[rule], text).map_err(|error| error.to_string()).map(|edited| {
+            let (actual, mut expected) = (read_yaml(&edited).expect(&edited), root.clone());
+            edit.value = self.within(&actual).expect(&edited);
+            edit.apply(&mut expected);
+            assert_eq!(actual, expected, "{text}\n=====\n{edited}");
+            edit.value
+        });
+        assert!(!new.as_ref().is_err_and(|error| error.contains("bug in")), "{new:?}\n{text}");
+        new
+    }
 }
 
 #[test]
 fn without_coerce_a_field_keeps_its_shape_and_if_it_can_its_type() {
     let mut reached = Reached::default();
     for (seed, mut random) in seeds() {
-        let value =
-            if random.u8(..4) == 0 { any_value(&mut random, 1) } else { any_scalar(&mut random) };
-        let (old, new) = write(&value, json!({"create": true}), &mut random);
+        let field = Field::any(&mut random);
+        let old = field.within(&field.root).unwrap();
+        // By chance alone, a string would seldom spell a value of the field's own type.
+        let alike =
+            one_of_each_type(&mut random).into_iter().find(|it| type_of(it) == type_of(&old));
+        let value = match (random.u8(..4), alike) {
+            (0, _) => any_value(&mut random, 1),
+            (1 | 2, Some(alike)) => json!(alike.to_string()),
+            _ => any_scalar(&mut random),
+        };
+        let new = field.write(&value, json!({"create": true}));
         let (branch, expected) = match (is_collection(&old), is_collection(&value)) {
             _ if old.is_null() => ("null", Some(value.clone())),
-            (false, false) => match as_type(&value, type_of(&old)) {
+            // A whole number suits a float too.
+            (false, false) => match as_type(&value, type_of(&old))
+                .or_else(|| as_type(&value, "int").filter(|_| old.is_f64()))
+            {
                 Some(typed) if typed != value => (type_of(&old), Some(typed)),
                 _ => ("own type", Some(value.clone())),
             },
@@ -103,7 +126,8 @@ fn without_coerce_a_field_keeps_its_shape_and_if_it_can_its_type() {
         );
         reached.count(branch);
     }
-    reached.at_least(3, ["null", "string", "int", "own type", "same shape", "other shape"]);
+    reached.at_least(3, ["null", "own type", "same shape", "other shape"]);
+    reached.at_least(15, ["string", "int", "float", "bool"]);
 }
 
 #[test]
@@ -118,7 +142,7 @@ fn coerce_gives_its_type_or_refuses_to_lose_something() {
         } else {
             any_scalar(&mut random)
         };
-        let (_, new) = write(&value, json!({"create": true, "coerce": name}), &mut random);
+        let new = Field::any(&mut random).write(&value, json!({"create": true, "coerce": name}));
         let context = format!("seed {seed}: {value} as {name}: {new:?}");
         let number = text_of(&value).trim().parse::<f64>().ok();
         match (name, &new) {
