@@ -10,7 +10,7 @@ mod launch;
 mod sops;
 mod variables;
 
-use crate::support::{BUILD, RENDER, Sandbox, package, values};
+use crate::support::{BUILD, RENDER, Ran, Sandbox, package, values};
 use crate::{dialect, examples};
 
 fn stream(resources: &[serde_json::Value]) -> String {
@@ -18,15 +18,19 @@ fn stream(resources: &[serde_json::Value]) -> String {
     documents.collect::<Vec<_>>().join("---\n")
 }
 
-/// What kustomize makes of `resources` on its own, with these fields in its kustomization.
-fn built_with(mut kustomization: serde_json::Value, resources: &str) -> Vec<serde_yaml::Value> {
+/// Runs kustomize on its own over `resources`, with these fields in its kustomization.
+fn build_with(mut kustomization: serde_json::Value, resources: &str) -> Ran {
     kustomization["resources"] = serde_json::json!(["resources.yaml"]);
     kustomization["sortOptions"] = serde_json::json!({"order": "fifo"});
     let files = Sandbox::with(&[
         ("resources.yaml", resources),
         ("kustomization.yaml", &kustomization.to_string()),
     ]);
-    values(&files.run("kustomize build", "").succeeded().out)
+    files.run("kustomize build", "")
+}
+
+fn built_with(kustomization: serde_json::Value, resources: &str) -> Vec<serde_yaml::Value> {
+    values(&build_with(kustomization, resources).succeeded().out)
 }
 
 #[test]
