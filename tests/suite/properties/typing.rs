@@ -96,8 +96,14 @@ impl Field {
 fn without_coerce_a_field_keeps_its_shape_and_if_it_can_its_type() {
     let mut reached = Reached::default();
     for (seed, mut random) in seeds() {
-        let field = Field::any(&mut random);
-        let old = field.within(&field.root).unwrap();
+        // Few fields hold a number or a boolean, so some seeds look for one.
+        let (field, old) = loop {
+            let field = Field::any(&mut random);
+            let old = field.within(&field.root).unwrap();
+            if seed % 10 > 0 || old.is_number() || old.is_boolean() {
+                break (field, old);
+            }
+        };
         // By chance alone, a string would seldom spell a value of the field's own type.
         let alike =
             one_of_each_type(&mut random).into_iter().find(|it| type_of(it) == type_of(&old));
