@@ -172,6 +172,7 @@ impl Sandbox {
             std::env::join_paths(ours.into_iter().chain(std::env::split_paths(&inherited)))
                 .unwrap(),
         );
+        command.env_remove("GITHUB_WORKSPACE");
         command
     }
 
