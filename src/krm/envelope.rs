@@ -129,6 +129,8 @@ struct FileRef<'a> {
 fn results(diagnostics: &[Diagnostic]) -> Result<Node> {
     fn entry(diagnostic: &Diagnostic) -> ResultEntry<'_> {
         let subject = diagnostic.subject();
+        // The specification allows a field only beside the resource that has it.
+        let resource = subject.filter(|it| !it.kind.is_empty());
         ResultEntry {
             message: diagnostic.to_one_line(),
             // Results know no notes.
@@ -136,13 +138,13 @@ fn results(diagnostics: &[Diagnostic]) -> Result<Node> {
                 Severity::Note => Severity::Info.to_string(),
                 other => other.to_string(),
             },
-            resource_ref: subject.filter(|it| !it.kind.is_empty()).map(|it| ResourceRef {
+            resource_ref: resource.map(|it| ResourceRef {
                 api_version: &it.api_version,
                 kind: &it.kind,
                 name: &it.name,
                 namespace: &it.namespace,
             }),
-            field: subject.and_then(|it| it.field.as_deref()).map(|path| FieldRef { path }),
+            field: resource.and_then(|it| it.field.as_deref()).map(|path| FieldRef { path }),
             file: subject
                 .and_then(|it| it.file.as_ref())
                 .map(|(path, index)| FileRef { path, index: *index }),
