@@ -1,7 +1,8 @@
 //! What goes to stdout and stderr, and the exit code.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -52,7 +53,7 @@ impl Messages {
     }
 
     pub fn open(flags: &CommonFlags) -> Result<Self> {
-        let open = |path: &std::path::PathBuf| {
+        let open = |path: &PathBuf| {
             let file = File::options().create(true).append(true).open(path);
             file.with_context(|| format!("cannot write {}", path.display()))
         };
@@ -72,7 +73,7 @@ impl Messages {
         let render = |diagnostic: &Diagnostic| match self.format {
             MessageFormat::Text => diagnostic.to_string() + "\n",
             MessageFormat::Json => diagnostic.to_json() + "\n",
-            MessageFormat::Github => diagnostic.to_github() + "\n",
+            MessageFormat::Github => diagnostic.to_github(in_workspace) + "\n",
         };
         let text: String =
             errors.iter().take(MOST_ERRORS).chain(&more).chain(others).map(render).collect();
@@ -80,4 +81,16 @@ impl Messages {
         io::stderr().write_all(text.as_bytes()).ok();
         self.log.as_ref().map(|mut log| log.write_all(text.as_bytes()));
     }
+}
+
+/// A file's path from the root of GitHub's workspace, or without one from the working directory.
+/// Links are followed, because the lines that GitHub shows are those of the real file.
+fn in_workspace(file: &str) -> String {
+    let roots = std::env::var_os("GITHUB_WORKSPACE").into_iter().chain([".".into()]);
+    let root = roots.filter_map(|it| fs::canonicalize(it).ok()).next();
+    // The path in a host's annotation may not exist from here.
+    let Some((real, root)) = fs::canonicalize(file).ok().zip(root) else {
+        return file.trim_start_matches("./").to_owned();
+    };
+    real.strip_prefix(root).unwrap_or(&real).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

@@ -84,8 +84,8 @@ impl Diagnostic {
         serde_json::to_string(&self.located()).unwrap_or_default()
     }
 
-    /// A workflow command of GitHub Actions.
-    pub(crate) fn to_github(&self) -> String {
+    /// A workflow command of GitHub Actions. `locate` gives a file's path from the workspace.
+    pub(crate) fn to_github(&self, locate: impl Fn(&str) -> String) -> String {
         let escaped =
             |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
         let command = match self.severity() {
@@ -95,7 +95,7 @@ impl Diagnostic {
         };
         let redacted = self.located();
         let file = redacted.file.map(|file| {
-            let file = escaped(file.strip_prefix("./").unwrap_or(file));
+            let file = escaped(&locate(file));
             format!(" file={}", file.replace(':', "%3A").replace(',', "%2C"))
         });
         let line = redacted.line.map(|line| format!(",line={line}"));
