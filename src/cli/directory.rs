@@ -33,6 +33,11 @@ impl Found {
         self.depth == 0
     }
 
+    /// Where it really is. A path that leads nowhere has no such place.
+    pub fn directory(&self) -> Option<&Path> {
+        self.identity.parent().filter(|it| it.is_absolute())
+    }
+
     pub fn is_in_chart_templates(&self) -> bool {
         let mut directories = self.identity.ancestors().skip(1);
         directories.any(|it| it.ends_with("templates") && it.with_file_name("Chart.yaml").is_file())
@@ -41,6 +46,12 @@ impl Found {
 
 fn identity(path: &Path) -> PathBuf {
     fs::canonicalize(path).ok().filter(|_| !is_stdin(path)).unwrap_or_else(|| path.to_owned())
+}
+
+/// The directory that `path` is, or else that it is in, with no links on the way.
+pub fn holding(path: &Path) -> Option<PathBuf> {
+    let real = fs::canonicalize(path).ok()?;
+    if real.is_dir() { Some(real) } else { real.parent().map(Path::to_owned) }
 }
 
 pub struct FileFinder {

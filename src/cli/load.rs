@@ -1,5 +1,6 @@
 //! Reads and parses the rules and the inputs of a job.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +10,8 @@ use super::directory::{self, FileFinder, Found};
 use super::encoding::Encoding;
 use super::input::{self, FileReader, is_stdin};
 use super::job::{Job, RuleSource};
+use super::lock::Lock;
+use super::output::Messages;
 use crate::config::{Compiler, Include};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::{FileGlob, Manifest};
@@ -20,6 +23,15 @@ use crate::tree::Node;
 pub struct InputFile {
     pub path: PathBuf,
     pub encoding: Encoding,
+}
+
+pub struct Loaded {
+    /// The file of each manifest.
+    pub files: Vec<InputFile>,
+    /// A line of explanation for each entry that was passed over.
+    pub passed_over: Vec<Diagnostic>,
+    /// It is there if the files are to be rewritten, and has to be kept until then.
+    pub lock: Option<Lock>,
 }
 
 /// The rules on the command line, unless it is the input that has them.
@@ -61,14 +73,14 @@ pub fn included(reader: &FileReader, config: &Text, path: &str) -> Result<(PathB
     Ok((path, text))
 }
 
-/// Fills `inputs`. It gives the file of each manifest, and lines that explain what was passed over.
-/// The `included` files hold rules.
+/// Fills `inputs`. The `included` files hold rules.
 pub fn inputs(
     job: &Job,
     reader: &FileReader,
     included: &[PathBuf],
     inputs: &mut Inputs,
-) -> Result<(Vec<InputFile>, Vec<Diagnostic>), Failure> {
+    messages: &Messages,
+) -> Result<Loaded, Failure> {
     let excluded = job
         .common
         .exclude
@@ -76,14 +88,28 @@ pub fn inputs(
         .map(|glob| FileGlob::parse(&from_here(glob)).map_err(|it| it.context("--exclude")));
     let mut finder =
         FileFinder::new(excluded.collect::<Result<_>>()?, job.configs().iter().chain(included));
-    let (mut found, mut sources) =
-        (finder.expand(&job.paths)?, finder.expand(&job.common.sources)?);
+    // What writes to a pipe may need the lock before it can finish.
+    let pipes =
+        job.common.sources.iter().filter(|it| is_stdin(it) || !(it.is_file() || it.is_dir()));
+    let mut piped = HashMap::new();
+    for path in pipes {
+        if !piped.contains_key(path) {
+            piped.insert(path, reader.read(path)?);
+        }
+    }
+    let (mut found, lock) = match job.delivery.in_place {
+        true => locked(&job.paths, &mut finder, messages)?,
+        false => (finder.expand(&job.paths)?, None),
+    };
+    let mut sources = finder.expand(&job.common.sources)?;
     directory::divide(&mut found, &mut sources);
     let input_count = found.len();
     found.append(&mut sources);
 
-    let read =
-        |file: &Found| reader.read(&file.path).map_err(|error| with_way_out(error.into(), file));
+    let read = |file: &Found| match piped.remove(&file.path) {
+        Some(read) => Ok(read),
+        None => reader.read(&file.path).map_err(|error| with_way_out(error.into(), file)),
+    };
     let texts = found.iter().map(read).collect::<Result<Vec<_>>>()?;
     let parse = |(file, (_, text)): (&Found, &(_, Arc<Text>))| parse(job, file, text, inputs);
     let parsed: Vec<_> = found.par_iter().zip(&texts).map(parse).collect();
@@ -105,11 +131,33 @@ pub fn inputs(
         }
     }
     if faults.is_empty() {
-        return Ok((files, finder.passed_over));
+        return Ok(Loaded { files, passed_over: finder.passed_over, lock });
     }
     // One file that parses is no ResourceList to answer.
     inputs.manifests.clear();
     Err(inputs.refuse(faults))
+}
+
+/// The files that `paths` stand for, and a lock on them. It is taken before the walk, which could
+/// miss a file that another run is renaming.
+fn locked(
+    paths: &[PathBuf],
+    finder: &mut FileFinder,
+    messages: &Messages,
+) -> Result<(Vec<Found>, Option<Lock>)> {
+    let mut directories: Vec<_> = paths.iter().filter_map(|it| directory::holding(it)).collect();
+    loop {
+        let lock = Lock::over(&directories, messages);
+        let found = finder.expand(paths)?;
+        // A link in a directory may lead out of it.
+        let outside = found.iter().filter_map(Found::directory).filter(|it| !lock.covers(it));
+        let known = directories.len();
+        directories.extend(outside.map(Path::to_owned));
+        if directories.len() == known {
+            return Ok((found, Some(lock)));
+        }
+        finder.passed_over.clear();
+    }
 }
 
 /// In a glob, a leading slash is the working directory, so a full path has to lose what leads there.

@@ -1,6 +1,7 @@
 //! The command: arguments, files, the terminal and exit codes. No other module does I/O.
 
 mod args;
+mod attributes;
 mod diff;
 mod directory;
 mod encoding;
@@ -8,11 +9,13 @@ mod in_place;
 mod input;
 mod job;
 mod load;
+mod lock;
 mod one_liner;
 mod option_flags;
 mod output;
 mod params;
 mod run;
+mod signals;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;

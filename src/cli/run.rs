@@ -2,15 +2,12 @@
 
 use std::cell::RefCell;
 
-use rayon::prelude::*;
-
 use super::args::ValueFormat;
-use super::in_place::{self, Staged};
 use super::input::{self, FileReader, is_stdin};
 use super::job::Job;
-use super::load::{self, InputFile};
+use super::load::{self, InputFile, Loaded};
 use super::output::{self, Exit, Messages};
-use super::{diff, params};
+use super::{diff, in_place, params};
 use crate::diagnostic::{Diagnostic, Result, Site};
 use crate::krm::Manifest;
 use crate::run::{Edited, Failure, Inputs, Success};
@@ -32,7 +29,8 @@ pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
         return Ok(Exit::Success);
     }
     let mut inputs = Inputs::new(params::read(&job.params, &reader)?);
-    let (files, passed_over) = load::inputs(job, &reader, &included.take(), &mut inputs)?;
+    let Loaded { files, passed_over, lock: _held } =
+        load::inputs(job, &reader, &included.take(), &mut inputs, messages)?;
     let given = given.map(|it| it.finish().map_err(|faults| inputs.refuse(faults))).transpose()?;
     if job.common.allow_empty && is_only_empty_stdin(&files, &inputs.manifests) {
         return Ok(Exit::Success);
@@ -95,20 +93,16 @@ fn deliver(
     }
     let changed: Vec<_> =
         files.iter().zip(&success.result).filter(|(_, it)| it.is_changed()).collect();
-    let stage = |(file, edited): &(&InputFile, &Edited<'_>)| {
-        let (old, new) = (&edited.manifest.text().content, edited.text.joined());
-        Staged::new(&file.path, file.encoding.encode(old).into_owned(), &file.encoding.encode(&new))
-    };
-    let staged = job.delivery.in_place.then(|| changed.par_iter().map(stage).collect::<Vec<_>>());
-    let staged = staged.into_iter().flatten().collect::<anyhow::Result<_>>()?;
-    // Whatever can still fail comes before the files are replaced.
+    // This comes first, because it may fail, or wait for a pager.
     if job.delivery.diff {
         let diffs = changed
             .iter()
             .map(|(file, it)| diff::unified(&input::name(&file.path), it, &success.redactor));
         output::print_styled(&diffs.collect::<Result<String>>()?)?;
     }
-    in_place::commit(staged)?;
+    if job.delivery.in_place {
+        messages.report(&in_place::rewrite(&changed)?);
+    }
     if !job.delivery.check || changed.is_empty() {
         return Ok(Exit::Success);
     }

@@ -200,15 +200,35 @@ fn in_place_changes_nothing_if_the_diff_cannot_be_printed() {
 
 #[cfg(unix)]
 #[test]
-fn in_place_refuses_a_file_that_changed_after_it_was_read() {
-    let files = Sandbox::with(&[("a.yaml", SERVICE), ("b.yaml", SERVICE)]);
-    // Sources are read after the inputs, and opening the pipe for writing waits for that.
-    let meddle = "{ echo '# mine' >> b.yaml; echo 'kind: Late'; } > late";
-    let edit = "krm-replace set db.host new --sources late -i a.yaml b.yaml";
-    let ran = files.shell(&format!("mkfifo late; {meddle} & {edit}"));
-    ran.refused(&["b.yaml has changed since it was read"]);
-    assert_eq!(files.read("a.yaml"), SERVICE);
-    assert_eq!(files.read("b.yaml"), format!("{SERVICE}# mine\n"));
+fn a_file_for_github_counts_from_the_workspace() {
+    let files = Sandbox::with(&[("repo/app/db.yaml", SERVICE), ("other/db.yaml", SERVICE)]);
+    files.shell("ln -s repo workspace; ln -s app/db.yaml repo/link.yaml").succeeded();
+    let outside = fs::canonicalize(files.path("other/db.yaml")).unwrap();
+    for (directory, path, expected) in [
+        ("repo", "./app//db.yaml", "app/db.yaml"),
+        ("repo", "link.yaml", "app/db.yaml"),
+        ("repo/app", ".", "app/db.yaml"),
+        ("workspace/app", "$PWD/db.yaml", "app/db.yaml"),
+        ("other", "../repo/app/../app", "app/db.yaml"),
+        ("other", "db.yaml", outside.to_str().unwrap()),
+    ] {
+        let check = format!("krm-replace set db.host new --check --message-format github {path}");
+        let ran = files
+            .shell(&format!("export GITHUB_WORKSPACE=$PWD/workspace/; cd {directory}; {check}"));
+        ran.exited(3, &[&format!("::notice file={expected},line=4::")]);
+    }
+}
+
+#[test]
+fn a_result_names_a_field_only_with_its_resource() {
+    let config = format!("replacements:\n{}\n", set("select: {file: '*'}"));
+    let has = |item: &str| {
+        let ran = Sandbox::new().run("krm-replace", resource_list(&config, item));
+        let reply = values(&ran.exited(1, &["db.host"]).out).remove(0);
+        ["resourceRef", "field"].map(|key| reply["results"][0].get(key).is_some())
+    };
+    assert_eq!(has(&SERVICE.replace("host", "port")), [true; 2]);
+    assert_eq!(has("db: {port: 1}\n"), [false; 2]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod examples;
 mod files;
 mod function;
 mod hosts;
+mod in_place;
 mod install;
 mod limits;
 mod messages;
