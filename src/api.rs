@@ -38,7 +38,7 @@ impl Rules {
     ///
     /// Every independent fault in the config. A `path:` entry is one, since the library opens no files.
     pub fn parse(config: &str) -> Result<Self, Error> {
-        Limit::InputSize
+        Limit::FileSize
             .check(config.len())
             .map_err(|limit| Error::new(Diagnostic::from(limit).into()))?;
         let compiler = Compiler::new(&no_files);
@@ -87,6 +87,7 @@ pub fn run_function_with(resource_list: &str, params: &Params) -> Result<Output,
 
 fn inputs(text: &str, params: &Params) -> Result<Inputs, Failure> {
     let mut inputs = Inputs::new(params.clone());
+    inputs.allow_for(text.len())?;
     inputs.manifests.push(inputs.parse(Text::unnamed(text), None, "the input")?);
     Ok(inputs)
 }

@@ -1,6 +1,9 @@
 //! One run, from parsed texts to edited ones. Every way in goes through here.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
 
 use crate::config::{Compiler, Include, Params, Plan};
 use crate::diagnostic::{Diagnostic, Redactor, Result, Severity};
@@ -62,9 +65,14 @@ impl Inputs {
         Self { params, ..Self::default() }
     }
 
+    /// Sets the limits for texts of `size` bytes together, before the first is parsed.
+    pub fn allow_for(&mut self, size: usize) -> Result<()> {
+        self.budget = Budget::for_input(size);
+        Ok(Limit::InputSize.check(size)?)
+    }
+
     /// `file` is the path by which selectors know a file, and `name` what errors call any other text.
     pub fn parse(&self, text: Arc<Text>, file: Option<String>, name: &str) -> Result<Manifest> {
-        Limit::InputSize.check(text.content.len())?;
         Manifest::parse(text, file, name, &self.budget)
     }
 
@@ -107,20 +115,27 @@ impl Inputs {
         let Success { result: ((), roots), mut diagnostics, redactor } =
             self.run(plan, engine::apply)?;
         diagnostics.extend(envelope.as_ref().and_then(ResourceList::missing_items));
-        let (mut roots, mut size) = (roots.into_iter(), 0);
-        let write = |manifest: &'a Manifest| {
-            let documents = manifest.documents_with(&mut roots);
+        let (mut roots, size) = (roots.into_iter(), AtomicUsize::new(0));
+        let documents: Vec<_> =
+            self.manifests.iter().map(|it| it.documents_with(&mut roots)).collect();
+        let add = |len| {
+            self.budget.check(Limit::OutputSize, size.fetch_add(len, Ordering::Relaxed) + len)
+        };
+        let write = |(manifest, documents): (&'a Manifest, Vec<Node>)| {
+            // Past the limit, no more is written.
+            add(0)?;
             let text = match &envelope {
                 Some(envelope) => envelope.reply(documents.clone(), &diagnostics),
                 None => manifest.write(&documents),
             };
             let text =
                 text.map_err(|fault| manifest.text().path.iter().fold(fault, Diagnostic::context))?;
-            size += text.len();
-            Limit::OutputSize.check(size)?;
+            add(text.len())?;
             Ok(Edited { manifest, documents, text })
         };
-        let edited = self.manifests.iter().map(write).collect::<Result<_>>();
+        // Gathering every result first makes the error that of the earliest manifest.
+        let edited: Vec<_> = self.manifests.par_iter().zip(documents).map(write).collect();
+        let edited = edited.into_iter().collect::<Result<_>>();
         let result = edited.map_err(|fault| self.refuse(vec![fault.redacted_by(&redactor)]))?;
         Ok(Success { result, diagnostics, redactor })
     }

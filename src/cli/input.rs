@@ -42,7 +42,7 @@ fn normalized(path: &Path) -> PathBuf {
     names
 }
 
-/// Reads texts, up to the limit on all of them together.
+/// Reads texts, up to the limits on each file and on all of them together.
 #[derive(Default)]
 pub struct FileReader {
     total: Cell<usize>,
@@ -51,17 +51,25 @@ pub struct FileReader {
 impl FileReader {
     pub fn read(&self, path: &Path) -> Result<(Encoding, Arc<Text>)> {
         let read = || {
-            let room = (Limit::InputSize.most() + 1).saturating_sub(self.total.get()) as u64;
+            // Stdin may hold all the files of a repository, so only the total limits it.
+            let limit = if is_stdin(path) { Limit::InputSize } else { Limit::FileSize };
+            let room = limit.most().min(Limit::InputSize.most().saturating_sub(self.total.get()));
+            let check = |size: usize| {
+                let total = self.total.get().saturating_add(size);
+                limit.check(size).and(Limit::InputSize.check(total)).map_err(|it| anyhow!("{it}"))
+            };
             let mut bytes = Vec::new();
             if is_stdin(path) {
-                io::stdin().lock().take(room).read_to_end(&mut bytes)?;
+                io::stdin().lock().take(room as u64 + 1).read_to_end(&mut bytes)?;
             } else {
                 let file = File::open(path)?;
-                bytes.reserve_exact(file.metadata()?.len().min(room) as usize);
-                file.take(room).read_to_end(&mut bytes)?;
+                let size = file.metadata()?.len().try_into().unwrap_or(usize::MAX);
+                check(size)?;
+                bytes.reserve_exact(size);
+                file.take(room as u64 + 1).read_to_end(&mut bytes)?;
             }
+            check(bytes.len())?;
             self.total.set(self.total.get() + bytes.len());
-            Limit::InputSize.check(self.total.get()).map_err(|limit| anyhow!("{limit}"))?;
             Encoding::decode(bytes)
         };
         let (encoding, content) = read().with_context(|| format!("cannot read {}", name(path)))?;

@@ -111,6 +111,7 @@ pub fn inputs(
         None => reader.read(&file.path).map_err(|error| with_way_out(error.into(), file)),
     };
     let texts = found.iter().map(read).collect::<Result<Vec<_>>>()?;
+    inputs.allow_for(texts.iter().map(|(_, text)| text.content.len()).sum())?;
     let parse = |(file, (_, text)): (&Found, &(_, Arc<Text>))| parse(job, file, text, inputs);
     let parsed: Vec<_> = found.par_iter().zip(&texts).map(parse).collect();
 

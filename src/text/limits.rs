@@ -9,7 +9,9 @@ const MIB: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
+    /// It keeps every offset within 32 bits, also those of the output.
     InputSize,
+    FileSize,
     Nodes,
     /// Everything that recurses over a tree relies on this one.
     Depth,
@@ -22,9 +24,11 @@ pub enum Limit {
 }
 
 impl Limit {
+    /// What is allowed however small the input is.
     pub const fn most(self) -> usize {
         match self {
-            Self::InputSize | Self::AliasExpansion => 64 * MIB,
+            Self::InputSize => 1024 * MIB,
+            Self::FileSize | Self::AliasExpansion => 64 * MIB,
             Self::Nodes => 5_000_000,
             Self::Depth => 200,
             Self::Matches => 1_000_000,
@@ -34,15 +38,31 @@ impl Limit {
         }
     }
 
+    /// What is allowed for so many bytes of input. A fixed limit that suited the largest input
+    /// would let a few lines take gigabytes.
+    fn most_for(self, input: usize) -> usize {
+        let input = input.min(Self::InputSize.most());
+        self.most().max(match self {
+            Self::Nodes => input / 4,
+            Self::AliasExpansion | Self::OutputSize => input * 2,
+            _ => 0,
+        })
+    }
+
     pub fn check(self, amount: usize) -> Result<(), Self> {
-        if amount <= self.most() { Ok(()) } else { Err(self) }
+        self.check_for(0, amount)
+    }
+
+    pub fn check_for(self, input: usize, amount: usize) -> Result<(), Self> {
+        if amount <= self.most_for(input) { Ok(()) } else { Err(self) }
     }
 }
 
 impl std::fmt::Display for Limit {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (name, unit, scale) = match self {
-            Self::InputSize => ("input size", "MiB", MIB),
+            Self::InputSize => ("input size", "GiB", 1024 * MIB),
+            Self::FileSize => ("the size of a file", "MiB", MIB),
             Self::Nodes => ("input size", "nodes", 1),
             Self::Depth => ("nesting depth", "levels", 1),
             Self::AliasExpansion => ("alias expansion", "MiB", MIB),
@@ -52,13 +72,22 @@ impl std::fmt::Display for Limit {
             Self::RegexSize => ("regex size", "MiB", MIB),
             Self::TotalRegexSize => ("total regex size", "MiB", MIB),
         };
-        write!(f, "the limit on {name} ({} {unit}) is exceeded", self.most() / scale)
+        let growth = match self {
+            Self::Nodes => ", or one for every four bytes",
+            Self::AliasExpansion | Self::OutputSize => ", or twice the input",
+            _ => "",
+        };
+        write!(f, "the limit on {name} ({} {unit}{growth}) is exceeded", self.most() / scale)
     }
 }
 
 /// What the trees of one run hold together, so that many documents cannot each use a whole limit.
 #[derive(Clone, Debug, Default)]
-pub struct Budget(Arc<Spent>);
+pub struct Budget {
+    /// The bytes of input, with which some limits grow.
+    input: usize,
+    spent: Arc<Spent>,
+}
 
 #[derive(Debug, Default)]
 struct Spent {
@@ -74,6 +103,14 @@ pub struct Lease {
 }
 
 impl Budget {
+    pub fn for_input(size: usize) -> Self {
+        Self { input: size, spent: Arc::default() }
+    }
+
+    pub fn check(&self, limit: Limit, amount: usize) -> Result<(), Limit> {
+        limit.check_for(self.input, amount)
+    }
+
     pub fn lease(&self) -> Lease {
         Lease { budget: self.clone(), own: Spent::default() }
     }
@@ -82,12 +119,12 @@ impl Budget {
 impl Lease {
     pub fn spend_nodes(&self, count: usize) -> Result<(), Limit> {
         add(&self.own.nodes, count);
-        Limit::Nodes.check(add(&self.budget.0.nodes, count))
+        self.budget.check(Limit::Nodes, add(&self.budget.spent.nodes, count))
     }
 
     pub fn spend_aliased(&self, size: usize) -> Result<(), Limit> {
         add(&self.own.aliased, size);
-        Limit::AliasExpansion.check(add(&self.budget.0.aliased, size))
+        self.budget.check(Limit::AliasExpansion, add(&self.budget.spent.aliased, size))
     }
 }
 
@@ -97,7 +134,7 @@ fn add(total: &AtomicUsize, amount: usize) -> usize {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.budget.0.nodes.fetch_sub(*self.own.nodes.get_mut(), Ordering::Relaxed);
-        self.budget.0.aliased.fetch_sub(*self.own.aliased.get_mut(), Ordering::Relaxed);
+        self.budget.spent.nodes.fetch_sub(*self.own.nodes.get_mut(), Ordering::Relaxed);
+        self.budget.spent.aliased.fetch_sub(*self.own.aliased.get_mut(), Ordering::Relaxed);
     }
 }

@@ -18,9 +18,42 @@ fn rule(source: &str, path: &str) -> String {
 
 #[test]
 fn input_size() {
-    capped("  []", &"#".repeat((64 << 20) + 1)).refused(&["limit on input size (64 MiB)"]);
+    capped("  []", &"#".repeat((64 << 20) + 1)).refused(&["limit on the size of a file (64 MiB)"]);
     capped("  []", &format!("[{}]", "a,".repeat(5_000_001)))
-        .refused(&["limit on input size (5000000 nodes)"]);
+        .refused(&["limit on input size (5000000 nodes"]);
+}
+
+/// A resource of nearly 64 MiB that is quick to read.
+fn padded() -> String {
+    format!("---\nkind: A\na: old\n{}", format!("#{}\n", " ".repeat(1022)).repeat(65_535))
+}
+
+#[test]
+fn files_and_stdin_may_hold_more_than_one_file() {
+    let text = padded();
+    let files = Sandbox::with(&[("1.yaml", &text), ("2.yaml", &text), ("3.yaml", &text)]);
+    files.run("krm-replace set a new -i .", "").succeeded();
+    assert_eq!(files.shell("cat *.yaml | krm-replace get a").succeeded().out, "new\n".repeat(3));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_endless_input_is_refused() {
+    let files = Sandbox::new();
+    files.run("krm-replace get a /dev/zero", "").refused(&["size of a file (64 MiB)"]);
+    files.shell("krm-replace get a < /dev/zero").refused(&["input size (1 GiB)"]);
+}
+
+#[test]
+fn the_limits_on_nodes_and_aliases_grow_with_the_input() {
+    let nodes = format!("kind: A\na: [{}]\n", "a,".repeat(2_600_000));
+    let aliases = format!("kind: A\na: &a {}\nb: [{}]\n", "x".repeat(1 << 20), "*a,".repeat(40));
+    for (text, limit) in [(nodes, "5000000 nodes"), (aliases, "alias expansion")] {
+        let files = Sandbox::with(&[("1.yaml", &text), ("2.yaml", &text)]);
+        files.run("krm-replace get kind .", "").refused(&[limit]);
+        files.write("3.yaml", padded());
+        assert_eq!(files.run("krm-replace get kind .", "").succeeded().out, "A\n".repeat(3));
+    }
 }
 
 #[test]
