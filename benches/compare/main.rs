@@ -5,6 +5,7 @@
 
 mod growth;
 mod hosts;
+mod large;
 mod report;
 mod repository;
 mod scale;
@@ -28,9 +29,10 @@ struct Section {
     run: fn(&Scratch, &mut Report) -> Result<()>,
 }
 
-const SECTIONS: [Section; 7] = [
+const SECTIONS: [Section; 8] = [
     Section { name: "stream", needs: &[JAQ, YQ], run: stream::run },
     Section { name: "scale", needs: &[TIME], run: scale::run },
+    Section { name: "large", needs: &[TIME], run: large::run },
     Section { name: "search", needs: &[], run: search::run },
     Section { name: "growth", needs: &[], run: growth::run },
     Section { name: "repository", needs: &[YQ], run: repository::run },

@@ -79,7 +79,7 @@ fn indent(text: &str) -> String {
     repeat_over(text.lines(), |line| format!("  {line}\n"))
 }
 
-fn application(number: usize, is_varied: bool) -> [String; 3] {
+pub fn application(number: usize, is_varied: bool) -> [String; 3] {
     let name = format!("app-{number}");
     let variable = |k: usize| match is_varied && number >> k & 1 == 1 {
         true => format!("        - {{name: VAR_{k}_X, value: unset}}\n"),
