@@ -131,7 +131,9 @@ impl Inputs {
             let text =
                 text.map_err(|fault| manifest.text().path.iter().fold(fault, Diagnostic::context))?;
             add(text.len())?;
-            Ok(Edited { manifest, documents, text })
+            // Every text is kept until all are written, so copies would double the input.
+            let originals = manifest.stream().into_iter().flat_map(|it| it.documents());
+            Ok(Edited { manifest, documents, text: text.sharing(originals.map(|it| it.content)) })
         };
         // Gathering every result first makes the error that of the earliest manifest.
         let edited: Vec<_> = self.manifests.par_iter().zip(documents).map(write).collect();
@@ -147,6 +149,10 @@ impl Inputs {
         Ok(Success { result, diagnostics, redactor })
     }
 
+    fn documents(&self) -> impl Iterator<Item = &Node> + Clone {
+        self.manifests.iter().chain(&self.sources).flat_map(Manifest::roots)
+    }
+
     /// What `job` gives, and the roots of the resources after it.
     fn run<T: Default>(
         &self,
@@ -156,13 +162,15 @@ impl Inputs {
         let read_only =
             self.sources.iter().flat_map(Manifest::resources).map(Resource::into_read_only);
         let resources = self.manifests.iter().flat_map(Manifest::resources).chain(read_only);
-        let mut state = State::new(plan, &self.params, resources.collect(), &self.budget);
+        // Growing by steps would leave the list in memory twice.
+        let mut all = Vec::with_capacity(self.documents().count());
+        all.extend(resources);
+        let mut state = State::new(plan, &self.params, all, &self.budget);
         let (result, error) =
             job(&mut state).map_or_else(|it| (T::default(), Some(it)), |it| (it, None));
         let outcome = state.finish(error);
 
-        let documents = self.manifests.iter().chain(&self.sources).flat_map(Manifest::roots);
-        let redactor = Arc::new(outcome.secrets.into_redactor(documents));
+        let redactor = Arc::new(outcome.secrets.into_redactor(self.documents()));
         let diagnostics = redacted(outcome.diagnostics, &redactor);
         if diagnostics.iter().any(|it| it.severity() == Severity::Error) {
             return Err(self.refuse(diagnostics));

@@ -46,6 +46,7 @@ pub fn run(scratch: &Scratch, report: &mut Report) -> Result<()> {
         let line = format!("memory {form}: {megabytes:.0} MB, {ratio:.1} times the input");
         report.at_most(8.0, ratio, &line);
     };
+    memory("for get", scratch.peak_memory("krm-replace get kind large")?);
     memory("in place", scratch.peak_memory("krm-replace -c rules.yaml --set tag=last -i large")?);
     expect_edits(scratch, files, "last")
 }

@@ -5,7 +5,25 @@ use std::borrow::Cow;
 #[derive(Debug, Default)]
 pub struct Rope<'a>(pub Vec<Cow<'a, str>>);
 
-impl Rope<'_> {
+impl<'a> Rope<'a> {
+    /// The same text, in which each part borrows the ends that it has in common with its original.
+    pub fn sharing(self, mut originals: impl Iterator<Item = &'a str>) -> Self {
+        let mut parts = Vec::with_capacity(self.0.len());
+        for part in self.0 {
+            match (part, originals.next()) {
+                (Cow::Owned(new), Some(old)) => {
+                    let (start, rest) = old.split_at(common(old.chars(), new.chars()));
+                    let new = &new[start.len()..];
+                    let end = common(rest.chars().rev(), new.chars().rev());
+                    let middle = new[..new.len() - end].to_owned();
+                    parts.extend([start.into(), middle.into(), rest[rest.len() - end..].into()]);
+                }
+                (part, _) => parts.push(part),
+            }
+        }
+        Self(parts)
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|part| &**part)
     }
@@ -17,6 +35,11 @@ impl Rope<'_> {
     pub fn joined(&self) -> String {
         self.0.concat()
     }
+}
+
+/// The bytes of the characters that both start with.
+fn common(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+    a.zip(b).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
 }
 
 impl PartialEq<str> for Rope<'_> {

@@ -1,6 +1,6 @@
 //! Asks yaml-rust2 for the structure of an outline.
 
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, Mutex, RwLock, Weak};
 
 use foldhash::HashMap;
 use yaml_rust2::parser::{self, Parser};
@@ -43,6 +43,16 @@ struct Known {
 }
 
 impl Structures {
+    /// Those of every text that is in memory. The files of a repository are much alike, and a set
+    /// for each would be as large as the files.
+    pub fn shared() -> Arc<Self> {
+        static IN_USE: Mutex<Weak<Structures>> = Mutex::new(Weak::new());
+        let Ok(mut in_use) = IN_USE.lock() else { return Arc::default() };
+        let structures = in_use.upgrade().unwrap_or_default();
+        *in_use = Arc::downgrade(&structures);
+        structures
+    }
+
     pub fn of(&self, outline: &Outline) -> Result<Arc<[Event]>> {
         if let Some(events) =
             self.0.read().ok().and_then(|known| known.events.get(&outline.text).cloned())
