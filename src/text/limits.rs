@@ -107,6 +107,11 @@ impl Budget {
         Self { input: size, spent: Arc::default() }
     }
 
+    /// The same limits, with nothing spent.
+    pub fn afresh(&self) -> Self {
+        Self::for_input(self.input)
+    }
+
     pub fn check(&self, limit: Limit, amount: usize) -> Result<(), Limit> {
         limit.check_for(self.input, amount)
     }
@@ -117,6 +122,10 @@ impl Budget {
 }
 
 impl Lease {
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
     pub fn spend_nodes(&self, count: usize) -> Result<(), Limit> {
         add(&self.own.nodes, count);
         self.budget.check(Limit::Nodes, add(&self.budget.spent.nodes, count))

@@ -6,14 +6,19 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Budget, Text, lines};
 use crate::tree::Node;
 
+/// So many are read back together, which is enough to keep every core busy.
+const DOCUMENTS_AT_ONCE: usize = 1000;
+
 /// kubectl reads JSON values that follow each other, and anything else with `---` between.
 pub fn join(texts: &[String]) -> Result<String> {
-    let streams = texts.iter().map(|text| read(text.trim_start_matches(lines::BOM)));
-    let streams = streams.collect::<Result<Vec<_>>>()?;
-    let is_json = streams.iter().all(Stream::is_json);
+    let budget = Budget::for_input(texts.iter().map(String::len).sum());
+    let read = |text: &str| read(text, &budget.afresh());
+    // Reading each text anew takes less than keeping the trees of all.
+    let streams = || texts.iter().map(|text| read(text.trim_start_matches(lines::BOM)));
+    let is_json = streams().all(|stream| stream.is_ok_and(|it| it.is_json()));
     let (mut joined, mut ends_in_block_scalar) = (String::new(), false);
-    for (position, stream) in streams.iter().enumerate() {
-        let is_last = position + 1 == streams.len();
+    for (position, stream) in streams().enumerate() {
+        let (stream, is_last) = (stream?, position + 1 == texts.len());
         let text = if is_last { stream.text().content.clone() } else { stream.terminated()? };
         if is_json {
             joined += &text;
@@ -23,21 +28,28 @@ pub fn join(texts: &[String]) -> Result<String> {
         let text = if has_json { with_json_as_yaml(&read(&text)?) } else { text };
         let separator = separator(&text, &joined, ends_in_block_scalar);
         joined.extend([separator.replace('\n', lines::newline(&text)), text]);
-        if let Some(last) = roots(stream).last() {
+        if let Some(last) = roots(&stream).last() {
             ends_in_block_scalar = last_scalar(last).style().is_block_scalar();
         }
     }
-    if roots(&read(&joined)?).eq(streams.iter().flat_map(roots)) {
+    let parts = cut_at_markers(&joined);
+    let pieces = parts.chunks(DOCUMENTS_AT_ONCE).map(|it| it[0].start..it[it.len() - 1].end);
+    if values(pieces.map(|piece| read(&joined[piece]))).eq(values(streams())) {
         Ok(joined)
     } else {
         Err(Diagnostic::bug("the inputs did not read back as one stream, so nothing was written"))
     }
 }
 
-fn read(text: &str) -> Result<Stream> {
+fn read(text: &str, budget: &Budget) -> Result<Stream> {
     let text = Text::unnamed(text);
-    Stream::parse(&text, &Budget::default())
+    Stream::parse(&text, budget)
         .map_err(|error| Diagnostic::error(error.describe(&text)).context("the output"))
+}
+
+/// The roots of all the streams, with nothing for one that could not be read.
+fn values(streams: impl Iterator<Item = Result<Stream>>) -> impl Iterator<Item = Option<Node>> {
+    streams.flat_map(|it| it.map_or(vec![None], |it| roots(&it).cloned().map(Some).collect()))
 }
 
 fn roots(stream: &Stream) -> impl Iterator<Item = &Node> {

@@ -17,8 +17,8 @@ pub struct Stream {
     text: Arc<Text>,
     /// Each comes with the offset at which it starts.
     documents: Vec<(usize, Parsed)>,
-    structures: Structures,
-    _lease: Lease,
+    structures: Arc<Structures>,
+    lease: Lease,
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub struct Document<'a> {
 
 impl Stream {
     pub fn parse(text: &Arc<Text>, budget: &Budget) -> Result<Self, SyntaxError> {
-        let (lease, structures) = (budget.lease(), Structures::default());
+        let (lease, structures) = (budget.lease(), Structures::shared());
         let parts: Vec<_> = read::cut_at_markers(&text.content)
             .into_par_iter()
             .map_init(
@@ -49,7 +49,7 @@ impl Stream {
                 documents.push((offset - document.len, document));
             }
         }
-        Ok(Self { documents, text: Arc::clone(text), structures, _lease: lease })
+        Ok(Self { documents, text: Arc::clone(text), structures, lease })
     }
 
     pub fn text(&self) -> &Arc<Text> {
@@ -95,7 +95,7 @@ impl Stream {
     fn rewrite(&self, roots: &[Node], options: WriteOptions) -> Result<Rope<'_>> {
         let (text, size) = (&self.text.content, AtomicUsize::new(0));
         let write = |((start, parsed), root): (&(usize, Parsed), &Node)| {
-            let (end, lease) = (start + parsed.len, Budget::default().lease());
+            let (end, lease) = (start + parsed.len, self.lease.budget().afresh().lease());
             let terminates = options.terminates && end == text.len();
             let written = write::rewrite(
                 &text[*start..end],
@@ -105,7 +105,7 @@ impl Stream {
                 &mut Reader::new(&self.structures, &lease),
             )?;
             let so_far = size.fetch_add(written.len(), Ordering::Relaxed);
-            Limit::OutputSize.check(so_far + written.len())?;
+            self.lease.budget().check(Limit::OutputSize, so_far + written.len())?;
             Ok(written)
         };
         // Gathering every result first makes the error that of the earliest document.

@@ -33,7 +33,18 @@ fn files_and_stdin_may_hold_more_than_one_file() {
     let text = padded();
     let files = Sandbox::with(&[("1.yaml", &text), ("2.yaml", &text), ("3.yaml", &text)]);
     files.run("krm-replace set a new -i .", "").succeeded();
-    assert_eq!(files.shell("cat *.yaml | krm-replace get a").succeeded().out, "new\n".repeat(3));
+    let edits = "krm-replace set a newer . | krm-replace set a newest";
+    let printed = files.shell(&format!("{edits} | krm-replace get a")).succeeded().out;
+    assert_eq!(printed, "newest\n".repeat(3));
+}
+
+#[test]
+fn a_list_on_stdin_may_be_larger_than_a_file() {
+    let item =
+        format!("- {{kind: A, a: old, b: [{}]}}\n", "aaaaaaaaaaaaaaaaaaaaaaaaaa,".repeat(1000));
+    let list = format!("kind: List\nitems:\n- {{kind: B, a: old}}\n{}", item.repeat(5100));
+    let edited = Sandbox::new().run("krm-replace set --kind B a new", &list).succeeded().out;
+    assert!(edited == list.replacen("old", "new", 1));
 }
 
 #[cfg(unix)]
@@ -52,7 +63,8 @@ fn the_limits_on_nodes_and_aliases_grow_with_the_input() {
         let files = Sandbox::with(&[("1.yaml", &text), ("2.yaml", &text)]);
         files.run("krm-replace get kind .", "").refused(&[limit]);
         files.write("3.yaml", padded());
-        assert_eq!(files.run("krm-replace get kind .", "").succeeded().out, "A\n".repeat(3));
+        let printed = files.run("krm-replace set kind B .", "").succeeded().out;
+        assert_eq!(printed.matches("kind: B").count(), 3);
     }
 }
 

@@ -227,7 +227,9 @@ impl Lexer<'_> {
         self.out.nodes += count;
         // Empty nodes have no token of their own, only indicators.
         let least = self.out.nodes.max(self.out.tokens.len() / 2);
-        Limit::Nodes.check(least).map_err(|limit| SyntaxError::past(limit, self.at))
+        Limit::Nodes
+            .check_for(self.text.len(), least)
+            .map_err(|limit| SyntaxError::past(limit, self.at))
     }
 
     /// Puts the next token of the outline in the column that it has in the text, where that matters.

@@ -25,7 +25,8 @@ impl<'a> Reader<'a> {
     /// The documents of a text that has no `---` line but its first. That is one document, unless
     /// they are JSON or end with `...`. A document of only comments is null.
     pub fn documents(&mut self, text: &str) -> Result<Vec<Parsed>> {
-        Limit::OutputSize.check(text.len()).map_err(|limit| SyntaxError::past(limit, 0))?;
+        let fits = self.lease.budget().check(Limit::OutputSize, text.len());
+        fits.map_err(|limit| SyntaxError::past(limit, 0))?;
 
         let (mut documents, mut offset) = (Vec::with_capacity(1), 0);
         while offset < text.len() || documents.is_empty() {
