@@ -90,3 +90,40 @@ fn prefixes_hashes_and_references_survive() {
         (&values("a: b")[0], &values("k: new")[0])
     );
 }
+
+#[test]
+#[ignore = "needs kpt"]
+fn kpt_reads_krmignore_as_we_say_it_does() {
+    let all = ["a.yaml", "sub/a.yaml", "sub/deep/a.yaml", "sub/keep.yaml", "package/b.yaml"];
+    // The file, its patterns, the argument, and the files that only one of the two reads.
+    for (ignore, patterns, directory, disputed) in [
+        (".krmignore", "/a.yaml\ndeep/\nk*.yaml\n", ".", &[][..]),
+        ("package/.krmignore", "b.yaml", ".", &[]),
+        ("sub/.krmignore", "keep.yaml", ".", &["sub/keep.yaml"]),
+        (".krmignore", "keep.yaml", "sub", &["sub/keep.yaml"]),
+        (".krmignore", "b.yaml", ".", &["package/b.yaml"]),
+        (".krmignore", "deep/a.yaml", ".", &["sub/deep/a.yaml"]),
+        (".krmignore", "**/a.yaml", ".", &["a.yaml"]),
+        (".krmignore", "sub/**/a.yaml", ".", &["sub/a.yaml"]),
+        (".krmignore", "!keep.yaml\nk*.yaml", ".", &["sub/keep.yaml"]),
+        (".krmignore", "[!a]eep.yaml", ".", &["sub/keep.yaml"]),
+        (".krmignore", "\u{feff}keep.yaml", ".", &["sub/keep.yaml"]),
+        (".krmignore", "{keep,other}.yaml", ".", &["sub/keep.yaml"]),
+    ] {
+        let kptfile = "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {name: p}\n";
+        let files = Sandbox::with(&[
+            ("Kptfile", kptfile),
+            ("package/Kptfile", kptfile),
+            (ignore, patterns),
+        ]);
+        for name in all {
+            files.write(name, format!("apiVersion: v1\nkind: A\nmetadata:\n  name: <{name}>\n"));
+        }
+        let [theirs, ours] = ["kpt fn source", "krm-replace get metadata.name"]
+            .map(|command| files.run(&format!("{command} {directory}"), "").succeeded().out);
+        let differs = |name: &&str| {
+            theirs.contains(&format!("<{name}>")) != ours.contains(&format!("<{name}>"))
+        };
+        assert_eq!(Vec::from_iter(all.into_iter().filter(differs)), disputed, "{patterns}");
+    }
+}
