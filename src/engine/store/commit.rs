@@ -92,7 +92,7 @@ impl<'a> Store<'a> {
         report.explain_change(task, resource, place, old, new);
         let size = |node: Option<&Node>| node.map_or(0, Node::size) as isize;
         self.growth += size(new) - size(old);
-        Ok(Limit::OutputSize.check(self.growth.try_into().unwrap_or(0))?)
+        Ok(self.strings.budget.check(Limit::OutputSize, self.growth.try_into().unwrap_or(0))?)
     }
 
     fn make(&mut self, position: usize, changes: &[Change]) -> Result<()> {
