@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use super::comments::Comments;
 use super::lines;
 use super::splices::Splices;
 
-/// What becomes of one member. A range runs from its key or dash to the end of its value.
+/// What becomes of one member. A range runs from its key or dash to the end of its value, and is
+/// [widened](Comments::widen).
 pub enum Member {
     Keep(Range<usize>),
     Remove(Range<usize>),
@@ -35,6 +37,7 @@ pub struct Members<'a> {
     pub members: &'a [Member],
     /// Comments before this position do not belong to the first member.
     pub floor: usize,
+    pub comments: Comments,
 }
 
 impl Members<'_> {
@@ -42,7 +45,8 @@ impl Members<'_> {
     pub fn splice_block(&self, column: usize, splices: &mut Splices) {
         let Some(first) = self.members.iter().find_map(Member::range) else { return };
         let indent = " ".repeat(column);
-        let (mut members, mut at) = (self.members, head(self.text, first.start, self.floor));
+        let (mut members, mut at) =
+            (self.members, self.comments.head(self.text, first.start, self.floor));
         if lines::own_line(self.text, first.start).is_none() {
             let leading;
             (leading, members) =
@@ -71,7 +75,7 @@ impl Members<'_> {
                 Member::Insert(text) => splices.insert(at, format!("{indent}{text}\n")),
                 Member::Keep(range) => at = foot(self.text, range.end, column),
                 Member::Remove(range) => {
-                    let start = head(self.text, range.start, at.min(range.start));
+                    let start = self.comments.head(self.text, range.start, at.min(range.start));
                     at = foot(self.text, range.end, column);
                     splices.remove(start..at);
                 }
@@ -87,9 +91,10 @@ impl Members<'_> {
         for member in body {
             match member {
                 Member::Insert(text) => waiting.push(text),
-                Member::Remove(range) => splices.remove(self.removal(range, floor, true)),
+                Member::Remove(range) => self.remove(range, floor, true, splices),
                 Member::Keep(range) => {
-                    let (at, indent) = (head(self.text, range.start, floor), self.indent(range));
+                    let (at, indent) =
+                        (self.comments.head(self.text, range.start, floor), self.indent(range));
                     for text in waiting.drain(..) {
                         splices.insert(
                             at,
@@ -111,28 +116,47 @@ impl Members<'_> {
     /// false, unless there is a comment that belongs to none of them and so has to stay.
     pub fn splice_around_comments(&self, inside: Range<usize>, splices: &mut Splices) -> bool {
         let (mut removals, mut done, mut has_comment) = (Vec::new(), inside.start, false);
+        let is_commented = |gap| !self.comments.within(self.text, gap).is_empty();
         for range in self.members.iter().filter_map(Member::range) {
-            let removal = self.removal(range, done, false);
-            has_comment |= self.text[done..removal.start.max(done)].contains('#');
-            done = removal.end;
-            removals.push(removal);
+            for removal in self.removals(range, done, false) {
+                has_comment |= is_commented(done..removal.start);
+                done = removal.end;
+                removals.push(removal);
+            }
         }
-        if !has_comment && !self.text[done..inside.end].contains('#') {
+        if !has_comment && !is_commented(done..inside.end) {
             return false;
         }
-        let indentation = |at: usize| {
-            let line = lines::line_start(self.text, at);
-            lines::skip_blanks(self.text, line) - line
-        };
-        let second_line = lines::next_line(self.text, inside.start);
-        let column = indentation(second_line).max(indentation(inside.start) + 2);
-        let new_lines: Vec<_> = self.members.iter().filter_map(Member::inserted).collect();
-        let new_lines: Vec<_> = new_lines.iter().map(|text| " ".repeat(column) + text).collect();
-        if !new_lines.is_empty() {
-            splices.insert(lines::line_start(self.text, inside.end), new_lines.join(",\n") + "\n");
+        let last = self.members.iter().rev().find_map(Member::range);
+        let trailing_comma = last.and_then(|last| self.comma(last)).map_or("", |_| ",");
+        let added: Vec<_> = self.members.iter().filter_map(Member::inserted).collect();
+        match lines::own_line(self.text, inside.end) {
+            _ if added.is_empty() => {}
+            // The start of the bracket's line may be in a comment, or before the opening bracket.
+            None if self.comments == Comments::Slash => {
+                splices.insert(inside.end, added.join(", ") + trailing_comma)
+            }
+            _ => {
+                let indent = self.inner_indent(inside.start);
+                let added = added.join(&format!(",\n{indent}"));
+                let line = lines::line_start(self.text, inside.end);
+                splices.insert(line, format!("{indent}{added}{trailing_comma}\n"));
+            }
         }
         removals.into_iter().for_each(|removal| splices.remove(removal));
         true
+    }
+
+    /// The indentation for members between brackets whose inside starts at `start`.
+    fn inner_indent(&self, start: usize) -> String {
+        let [outer, inner] = [start, lines::next_line(self.text, start)].map(|at| {
+            let line = lines::line_start(self.text, at);
+            &self.text[line..lines::skip_blanks(self.text, line)]
+        });
+        match self.comments == Comments::Slash && inner.contains('\t') {
+            true => inner.to_owned(),
+            false => " ".repeat(inner.len().max(outer.len() + 2)),
+        }
     }
 
     /// What follows the last member that is kept. A trailing comma stays as present or absent as it was.
@@ -148,7 +172,7 @@ impl Members<'_> {
             match member {
                 Member::Insert(text) => appended.push(text),
                 Member::Keep(range) | Member::Remove(range) => {
-                    splices.remove(self.removal(range, last.end, false));
+                    self.remove(range, last.end, false, splices);
                     last = range;
                 }
             }
@@ -175,16 +199,14 @@ impl Members<'_> {
                 .zip(appended)
                 .for_each(|(comma, text)| splices.insert(kept.end, [comma, gap, text].concat()));
         };
-        let mut at = comma.map_or(kept.end, |comma| comma + 1);
-        if lines::after_trivial_line(self.text, at).is_some() {
-            at = lines::line_end(self.text, at);
-        }
+        let at = comma.map_or(kept.end, |comma| comma + 1);
+        let at = self.comments.line_end(self.text, at).unwrap_or(at);
         let new_lines: Vec<_> = appended.iter().map(|text| format!("\n{indent}{text}")).collect();
         splices.insert(at, new_lines.join(",") + if has_trailing_comma { "," } else { "" });
     }
 
     fn comma(&self, member: &Range<usize>) -> Option<usize> {
-        Some(lines::skip_trivia(self.text, member.end))
+        Some(self.comments.skip(self.text, member.end))
             .filter(|&at| self.text[at..].starts_with(','))
     }
 
@@ -192,24 +214,51 @@ impl Members<'_> {
         lines::own_line(self.text, member.start).map(|line| &self.text[line..member.start])
     }
 
-    /// A member between brackets, with its comma and the white space or the line that it leaves.
-    fn removal(&self, member: &Range<usize>, floor: usize, more_follow: bool) -> Range<usize> {
-        let end = self.comma(member).map_or(member.end, |comma| comma + 1);
-        match (self.indent(member), lines::after_trivial_line(self.text, end)) {
-            (Some(_), Some(next_line)) => head(self.text, member.start, floor)..next_line,
+    fn remove(
+        &self,
+        member: &Range<usize>,
+        floor: usize,
+        more_follow: bool,
+        splices: &mut Splices,
+    ) {
+        self.removals(member, floor, more_follow).for_each(|range| splices.remove(range));
+    }
+
+    /// A member between brackets, and its comma. Lines of comments between the two are not its own.
+    fn removals(
+        &self,
+        member: &Range<usize>,
+        floor: usize,
+        more_follow: bool,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let comma = self.comma(member);
+        let is_apart = |&comma: &usize| {
+            let below = self.comments.next_line(self.text, member.end);
+            below.is_some_and(|line| !self.comments.within(self.text, line..comma).is_empty())
+        };
+        let apart = comma.filter(is_apart);
+        let end = comma.filter(|_| apart.is_none()).map_or(member.end, |comma| comma + 1);
+        let own = self.removal(member, end, floor, more_follow);
+        std::iter::once(own).chain(apart.map(|comma| comma..comma + 1))
+    }
+
+    /// All from a member to `end`, with the white space or the line that it leaves.
+    fn removal(
+        &self,
+        member: &Range<usize>,
+        end: usize,
+        floor: usize,
+        more_follow: bool,
+    ) -> Range<usize> {
+        match (self.indent(member), self.comments.next_line(self.text, end)) {
+            (Some(_), Some(next_line)) => {
+                self.comments.head(self.text, member.start, floor)..next_line
+            }
             (_, None) if more_follow => member.start..lines::skip_blanks(self.text, end),
             (Some(_), None) => member.start..end,
             (None, _) => lines::skip_blanks_back(self.text, member.start)..end,
         }
     }
-}
-
-/// Where a member starts with the comments directly above it, if it starts a line. Comments before
-/// `floor` are not its own.
-pub fn head(text: &str, start: usize, floor: usize) -> usize {
-    lines::own_line(text, start).map_or(start, |line| {
-        lines::comments_above(text, line, floor, &['#'], start - line..start - line + 1)
-    })
 }
 
 /// The line after a block member that starts in `column` and whose value ends at `end`. Comments

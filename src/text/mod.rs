@@ -1,6 +1,7 @@
 //! Tools for plain text, and the limits on its size. They know no format.
 
 pub mod base64;
+mod comments;
 mod go_pattern;
 mod limits;
 pub mod lines;
@@ -11,8 +12,9 @@ mod rope;
 mod source;
 mod splices;
 
+pub use comments::Comments;
 pub use limits::{Budget, Lease, Limit};
-pub use members::{Member, Members, foot, head};
+pub use members::{Member, Members, foot};
 pub use patch::{patched, spliced};
 pub use pattern::{Pattern, PatternError, PatternSyntax, Patterns};
 pub use rope::Rope;

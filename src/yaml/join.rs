@@ -1,7 +1,7 @@
 //! Puts several texts into one stream, in which each document keeps its value.
 
-use super::read::{cut_at_markers, is_document_marker};
-use super::stream::Stream;
+use super::read::{cut_at_markers, is_document_marker, json};
+use super::stream::{Document, Stream};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Budget, Text, lines};
 use crate::tree::Node;
@@ -23,6 +23,11 @@ pub fn join(texts: &[String]) -> Result<String> {
         if is_json {
             joined += &text;
             continue;
+        }
+        if stream.documents().any(has_json_comments) {
+            let fault = "JSON with comments cannot be printed in one stream with YAML";
+            return Err(Diagnostic::error(fault)
+                .help("edit the files with --in-place, or give the JSON in a run of its own"));
         }
         let has_json = stream.documents().any(|document| document.is_json);
         let text = if has_json { with_json_as_yaml(&read(&text)?) } else { text };
@@ -50,6 +55,18 @@ fn read(text: &str, budget: &Budget) -> Result<Stream> {
 /// The roots of all the streams, with nothing for one that could not be read.
 fn values(streams: impl Iterator<Item = Result<Stream>>) -> impl Iterator<Item = Option<Node>> {
     streams.flat_map(|it| it.map_or(vec![None], |it| roots(&it).cloned().map(Some).collect()))
+}
+
+/// A reader of YAML would take them for parts of keys and values.
+fn has_json_comments(document: Document<'_>) -> bool {
+    let (text, span) = (document.content, document.root.span());
+    // Before the bracket, a slash is in a comment of one kind or the other.
+    let has_leading = || {
+        let mut lines = text[..span.start()].split(['\n', '\r']);
+        lines.any(|line| line.split('#').next().is_some_and(|code| code.contains('/')))
+    };
+    let has_later = || matches!(json::find(text, span.start()), Ok(Some(it)) if it.has_comments);
+    document.is_json && (has_leading() || has_later())
 }
 
 fn roots(stream: &Stream) -> impl Iterator<Item = &Node> {

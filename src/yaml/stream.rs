@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::read::{self, Extras, Parsed, Reader, Structures, SyntaxError};
+use super::read::{self, Cause, Extras, Parsed, Reader, Structures, SyntaxError, json};
 use super::write::{self, WriteOptions};
 use crate::diagnostic::Result;
 use crate::text::{Budget, Lease, Limit, Rope, Text};
@@ -33,7 +33,28 @@ pub struct Document<'a> {
 }
 
 impl Stream {
+    /// A file whose name says that it is JSON is read by [`Self::parse_json`].
     pub fn parse(text: &Arc<Text>, budget: &Budget) -> Result<Self, SyntaxError> {
+        let ending = text.path.as_deref().and_then(|path| path.rsplit_once('.'));
+        match ending.map(|(_, ending)| ending.to_ascii_lowercase()).as_deref() {
+            Some("json" | "jsonc" | "json5") => Self::parse_json(text, budget),
+            _ => Self::parse_any(text, budget),
+        }
+    }
+
+    /// Refuses what starts like JSON and is not. YAML would misread `{a:1}` of JSON5, and write into
+    /// it what JSON5 cannot read.
+    pub fn parse_json(text: &Arc<Text>, budget: &Budget) -> Result<Self, SyntaxError> {
+        let stream = Self::parse_any(text, budget).map_err(|error| match *error.cause {
+            Cause::Invalid(_) => json::fault(&text.content).unwrap_or(error),
+            Cause::Past(_) => error,
+        })?;
+        let others = stream.documents().filter(|document| !document.is_json);
+        let fault = others.filter_map(|it| Some(json::fault(it.content)?.after(it.offset))).next();
+        fault.map_or(Ok(stream), Err)
+    }
+
+    fn parse_any(text: &Arc<Text>, budget: &Budget) -> Result<Self, SyntaxError> {
         let (lease, structures) = (budget.lease(), Structures::shared());
         let parts: Vec<_> = read::cut_at_markers(&text.content)
             .into_par_iter()

@@ -122,7 +122,7 @@
     kind: ConfigMap
     metadata: {name: app}
     data:
-      app.json: "{\n  \"a\": 1,\n}"
+      app.json: "{\n  \"a\": 1,\n,}"
       commented: "{\"a\": 1,\n // why\n \"b\": 2}"
       text: hello
   rules: |
@@ -133,7 +133,8 @@
   input: *broken
   rules: |
     - {sourceValue: null, targets: [{select: {name: app}, fieldPaths: [data.commented.b]}]}
-  error: [data.commented, line 2]
+  changes: [[",\\n // why\\n \\\"b\\\": 2}", "\\n }"]]
+  once: true
 
 - name: plain text is not a document
   input: *broken

@@ -7,7 +7,7 @@ use toml_edit::{ArrayOfTables, Item, Table, Value};
 use super::spell;
 use crate::diagnostic::Result;
 use crate::embedded::assignments::{line_start, next_line};
-use crate::text::{Member, Members, Splices, lines};
+use crate::text::{Comments, Member, Members, Splices, lines};
 use crate::tree::{Map, Node};
 
 pub fn document(
@@ -216,7 +216,12 @@ impl TomlEditor<'_> {
             _ => {}
         }
         let is_collection = !old.is_scalar() && old.shape() == new.shape();
-        let collection = Members { text: self.text, members: &members, floor: span.start };
+        let collection = Members {
+            text: self.text,
+            members: &members,
+            floor: span.start,
+            comments: Comments::Hash,
+        };
         let lists_members = !members.is_empty() && is_collection;
         if members.iter().any(Member::is_keep) {
             collection.splice_flow(" ", self.splices);

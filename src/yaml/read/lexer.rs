@@ -1,12 +1,10 @@
 //! Finds the tokens of one document as go-yaml does, and writes its outline.
 
-use serde::de::IgnoredAny;
-
 use super::error::{Result, SyntaxError};
 use super::outline::{Outline, SCALAR, Token, TokenKind};
-use super::{block_scalar, flow_scalar};
+use super::{block_scalar, flow_scalar, json};
 use crate::text::lines::{self, BOM};
-use crate::text::{Limit, Span};
+use crate::text::{Comments, Limit, Span};
 use crate::tree::Style;
 
 /// Manifests have a token for every six bytes or more.
@@ -101,14 +99,16 @@ impl Lexer<'_> {
                 // JSON values may follow each other with nothing between them.
                 _ if self.out.is_json && self.flow == 0 => break,
                 [first, ..] => {
+                    let mut first = *first;
                     if is_empty
-                        && matches!(first, b'{' | b'[')
-                        && is_json_document(&self.text[self.at..])
+                        && matches!(first, b'{' | b'[' | b'/')
+                        && let Some(json) = json::find(self.text, self.at)?
                     {
                         (self.out.is_json, self.key) = (true, KeyState::Impossible);
-                        self.fresh_line = false;
+                        (self.at, self.fresh_line) = (json.start, false);
+                        first = self.text.as_bytes()[self.at];
                     }
-                    self.token(*first)?;
+                    self.token(first)?;
                 }
             }
         }
@@ -122,6 +122,10 @@ impl Lexer<'_> {
     fn skip_trivia(&mut self) -> Result<()> {
         loop {
             match self.text.as_bytes().get(self.at) {
+                Some(b'/') if self.out.is_json => match Comments::Slash.end(self.text, self.at) {
+                    Some(end) => self.at = end,
+                    None => return Ok(()),
+                },
                 Some(b'$'..0x80) => return Ok(()),
                 Some(b' ') => self.at = lines::skip_spaces(self.text, self.at),
                 Some(b'\t') => self.skip_tabs()?,
@@ -154,7 +158,12 @@ impl Lexer<'_> {
     fn skip_tabs(&mut self) -> Result<()> {
         let (out, next) = (&mut *self.out, lines::skip_blanks(self.text, self.at));
         let opens_flow = out.tokens.is_empty() && self.text[next..].starts_with(['{', '[']);
-        if self.fresh_line && self.flow == 0 && !opens_flow {
+        let leads_json_comment = || {
+            self.text[next..].starts_with('/')
+                && (out.is_json
+                    || out.tokens.is_empty() && !matches!(json::find(self.text, next), Ok(None)))
+        };
+        if self.fresh_line && self.flow == 0 && !opens_flow && !leads_json_comment() {
             if lines::after_trivial_line(self.text, next).is_none() {
                 return Err(self.error("a tab cannot be used to indent"));
             }
@@ -313,6 +322,9 @@ impl Lexer<'_> {
             b'|' | b'>' | b'%' | b'@' | b'`' => {
                 return Err(self.error("a value that starts with this character needs quotes"));
             }
+            _ if self.out.is_json => {
+                (TokenKind::Verbatim(Style::Plain), json::word_end(text, start))
+            }
             _ => flow_scalar::scan_plain(text, start, self.flow > 0, least_indent),
         };
         self.push(kind, end, SCALAR);
@@ -356,15 +368,4 @@ impl Lexer<'_> {
 
 fn is_directive(line: &[u8]) -> bool {
     line.starts_with(b"%YAML") || line.starts_with(b"%TAG")
-}
-
-/// Whether `text` starts with strict JSON that is a whole document, and not a key.
-fn is_json_document(text: &str) -> bool {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-    matches!(values.next(), Some(Ok(_))) && {
-        let next = lines::skip_trivia(text, values.byte_offset());
-        next == text.len()
-            || text[next..].starts_with(['{', '[', '%'])
-            || flow_scalar::is_document_marker(text, next)
-    }
 }

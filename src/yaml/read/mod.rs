@@ -11,6 +11,7 @@ mod build;
 mod error;
 mod extras;
 mod flow_scalar;
+pub mod json;
 mod lexer;
 mod outline;
 mod reader;

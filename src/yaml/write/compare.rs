@@ -4,7 +4,7 @@ use super::emit::{Dialect, Emitter, LONGEST_SIMPLE_KEY};
 use super::quote;
 use super::writer::{Nesting, Slot, Writer};
 use crate::diagnostic::Result;
-use crate::text::{Member, Members, head, lines};
+use crate::text::{Comments, Member, Members, lines};
 use crate::tree::{Entry, Map, Node, Respell, ScalarType, Style, Value};
 
 /// How the members of one collection are laid out.
@@ -13,6 +13,12 @@ struct Layout {
     /// The column of the members, unless they are between brackets.
     column: Option<usize>,
     dialect: Dialect,
+}
+
+impl Layout {
+    fn comments(self) -> Comments {
+        if self.dialect == Dialect::Json { Comments::Slash } else { Comments::Hash }
+    }
 }
 
 impl<'a> Writer<'a> {
@@ -70,7 +76,8 @@ impl<'a> Writer<'a> {
         if members.iter().all(Member::is_keep) {
             return Ok(());
         }
-        let splicer = Members { text: self.text, members: &members, floor };
+        let splicer =
+            Members { text: self.text, members: &members, floor, comments: layout.comments() };
         let inside = content + 1..old.span().end() - 1;
         match column {
             Some(column) if new.children().next().is_some() => {
@@ -122,6 +129,7 @@ impl<'a> Writer<'a> {
         let mut moved_comments = "";
         for entry in written {
             let range = entry.span.start()..entry.value.span().end();
+            let range = layout.comments().widen(self.text, range, floor);
             let is_merge = merge.is_some_and(|merge| merge.span == entry.span);
             let is_kept = if is_merge {
                 self.merge(entry, new, layout)?.map(|brought| inherited = brought).is_some()
@@ -135,7 +143,8 @@ impl<'a> Writer<'a> {
                 false
             };
             if is_merge && !is_kept && layout.column.is_some() {
-                moved_comments = &self.text[head(self.text, range.start, floor)..range.start];
+                moved_comments =
+                    &self.text[Comments::Hash.head(self.text, range.start, floor)..range.start];
             }
             (last, floor) = (Some(range.start), range.end);
             members.push(if is_kept { Member::Keep(range) } else { Member::Remove(range) });
@@ -248,10 +257,10 @@ impl<'a> Writer<'a> {
             } else {
                 item.span().start()
             };
-            end = item.span().end();
-            neighbour = Some((item, start));
+            let range = layout.comments().widen(self.text, start..item.span().end(), end);
+            (end, neighbour) = (range.end, Some((item, range.start)));
             let Some(kept) = survivors.next_if(|node| node.span() == item.span()) else {
-                members.push(Member::Remove(start..end));
+                members.push(Member::Remove(range));
                 continue;
             };
             for added in new.by_ref().take_while(|node| node.span().is_none()) {
@@ -260,7 +269,7 @@ impl<'a> Writer<'a> {
             if !self.is_untouched(item, kept) {
                 self.node(item, kept, self.slot(start, start + 1, true, layout))?;
             }
-            members.push(Member::Keep(start..end));
+            members.push(Member::Keep(range));
         }
         for added in new {
             members.push(self.new_item(added, neighbour, layout)?);

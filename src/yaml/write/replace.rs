@@ -4,7 +4,7 @@ use super::emit::{Dialect, Lead};
 use super::quote;
 use super::writer::{Nesting, Slot, Writer};
 use crate::diagnostic::Result;
-use crate::text::{self, foot, lines};
+use crate::text::{Comments, foot, lines};
 use crate::tree::{Node, Respell, ScalarType, Style, Value};
 use crate::yaml::read::Header;
 
@@ -80,7 +80,7 @@ impl<'a> Writer<'a> {
         // The old value as a part on one line and a part made of whole lines.
         let (inline, below) = match old.style() {
             Style::Block if is_own_line => {
-                let first = text::head(self.text, content, lead);
+                let first = Comments::Hash.head(self.text, content, lead);
                 let properties = self.properties(old);
                 let end = properties
                     .anchor
