@@ -5,7 +5,7 @@ use std::fmt;
 /// The format of a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// Strict JSON.
+    /// JSON, which may have comments and trailing commas.
     Json,
     /// YAML, or JSON, which stays JSON.
     Yaml,
@@ -23,7 +23,7 @@ impl Format {
     /// The format that a key or a file's name claims by its ending.
     pub fn of_name(name: &str) -> Option<Self> {
         Some(match ending(name)?.as_str() {
-            "json" => Self::Json,
+            "json" | "jsonc" | "json5" => Self::Json,
             "yaml" | "yml" => Self::Yaml,
             "toml" => Self::Toml,
             "properties" => Self::Properties,

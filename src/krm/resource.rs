@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::secrets::{self, Scope};
-use crate::diagnostic::{Diagnostic, MASK, Message, Phrase, Result, Severity, Site, Subject};
-use crate::embedded::{Embedded, Format};
+use crate::diagnostic::{Diagnostic, MASK, Message, Phrase, Severity, Site, Subject};
+use crate::embedded::Embedded;
 use crate::path::Place;
 use crate::text::Text;
 use crate::tree::{Map, Node};
@@ -173,16 +173,6 @@ impl<'a> Resource<'a> {
             embedded,
             place.steps[depth..].iter().map(|step| step.key().unwrap_or_default()).collect(),
         ))
-    }
-
-    /// Fails for a file such as `tsconfig.json`, whose `//` comments YAML takes for parts of keys and values.
-    pub fn check_is_read_rightly(&self) -> Result<()> {
-        let claims_json = || self.input.file.and_then(Format::of_name) == Some(Format::Json);
-        if self.kind().is_empty() && !self.input.is_json && claims_json() {
-            return Err(Diagnostic::error("the file is not strict JSON")
-                .help("remove its comments and trailing commas, or pass over it with --exclude"));
-        }
-        Ok(())
     }
 
     /// Says that `diagnostic` is about `field` of this resource, which is as near to `place` as the

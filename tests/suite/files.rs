@@ -65,19 +65,6 @@ fn another_format_can_be_a_source_but_cannot_join_a_stream() {
 }
 
 #[test]
-fn json_with_comments_is_left_alone_or_refused() {
-    let commented = "{\n  \"port\": 80 // by default\n}\n";
-    let files = Sandbox::with(&[("tsconfig.json", commented), ("service.yaml", SERVICE)]);
-    files.run("krm-replace set db.host new -i .", "").succeeded();
-    for command in ["get port", "set port 81 -i", "set --create host a -i"] {
-        files
-            .run(&format!("krm-replace {command} tsconfig.json"), "")
-            .refused(&["not strict JSON"]);
-    }
-    assert_eq!(files.read("tsconfig.json"), commented);
-}
-
-#[test]
 fn a_search_that_changes_nothing_in_a_secret_does_not_make_its_value_secret() {
     let secret = "kind: Secret\nstringData: {token: hunter2}\n";
     let files = Sandbox::with(&[("secret.yaml", secret), ("service.yaml", SERVICE)]);

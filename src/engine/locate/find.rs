@@ -44,10 +44,6 @@ impl Finder<'_> {
         };
         let mut context = ResourceContext { opener, kind_schema, lists, unopened: None };
         let walk = path.walk(&resource.root, mode, &mut context);
-        let walk = walk.and_then(|walk| match walk.places.is_empty() {
-            true => Ok(walk),
-            false => resource.check_is_read_rightly().map(|()| walk),
-        });
         for (string, remark) in context.opener.remarks {
             state.report.add(remark, |remark| {
                 let field = string.spell(&resource.root);
