@@ -11,6 +11,7 @@ mod function;
 mod hosts;
 mod in_place;
 mod install;
+mod jsonc;
 mod limits;
 mod messages;
 mod one_liners;

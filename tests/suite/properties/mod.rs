@@ -4,6 +4,7 @@ mod edits;
 mod embedded;
 mod generate;
 mod images;
+mod jsonc;
 mod leaks;
 mod long_lists;
 mod oracle;
