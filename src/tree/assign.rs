@@ -25,7 +25,8 @@ impl Node {
         let Meta { oddity, secrecy, encoded, .. } = *self.meta();
         let style = if self.is_ambiguous() { Style::Plain } else { Style::New };
         let respell = if self.as_switch().is_some() { Respell::Bare } else { Respell::No };
-        *copy.meta_mut() = Meta { style, respell, oddity, secrecy, encoded, ..Meta::default() };
+        *copy.meta_mut() = Meta { style, oddity, secrecy, encoded, ..Meta::default() };
+        copy.meta_mut().hints.set_respell(respell);
         copy
     }
 
@@ -33,6 +34,10 @@ impl Node {
     pub fn assign(&mut self, new: Node) {
         let Meta { secrecy, encoded, .. } = *new.meta();
         let mut meta = Meta { secrecy, encoded, ..*self.meta() };
+        // A null becomes a list or a map on the way to something below it.
+        if !self.is_null() || new.kind().is_some() {
+            meta.hints.set_assigned(true);
+        }
         if self.is_template() {
             meta.oddity = Oddity::None;
         }
@@ -43,14 +48,15 @@ impl Node {
             *self = Node::list(align(old, wanted));
         } else if new.as_switch().is_some() {
             if *self != new || !self.is_ambiguous() {
-                (meta.respell, *self) = (Respell::Bare, new);
+                meta.hints.set_respell(Respell::Bare);
+                *self = new;
             }
         } else if *self != new {
             let needs_quotes = meta.style == Style::Plain && new.is_retyped_string();
-            meta.respell = if needs_quotes { Respell::Quoted } else { Respell::No };
+            meta.hints.set_respell(if needs_quotes { Respell::Quoted } else { Respell::No });
             *self = new;
         } else if self.is_ambiguous() && !new.is_ambiguous() {
-            meta.respell = Respell::Quoted;
+            meta.hints.set_respell(Respell::Quoted);
         }
         *self.meta_mut() = meta;
     }

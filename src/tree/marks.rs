@@ -10,6 +10,7 @@ impl Node {
     pub fn written(mut self, span: Span, style: Style) -> Self {
         let meta = self.meta_mut();
         (meta.span, meta.style) = (span, style);
+        meta.hints.set_assigned(false);
         meta.is_quoted |= style.is_quoted() || style.is_block_scalar();
         self
     }
@@ -22,6 +23,10 @@ impl Node {
         self.meta().style
     }
 
+    pub fn respell(&self) -> Respell {
+        self.meta().hints.respell()
+    }
+
     pub fn is_template(&self) -> bool {
         self.meta().oddity == Oddity::Template
     }
@@ -29,7 +34,7 @@ impl Node {
     /// Whether this is a string such as a bare `on`, which other readers take for something else.
     pub fn is_ambiguous(&self) -> bool {
         let is_bare = matches!(
-            (self.style(), self.meta().respell),
+            (self.style(), self.respell()),
             (Style::Plain, Respell::No) | (_, Respell::Bare)
         );
         is_bare && self.is_retyped_string()

@@ -7,7 +7,7 @@ pub struct Meta {
     /// Where it is written, with its anchor and tag.
     pub span: Span,
     pub style: Style,
-    pub respell: Respell,
+    pub hints: Hints,
     /// Whether it is written so that it can only be a string. An alias has this from its anchor.
     pub is_quoted: bool,
     pub oddity: Oddity,
@@ -31,6 +31,32 @@ pub enum Style {
     Flow,
     /// The map in `[key: value]`, which has no braces.
     Pair,
+}
+
+/// What edits tell the writer. A node has room for only one byte of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hints(u8);
+
+impl Hints {
+    const ASSIGNED: u8 = 0x80;
+
+    pub fn respell(self) -> Respell {
+        const ALL: [Respell; 4] = [Respell::No, Respell::Afresh, Respell::Quoted, Respell::Bare];
+        ALL.into_iter().find(|&it| it as u8 == self.0 & !Self::ASSIGNED).unwrap_or_default()
+    }
+
+    pub fn set_respell(&mut self, respell: Respell) {
+        self.0 = self.0 & Self::ASSIGNED | respell as u8;
+    }
+
+    /// Whether the node itself was given a value, and not just something inside it.
+    pub fn is_assigned(self) -> bool {
+        self.0 & Self::ASSIGNED != 0
+    }
+
+    pub fn set_assigned(&mut self, is_assigned: bool) {
+        self.0 = self.0 & !Self::ASSIGNED | if is_assigned { Self::ASSIGNED } else { 0 };
+    }
 }
 
 /// Tells the writer how to spell a string, even one whose value has not changed.

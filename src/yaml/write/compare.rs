@@ -40,7 +40,7 @@ impl<'a> Writer<'a> {
                 self.ancestors.pop();
                 written
             }
-            _ if old == new && new.meta().respell == Respell::No => Ok(()),
+            _ if old == new && new.respell() == Respell::No => Ok(()),
             _ => self.replace(old, new, slot),
         }
     }
@@ -166,11 +166,14 @@ impl<'a> Writer<'a> {
         Ok(members)
     }
 
-    /// The earlier entries of a repeated key stay for as long as the last one is not edited.
+    /// The earlier entries of a repeated key stay unless the key itself is written or deleted.
     fn keeps_overridden(&self, key: &str, old: &Node, new: &Map) -> bool {
         let last = old.as_map().and_then(|old| old.entry(key)).zip(new.entry(key));
+        let is_written = |was: &Node, now: &Node| now.meta().hints.is_assigned() && was != now;
         !self.drops_overridden
-            && last.is_some_and(|(was, now)| was.span == now.span && was.value == now.value)
+            && last.is_some_and(|(was, now)| {
+                was.span == now.span && !is_written(&was.value, &now.value)
+            })
     }
 
     fn entry(&mut self, old: &'a Entry, new: &Node, layout: Layout) -> Result<()> {

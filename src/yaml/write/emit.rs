@@ -155,7 +155,7 @@ impl<'a> Emitter<'a> {
             Value::Scalar(ScalarType::String, text)
                 if reads_better_as_block(text)
                     && !style.is_quoted()
-                    && node.meta().respell != Respell::Quoted =>
+                    && node.respell() != Respell::Quoted =>
             {
                 self.out.extend(["|", quote::chomping(text)]);
                 let indent = column + self.step(lead);
@@ -259,7 +259,7 @@ impl<'a> Emitter<'a> {
             Value::List(_) | Value::Map(_) => return self.flow(node, style, None),
             Value::Open(_) => return self.inline(&node.closed()?, style, in_flow),
             Value::Scalar(_, text)
-                if node.meta().respell == Respell::Bare && self.dialect != Dialect::Json =>
+                if node.respell() == Respell::Bare && self.dialect != Dialect::Json =>
             {
                 self.out.push_str(text)
             }
@@ -274,8 +274,7 @@ impl<'a> Emitter<'a> {
                 self.out.push_str(text)
             }
             Value::Scalar(ScalarType::String, text) => {
-                let is_forced =
-                    self.dialect != Dialect::Yaml || node.meta().respell == Respell::Quoted;
+                let is_forced = self.dialect != Dialect::Yaml || node.respell() == Respell::Quoted;
                 let style =
                     if is_forced && !style.is_quoted() { Style::DoubleQuoted } else { style };
                 self.out += &quote::inline(text, style, in_flow);

@@ -17,9 +17,7 @@ impl Writer<'_> {
         };
         let (range, spelling) = (old.span().range(), &self.text[old.span().range()]);
         let patched = match old.style() {
-            _ if new.meta().respell != Respell::No
-                || self.properties(old).content != range.start =>
-            {
+            _ if new.respell() != Respell::No || self.properties(old).content != range.start => {
                 None
             }
             Style::DoubleQuoted => in_quotes(spelling, was, text, dialect == Dialect::Json),

@@ -138,7 +138,7 @@ impl<'a> Writer<'a> {
             return Ok(false);
         };
         if !old.style().is_block_scalar()
-            || matches!(new.meta().respell, Respell::Quoted | Respell::Bare)
+            || matches!(new.respell(), Respell::Quoted | Respell::Bare)
         {
             return Ok(false);
         }
@@ -149,7 +149,7 @@ impl<'a> Writer<'a> {
         }
         if quote::chomping(was) != quote::chomping(text)
             || was.is_empty()
-            || new.meta().respell == Respell::Afresh
+            || new.respell() == Respell::Afresh
         {
             let increment =
                 header.increment.map(|increment| increment.to_string()).unwrap_or_default();

@@ -91,7 +91,7 @@ fn respell_differences(intended: &mut Node, read: Option<&Node>, respell: Respel
             || intended.style().is_block_scalar()
             || intended.text().is_some_and(|text| text.contains('\n'))
         {
-            intended.meta_mut().respell = respell;
+            intended.meta_mut().hints.set_respell(respell);
         }
         return;
     }

@@ -60,7 +60,7 @@ impl<'a> Writer<'a> {
     /// anchored node concerns them wherever they are.
     pub fn is_untouched(&self, old: &Node, new: &Node) -> bool {
         !self.extras.is_some_and(|extras| extras.has_aliases() || self.drops_overridden)
-            && new.meta().respell == Respell::No
+            && new.respell() == Respell::No
             && old.shares_contents(new)
     }
 
