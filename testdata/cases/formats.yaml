@@ -30,3 +30,32 @@
   changes: [["env: {a: 1}\n", ""], [", c: 3", ""]]
   warns: [is repeated]
   hosts: false
+
+- name: the comments beside and inside a merge key stay when that is spelled out
+  input: |
+    kind: Widget
+    base: &base {size: 1}
+    beside:
+      <<: *base # beside
+      own: 2
+    inside:
+      <<: # both
+      - *base # first
+      - {tag: "a # b"} # second
+    items:
+    - <<: *base # item
+    flow: {
+      own: 3,
+      # above
+      <<: *base, # flow
+    }
+  rules: |
+    - {sourceValue: null, targets: [{select: {}, fieldPaths: [base]}]}
+  changes:
+  - ["base: &base {size: 1}\n", ""]
+  - ["  <<: *base # beside\n  own: 2\n", "  own: 2\n  # beside\n  size: 1\n"]
+  - ["<<: # both\n  - *base # first\n  - {tag: \"a # b\"} # second", "# both\n  # first\n  # second\n  size: 1\n  tag: \"a # b\""]
+  - ["<<: *base # item", "# item\n  size: 1"]
+  - ["<<: *base, # flow", "# flow\n  size: 1,"]
+  once: true
+  hosts: false

@@ -117,16 +117,10 @@ impl<'a> Writer<'a> {
         layout: Layout,
     ) -> Result<Vec<Member>> {
         let merge = self.extras.and_then(|extras| extras.merges.get(&old.span()));
-        let overridden = self.extras.and_then(|extras| extras.overridden.get(&old.span()));
-        let written =
-            old.as_map().into_iter().flat_map(Map::entries).filter(|entry| !entry.span.is_none());
-        let mut written: Vec<&'a Entry> =
-            written.chain(merge).chain(overridden.into_iter().flatten()).collect();
-        written.sort_by_key(|entry| entry.span.start());
-
+        let written = self.written_entries(old);
         let (mut members, mut inherited, mut last) =
             (Vec::with_capacity(written.len()), Map::default(), None);
-        let mut moved_comments = "";
+        let (mut moved_comments, mut merge_indent) = (Vec::new(), None);
         for entry in written {
             let range = entry.span.start()..entry.value.span().end();
             let range = layout.comments().widen(self.text, range, floor);
@@ -142,21 +136,26 @@ impl<'a> Writer<'a> {
             } else {
                 false
             };
-            if is_merge && !is_kept && layout.column.is_some() {
-                moved_comments =
-                    &self.text[Comments::Hash.head(self.text, range.start, floor)..range.start];
+            if is_merge && !is_kept {
+                moved_comments = self.comments_of(entry, floor, layout.column);
+                merge_indent = Some(self.indent(range.start).unwrap_or(" "));
             }
             (last, floor) = (Some(range.start), range.end);
             members.push(if is_kept { Member::Keep(range) } else { Member::Remove(range) });
         }
-        // The comments above a merge key that is spelled out go along with the entries it brought.
-        members.extend(moved_comments.trim().lines().map(|it| Member::Insert(it.trim().into())));
+        // The comments of a merge key that is spelled out go along with the entries it brought.
+        if layout.column.is_some() {
+            members.extend(moved_comments.drain(..).map(|it| Member::Insert(it.into())));
+        }
         for entry in new
             .entries()
             .filter(|entry| entry.span.is_none() && inherited.get(&entry.key) != Some(&entry.value))
         {
             let mut emitter =
                 Emitter::new(self.indent_style(), layout.dialect).beside(self.text, self.extras);
+            for comment in moved_comments.drain(..) {
+                emitter.out.extend([comment, "\n", merge_indent.unwrap_or_default()]);
+            }
             match layout.column {
                 Some(column) => emitter.entry(entry, column)?,
                 None => emitter.flow_entry(entry, last.and_then(|at| self.indent(at)))?,

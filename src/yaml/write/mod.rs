@@ -2,6 +2,7 @@
 //!
 //! The writer walks the tree as it was read beside the tree as it is now, in the order of the text.
 
+mod comments;
 mod compare;
 mod emit;
 mod indent;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::emit::{Dialect, Emitter};
 use super::indent::IndentStyle;
 use crate::text::Splices;
-use crate::tree::{Node, Respell, Value};
+use crate::tree::{Entry, Map, Node, Respell, Value};
 use crate::yaml::read::{Extras, NodeProperties};
 
 /// Where a node stands.
@@ -74,6 +74,20 @@ impl<'a> Writer<'a> {
         known
             .copied()
             .unwrap_or(NodeProperties { content: node.span().start(), ..NodeProperties::default() })
+    }
+
+    /// The entries of a map as the text has them, with its `<<` and those that are overridden.
+    pub fn written_entries<'n>(&self, map: &'n Node) -> Vec<&'n Entry>
+    where
+        'a: 'n,
+    {
+        let merge = self.extras.and_then(|extras| extras.merges.get(&map.span()));
+        let overridden = self.extras.and_then(|extras| extras.overridden.get(&map.span()));
+        let own = map.as_map().into_iter().flat_map(Map::entries).filter(|it| !it.span.is_none());
+        let mut written: Vec<_> =
+            own.chain(merge).chain(overridden.into_iter().flatten()).collect();
+        written.sort_by_key(|entry| entry.span.start());
+        written
     }
 
     pub fn indent_style(&mut self) -> IndentStyle<'a> {
