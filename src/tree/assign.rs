@@ -23,8 +23,11 @@ impl Node {
             }
         };
         let Meta { oddity, secrecy, encoded, .. } = *self.meta();
-        let style = if self.is_ambiguous() { Style::Plain } else { Style::New };
-        let respell = if self.as_switch().is_some() { Respell::Bare } else { Respell::No };
+        let (style, respell) = match self.respell() {
+            Respell::Date => (Style::New, Respell::Date),
+            _ if self.as_switch().is_some() => (Style::Plain, Respell::Bare),
+            _ => (if self.is_ambiguous() { Style::Plain } else { Style::New }, Respell::No),
+        };
         *copy.meta_mut() = Meta { style, oddity, secrecy, encoded, ..Meta::default() };
         copy.meta_mut().hints.set_respell(respell);
         copy
@@ -52,10 +55,11 @@ impl Node {
                 *self = new;
             }
         } else if *self != new {
+            let kept = if new.respell() == Respell::Date { Respell::Date } else { Respell::No };
             let needs_quotes = meta.style == Style::Plain && new.is_retyped_string();
-            meta.hints.set_respell(if needs_quotes { Respell::Quoted } else { Respell::No });
+            meta.hints.set_respell(if needs_quotes { Respell::Quoted } else { kept });
             *self = new;
-        } else if self.is_ambiguous() && !new.is_ambiguous() {
+        } else if self.is_ambiguous() && !new.is_ambiguous() && self.respell() != Respell::Date {
             meta.hints.set_respell(Respell::Quoted);
         }
         *self.meta_mut() = meta;

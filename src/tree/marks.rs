@@ -37,7 +37,7 @@ impl Node {
             (self.style(), self.respell()),
             (Style::Plain, Respell::No) | (_, Respell::Bare)
         );
-        is_bare && self.is_retyped_string()
+        (is_bare && self.is_retyped_string()) || self.respell() == Respell::Date
     }
 
     /// The boolean that kubectl and Helm read, if this is a bare `yes`, `off` or the like.

@@ -41,7 +41,8 @@ impl Hints {
     const ASSIGNED: u8 = 0x80;
 
     pub fn respell(self) -> Respell {
-        const ALL: [Respell; 4] = [Respell::No, Respell::Afresh, Respell::Quoted, Respell::Bare];
+        const ALL: [Respell; 5] =
+            [Respell::No, Respell::Afresh, Respell::Quoted, Respell::Bare, Respell::Date];
         ALL.into_iter().find(|&it| it as u8 == self.0 & !Self::ASSIGNED).unwrap_or_default()
     }
 
@@ -68,6 +69,8 @@ pub enum Respell {
     Quoted,
     /// It is a copy of a bare `yes` or `off`, which kubectl reads as a boolean.
     Bare,
+    /// It is a date or a time of TOML, or a copy of one.
+    Date,
 }
 
 /// Something about a node that a copy of its value would lose.

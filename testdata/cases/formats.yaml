@@ -59,3 +59,33 @@
   - ["<<: *base, # flow", "# flow\n  size: 1,"]
   once: true
   hosts: false
+
+- name: a date of TOML stays one in TOML
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      from.toml: |
+        day = 1979-05-27
+        text = "1980-01-01"
+        all = [07:32:00, { at = 1979-05-27 07:32:00Z }]
+      to.toml: |
+        label = "none"
+  rules: |
+    - source: {name: app, fieldPath: "data.[from.toml]"}
+      targets: [{select: {}, fieldPaths: ["data.[to.toml]"], options: {merge: true}}]
+    - source: {name: app, fieldPath: "data.[from.toml].day"}
+      targets:
+      - {select: {}, fieldPaths: ["data.[to.toml].copy", "data.[to.toml].label", metadata.labels.day], options: {create: true}}
+      - {select: {}, fieldPaths: ["data.[to.toml].coerced"], options: {create: true, coerce: string}}
+  changes:
+  - ["metadata: {name: app}", 'metadata: {name: app, labels: {day: "1979-05-27"}}']
+  - - 'label = "none"'
+    - |-
+      label = "1979-05-27"
+          day = 1979-05-27
+          text = "1980-01-01"
+          all = [07:32:00, { at = 1979-05-27 07:32:00Z }]
+          copy = 1979-05-27
+          coerced = "1979-05-27"

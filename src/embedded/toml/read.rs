@@ -8,7 +8,7 @@ use super::{edit, spell};
 use crate::diagnostic::Result;
 use crate::embedded::syntax::{ParsedText, Syntax, edit_lines, with_switches_as_booleans};
 use crate::text::{Budget, Lease, Limit, Span, Text};
-use crate::tree::{Map, Node, ScalarType, Style};
+use crate::tree::{Map, Node, Respell, ScalarType, Style};
 use crate::yaml::SyntaxError;
 
 #[derive(Debug)]
@@ -76,7 +76,11 @@ fn value(inline: &Value, text: &str, depth: usize) -> Result<Node, Limit> {
     let spelling = &text[inline.span().unwrap_or_default()];
     let node = match inline {
         Value::String(string) => Node::string(string.value().as_str()),
-        Value::Datetime(_) => Node::string(spelling),
+        Value::Datetime(_) => {
+            let mut date = Node::string(spelling);
+            date.meta_mut().hints.set_respell(Respell::Date);
+            date
+        }
         Value::Boolean(_) => Node::scalar(ScalarType::Bool, spelling),
         Value::Integer(_) => Node::scalar(ScalarType::Int, spelling),
         Value::Float(float) if float.value().is_nan() => Node::scalar(ScalarType::Float, ".nan"),

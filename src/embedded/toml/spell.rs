@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::text::{patched, spliced};
-use crate::tree::{Map, Node, ScalarType, Value, scalar};
+use crate::tree::{Map, Node, Respell, ScalarType, Value, scalar};
 use crate::yaml::double_quoted;
 
 pub fn keys(path: &[&str]) -> String {
@@ -25,6 +25,9 @@ pub fn value(node: &Node) -> Result<String> {
     Ok(match node.value() {
         Value::Open(_) => value(&node.closed()?)?,
         Value::Scalar(ScalarType::Null, _) => return Err(unwritable()),
+        Value::Scalar(ScalarType::String, text) if node.respell() == Respell::Date => {
+            text.to_owned()
+        }
         Value::Scalar(ScalarType::String, text) => double_quoted(text),
         Value::Scalar(ScalarType::Int, text) => scalar::integer(text)
             .and_then(|n| i64::try_from(n).ok())
@@ -48,7 +51,8 @@ pub fn value(node: &Node) -> Result<String> {
     })
 }
 
-/// A value in the place of `old`: a date stays a date and a literal string literal, if they can.
+/// A value in the place of `old`: a string stays a string, and if they can, a date stays a date
+/// and a literal string literal.
 pub fn value_like(node: &Node, old: &toml_edit::Value, spelling: &str) -> Result<String> {
     match node.value() {
         Value::Scalar(ScalarType::String, text)
@@ -62,6 +66,7 @@ pub fn value_like(node: &Node, old: &toml_edit::Value, spelling: &str) -> Result
         {
             Ok(format!("'{text}'"))
         }
+        Value::Scalar(ScalarType::String, text) if old.is_str() => Ok(double_quoted(text)),
         _ => value(node),
     }
 }
