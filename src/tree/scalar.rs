@@ -137,6 +137,17 @@ pub fn of_untyped(text: &str) -> ScalarType {
     }
 }
 
+/// Whether `text` has the look of a date, with or without a time.
+pub fn is_timestamp(text: &str) -> bool {
+    match text.as_bytes() {
+        [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-', b'0'..=b'9', rest @ ..] => {
+            rest.iter().take(2).any(|&b| b == b'-')
+                && text.bytes().all(|b| b.is_ascii_digit() || b"-+:.,TtZ \t".contains(&b))
+        }
+        _ => false,
+    }
+}
+
 /// Dates, base 60, and the numbers that are too large for Go.
 fn is_numeric_elsewhere(text: &str) -> bool {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
@@ -144,9 +155,7 @@ fn is_numeric_elsewhere(text: &str) -> bool {
         |text: &str, more: &[u8]| text.bytes().all(|b| b.is_ascii_digit() || more.contains(&b));
     match unsigned.as_bytes() {
         [b'0', b'x' | b'b' | b'o', _, ..] => made_of(&unsigned[2..], b"_abcdefABCDEF"),
-        [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'-', b'0'..=b'9', rest @ ..] => {
-            rest.iter().take(2).any(|&b| b == b'-') && made_of(unsigned, b"-+:.,TtZ \t")
-        }
+        _ if is_timestamp(unsigned) => true,
         [b'0'..=b'9' | b'.', ..] => {
             let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "+0"));
             let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));

@@ -89,3 +89,47 @@
           all = [07:32:00, { at = 1979-05-27 07:32:00Z }]
           copy = 1979-05-27
           coerced = "1979-05-27"
+
+- name: a standard tag gives a variable its type
+  input: |
+    kind: Widget
+    int: !!int ${INT}
+    quoted: !!int "${LONG}"
+    part: &part !!int ${INT}0
+    float: !!float ${FLOAT}
+    whole: !!float ${INT}
+    bool: !!bool ${SWITCH}
+    none: !!null ${NONE}
+    str: !!str ${INT}
+    day: !!timestamp ${DAY}
+    later: !!int ${INT}${LATER}
+  rules: |
+    - sourceValue: {INT: 5, LONG: "12345678", FLOAT: "1.50", SWITCH: "no", NONE: "~", DAY: "2001-02-03"}
+      targets: [{select: {}, fieldPaths: ["*"], options: {variables: "${NAME}"}}]
+  changes:
+  - ["int: !!int ${INT}", "int: !!int 5"]
+  - ['"${LONG}"', "12345678"]
+  - ["${INT}0", "50"]
+  - ["${FLOAT}", "1.50"]
+  - ["!!float ${INT}", "!!float 5"]
+  - ["${SWITCH}", "false"]
+  - ["${NONE}", "null"]
+  - ["!!str ${INT}", '!!str "5"']
+  - ["${DAY}", '"2001-02-03"']
+  - ["${INT}${LATER}", "5${LATER}"]
+  hosts: false
+
+- name: a standard tag goes when the new value is of another type
+  input: |
+    kind: Widget
+    int: !!int 5
+    day: !!timestamp 2001-02-03
+    bytes: &bytes !!binary |
+      aGk=
+  rules: |
+    - {sourceValue: some text, targets: [{select: {}, fieldPaths: [int, day, bytes]}]}
+  changes:
+  - ["!!int 5", some text]
+  - ["!!timestamp 2001-02-03", some text]
+  - ["!!binary |\n  aGk=", "|-\n  some text"]
+  hosts: false

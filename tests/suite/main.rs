@@ -19,3 +19,4 @@ mod params;
 mod properties;
 #[path = "../support/mod.rs"]
 mod support;
+mod tags;

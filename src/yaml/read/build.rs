@@ -11,8 +11,9 @@ use super::extras::{Extras, NodeProperties, Parsed};
 use super::flow_scalar;
 use super::outline::{Outline, Token, TokenKind};
 use super::structure::{Event, MISPLACED};
-use crate::text::{Lease, Limit, Span, base64};
-use crate::tree::{Entry, Map, Node, Oddity, ScalarType, Style, scalar};
+use super::tags::{admits, standard_name, typed};
+use crate::text::{Lease, Limit, Span};
+use crate::tree::{Entry, Map, Node, Oddity, Style};
 
 /// The children of the open collections, gathered here so that each is allocated once.
 #[derive(Default)]
@@ -115,6 +116,12 @@ impl<'a> Builder<'a> {
         let name = properties.anchor.map(|anchor| &text[anchor.start() + 1..anchor.end()]);
         self.anchors.extend(name.map(|name| (name, None)));
         let tag = properties.tag.map(|tag| &text[tag.range()]);
+        let is_placeholder = match (tag, event, self.tokens.first()) {
+            (Some(tag), Event::Scalar, Some(token)) => {
+                token.scalar(text, false)?.is_some_and(|(text, _)| !admits(tag, &text))
+            }
+            _ => false,
+        };
         let content = self.content(event, in_flow, tag)?;
         if content.style() == Style::Alias {
             return Err(SyntaxError::new(start, "an alias cannot have an anchor or a tag"));
@@ -133,6 +140,9 @@ impl<'a> Builder<'a> {
         node.meta_mut().is_quoted |= tag.is_some();
         if tag.is_some_and(|tag| tag != "!" && standard_name(tag).is_none()) {
             node.meta_mut().oddity = Oddity::Tag;
+        }
+        if is_placeholder {
+            self.extras().placeholders.insert(span, node.clone());
         }
         if let Some(unset @ None) = name.and_then(|name| self.anchors.get_mut(name)) {
             *unset = Some(node.clone());
@@ -186,6 +196,9 @@ impl<'a> Builder<'a> {
         let extras = self.extras();
         extras.aliases.insert(span, node.span());
         extras.aliased.insert(node.span());
+        if extras.placeholders.contains_key(&node.span()) {
+            extras.placeholders.insert(span, node.clone());
+        }
         if let Some(tag) = extras.properties.get(&node.span()).and_then(|anchored| anchored.tag) {
             extras.properties.insert(
                 span,
@@ -292,25 +305,5 @@ impl Token {
             }
             _ => None,
         })
-    }
-}
-
-/// The `str` of `!!str`.
-fn standard_name(tag: &str) -> Option<&str> {
-    tag.strip_prefix("!!").or_else(|| tag.strip_prefix("!<tag:yaml.org,2002:")?.strip_suffix('>'))
-}
-
-fn typed(text: &str, style: Style, tag: Option<&str>) -> Node {
-    let Some(tag) = tag else {
-        let kind = if style == Style::Plain { scalar::resolve(text) } else { ScalarType::String };
-        return Node::scalar(kind, text);
-    };
-    match (standard_name(tag), scalar::resolve(text)) {
-        (Some("binary"), _) => match base64::decode(text).map(String::from_utf8) {
-            Some(Ok(decoded)) => Node::string(decoded),
-            _ => Node::string(text),
-        },
-        (Some("null" | "bool" | "int" | "float"), kind) => Node::scalar(kind, text),
-        _ => Node::string(text),
     }
 }

@@ -24,6 +24,8 @@ pub struct Extras {
     /// Each such node.
     pub(in crate::yaml) aliased: BTreeSet<Span>,
     pub(in crate::yaml) properties: HashMap<Span, NodeProperties>,
+    /// Scalars such as `!!int ${A}`, whose tag is meant for the value that is to replace them.
+    pub(in crate::yaml) placeholders: HashMap<Span, Node>,
     /// A map's `<<` entry, which the map itself shows only as the entries that it brings.
     pub(in crate::yaml) merges: HashMap<Span, Entry>,
     /// A map's entries whose key comes again later, and which therefore do not count.

@@ -16,6 +16,7 @@ mod lexer;
 mod outline;
 mod reader;
 mod structure;
+pub mod tags;
 
 pub use block_scalar::Header;
 pub use error::{Cause, SyntaxError};

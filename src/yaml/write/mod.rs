@@ -9,6 +9,7 @@ mod indent;
 mod patch;
 mod quote;
 mod replace;
+mod tags;
 mod verify;
 mod writer;
 

@@ -54,10 +54,7 @@ impl<'a> Writer<'a> {
     /// The anchor and the tag, each after a space. A tag stays for as long as it is true.
     fn kept_properties(&self, old: &Node, new: &Node) -> String {
         let properties = self.properties(old);
-        let is_true = |tag: &str| {
-            old.kind() == new.kind() && old.shape() == new.shape() && !tag.contains("binary")
-        };
-        let tag = properties.tag.filter(|tag| is_true(&self.text[tag.range()]));
+        let tag = properties.tag.filter(|tag| self.tag_holds(&self.text[tag.range()], old, new));
         let mut kept: Vec<_> = properties.anchor.into_iter().chain(tag).collect();
         kept.sort_by_key(|span| span.start());
         kept.iter().flat_map(|span| [" ", &self.text[span.range()]]).collect()
@@ -155,8 +152,10 @@ impl<'a> Writer<'a> {
                 header.increment.map(|increment| increment.to_string()).unwrap_or_default();
             self.splices.replace(content + 1..header.end, increment + quote::chomping(text));
         }
-        if properties.is_empty() {
-            self.splices.remove(old.span().start()..content);
+        if let Some(tag) = self.properties(old).tag
+            && !properties.contains(&self.text[tag.range()])
+        {
+            self.splices.remove(tag.start()..lines::skip_blanks(self.text, tag.end()));
         }
         let body =
             lines::line_end(self.text, header.end)..lines::line_end(self.text, old.span().end());

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::emit::Dialect;
+use super::tags::type_placeholders;
 use super::writer::{Nesting, Slot, Writer};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Splices, lines};
@@ -35,6 +36,9 @@ pub fn rewrite<'t>(
     let whole_lines =
         if is_open_ended { [text, lines::newline(text)].concat().into() } else { Cow::from(text) };
     let mut intended = edited.clone();
+    if let Some(extras) = document.extras.as_deref().filter(|it| !it.placeholders.is_empty()) {
+        type_placeholders(&mut intended, text, extras)?;
+    }
     // A block scalar takes in what follows it, such as a line break or an indented comment. If
     // an edit brings the two together, the scalar is spelled again, at worst in quotes.
     for respell in [Respell::Afresh, Respell::Quoted, Respell::No] {
