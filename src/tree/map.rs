@@ -173,6 +173,22 @@ impl<V: Clone + Default> OrderedMap<V> {
         }
     }
 
+    /// The entry keeps its position, its span and its value. `new` must be free.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no rule renames a key"))]
+    pub fn rename(&mut self, old: &str, new: &str) {
+        let Some(position) = self.position(old) else { return };
+        let entry = match &mut self.0 {
+            Storage::Few(entries) => Arc::make_mut(entries).get_mut(position),
+            Storage::Many(indexed) => {
+                let indexed = Arc::make_mut(indexed);
+                indexed.positions.remove(old);
+                indexed.positions.insert(new.into(), position);
+                indexed.slots[position].as_mut()
+            }
+        };
+        entry.into_iter().for_each(|entry| entry.key = new.into());
+    }
+
     pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
         let unwanted: Vec<_> =
             self.entries().map(|entry| &entry.key).filter(|key| !keep(key)).cloned().collect();

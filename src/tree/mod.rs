@@ -12,7 +12,9 @@ mod node;
 mod open;
 pub mod scalar;
 mod show;
+mod successors;
 
 pub use meta::{Encoded, Oddity, Respell, Secrecy, Style};
 pub use node::{Codec, Entry, Map, Node, OpenString, Shape, Value};
 pub use scalar::ScalarType;
+pub use successors::Successors;
