@@ -5,7 +5,7 @@ use super::quote;
 use super::writer::{Nesting, Slot, Writer};
 use crate::diagnostic::Result;
 use crate::text::{Comments, Member, Members, lines};
-use crate::tree::{Entry, Map, Node, Respell, ScalarType, Style, Value};
+use crate::tree::{Entry, Map, Node, Respell, ScalarType, Style, Successors, Value};
 
 /// How the members of one collection are laid out.
 #[derive(Clone, Copy)]
@@ -117,7 +117,7 @@ impl<'a> Writer<'a> {
         layout: Layout,
     ) -> Result<Vec<Member>> {
         let merge = self.extras.and_then(|extras| extras.merges.get(&old.span()));
-        let written = self.written_entries(old);
+        let (written, successors) = (self.written_entries(old), Successors::new(new));
         let (mut members, mut inherited, mut last) =
             (Vec::with_capacity(written.len()), Map::default(), None);
         let (mut moved_comments, mut merge_indent) = (Vec::new(), None);
@@ -127,11 +127,11 @@ impl<'a> Writer<'a> {
             let is_merge = merge.is_some_and(|merge| merge.span == entry.span);
             let is_kept = if is_merge {
                 self.merge(entry, new, layout)?.map(|brought| inherited = brought).is_some()
-            } else if let Some(now) = new.entry(&entry.key).filter(|now| now.span == entry.span) {
-                self.entry(entry, &now.value, layout)?;
+            } else if let Some(now) = successors.of(entry) {
+                self.entry(entry, &now.key, &now.value, layout)?;
                 true
-            } else if self.keeps_overridden(&entry.key, old, new) {
-                self.entry(entry, &entry.value, layout)?;
+            } else if let Some(key) = self.overridden_key(&entry.key, old, &successors) {
+                self.entry(entry, key, &entry.value, layout)?;
                 true
             } else {
                 false
@@ -165,26 +165,19 @@ impl<'a> Writer<'a> {
         Ok(members)
     }
 
-    /// The earlier entries of a repeated key stay unless the key itself is written or deleted.
-    fn keeps_overridden(&self, key: &str, old: &Node, new: &Map) -> bool {
-        let last = old.as_map().and_then(|old| old.entry(key)).zip(new.entry(key));
-        let is_written = |was: &Node, now: &Node| now.meta().hints.is_assigned() && was != now;
-        !self.drops_overridden
-            && last.is_some_and(|(was, now)| {
-                was.span == now.span && !is_written(&was.value, &now.value)
-            })
+    /// What the earlier entries of a repeated `key` are to be called. They stay unless the key itself
+    /// is written or deleted.
+    fn overridden_key<'n>(&self, key: &str, old: &Node, new: &Successors<'n>) -> Option<&'n str> {
+        let was = old.as_map()?.entry(key).filter(|_| !self.drops_overridden)?;
+        let now = new.of(was)?;
+        let is_written = now.value.meta().hints.is_assigned() && was.value != now.value;
+        (!is_written).then_some(&now.key)
     }
 
-    fn entry(&mut self, old: &'a Entry, new: &Node, layout: Layout) -> Result<()> {
+    fn entry(&mut self, old: &'a Entry, key: &str, new: &Node, layout: Layout) -> Result<()> {
+        self.key(old, key, layout.column.is_none(), layout.dialect)?;
         if self.is_untouched(&old.value, new) {
             return Ok(());
-        }
-        if let Some(key) = self.extras.and_then(|extras| extras.keys.get(&old.span)) {
-            self.node(
-                key,
-                key,
-                Slot { nesting: Nesting::Flow { indent: None }, dialect: layout.dialect },
-            )?;
         }
         let colon = lines::skip_trivia(self.text, old.span.end());
         let has_colon = old.value.span().end() > old.span.end();
@@ -238,7 +231,7 @@ impl<'a> Writer<'a> {
         } else {
             placed.last().unwrap_or_else(Node::null)
         };
-        self.entry(merge, &value, layout)?;
+        self.entry(merge, &merge.key, &value, layout)?;
         Ok(Some(brought))
     }
 

@@ -6,6 +6,7 @@ mod comments;
 mod compare;
 mod emit;
 mod indent;
+mod key;
 mod patch;
 mod quote;
 mod replace;
