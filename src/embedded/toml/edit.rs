@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use toml_edit::{ArrayOfTables, Item, Table, Value};
+use foldhash::HashSet;
+use toml_edit::{ArrayOfTables, InlineTable, Item, Table, Value};
 
+use super::keys::Renames;
 use super::spell;
 use crate::diagnostic::Result;
 use crate::embedded::assignments::{line_start, next_line};
 use crate::text::{Comments, Member, Members, Splices, lines};
-use crate::tree::{Map, Node};
+use crate::tree::{Entry, Map, Node, Successors};
 
 pub fn document(
     root: &Table,
@@ -17,10 +19,13 @@ pub fn document(
     text: &str,
     splices: &mut Splices,
 ) -> Result<()> {
-    let mut editor = TomlEditor { text, splices, statements: Vec::new() };
+    let mut editor =
+        TomlEditor { text, splices, statements: Vec::new(), renames: Renames::default() };
     editor.statements = editor.lines_of_table(root);
     editor.statements.sort_by_key(|lines| lines.start);
-    editor.table(root, old, new, &[], 0)
+    editor.table(root, old, new, &[], 0)?;
+    editor.renames.splice(splices);
+    Ok(())
 }
 
 struct TomlEditor<'a> {
@@ -28,6 +33,35 @@ struct TomlEditor<'a> {
     splices: &'a mut Splices,
     /// The lines of every header and assignment, in order.
     statements: Vec<Range<usize>>,
+    renames: Renames,
+}
+
+/// What each entry of `old` has become, and then the entries of `new` that stem from none.
+fn pair<'a>(old: &'a Node, new: &'a Map) -> (Vec<(&'a Entry, Option<&'a Entry>)>, Vec<&'a Entry>) {
+    let successors = Successors::new(new);
+    // A key that was deleted and written again keeps its place.
+    let successor =
+        |was: &Entry| successors.of(was).or(new.entry(&was.key).filter(|it| it.span.is_none()));
+    let entries = old.as_map().into_iter().flat_map(Map::entries);
+    let pairs: Vec<_> = entries.map(|was| (was, successor(was))).collect();
+    let taken: HashSet<_> = pairs.iter().filter_map(|(_, now)| Some(&now.as_ref()?.key)).collect();
+    let added = new.entries().filter(|now| !taken.contains(&now.key)).collect();
+    (pairs, added)
+}
+
+fn dotted(value: &Value) -> Option<&InlineTable> {
+    value.as_inline_table().filter(|inner| inner.is_dotted())
+}
+
+/// Whether an inline table, with its dotted keys, neither gains nor loses an entry.
+fn keeps_its_entries(table: &InlineTable, old: &Node, new: &Node) -> bool {
+    let Some((pairs, added)) = new.as_map().map(|map| pair(old, map)) else { return false };
+    added.is_empty()
+        && table.iter().zip(pairs).all(|((_, value), (was, now))| {
+            now.is_some_and(|now| {
+                dotted(value).is_none_or(|inner| keeps_its_entries(inner, &was.value, &now.value))
+            })
+        })
 }
 
 impl TomlEditor<'_> {
@@ -42,18 +76,18 @@ impl TomlEditor<'_> {
     ) -> Result<()> {
         let Some(map) = new.as_map().filter(|_| !old.shares_contents(new)) else { return Ok(()) };
         let mut added = Map::default();
-        for (key, item) in table.iter() {
-            let (was, now) = (old.get(key), map.get(key));
-            if !was.zip(now).map_or(Ok(false), |(was, now)| {
-                self.item(item, was, now, &[path, &[key]].concat(), dotted)
-            })? {
-                self.lines_of(item).into_iter().for_each(|lines| self.remove(lines));
-                now.into_iter().for_each(|now| added.set(key, now.clone()));
+        let (pairs, new_entries) = pair(old, map);
+        for ((_, item), (was, now)) in table.iter().zip(pairs) {
+            if let Some(now) = now
+                && self.item(item, &was.value, &now.value, &[path, &[&now.key]].concat(), dotted)?
+            {
+                self.renames.add(self.text, table, &was.key, &now.key);
+                continue;
             }
+            self.lines_of(item).into_iter().for_each(|lines| self.remove(lines));
+            now.into_iter().for_each(|now| added.set(now.key.clone(), now.value.clone()));
         }
-        map.iter()
-            .filter(|(key, _)| !table.contains_key(key))
-            .for_each(|(key, now)| added.set(key, now.clone()));
+        new_entries.into_iter().for_each(|now| added.set(now.key.clone(), now.value.clone()));
         if added.is_empty() { Ok(()) } else { self.add(table, &added, path, dotted) }
     }
 
@@ -190,27 +224,27 @@ impl TomlEditor<'_> {
                 }
                 members.extend(old.map(|(_, was)| Member::Remove(was.span().range())));
             }
-            (Value::InlineTable(table), Some(map), _)
-                if !table.iter().any(|(_, inner)| {
-                    inner.as_inline_table().is_some_and(|inner| inner.is_dotted())
-                }) =>
-            {
-                for ((key, item), was) in table.iter().zip(old.children()) {
-                    let range = table
-                        .key(key)
-                        .and_then(|key| key.span())
-                        .map_or(span.start, |key| key.start)
-                        ..was.span().end();
-                    let now = map.get(key);
-                    now.map_or(Ok(()), |now| self.value(item, was, now))?;
-                    members.push(if now.is_some() {
-                        Member::Keep(range)
-                    } else {
-                        Member::Remove(range)
-                    });
+            (Value::InlineTable(table), Some(map), _) => {
+                let has_dots = table.iter().any(|(_, inner)| dotted(inner).is_some());
+                let is_same = keeps_its_entries(table, old, new);
+                // The members of a table with dotted keys are not its entries.
+                let (pairs, added) =
+                    if is_same || !has_dots { pair(old, map) } else { Default::default() };
+                for ((_, item), (was, now)) in table.iter().zip(pairs) {
+                    let range = was.span.start()..was.value.span().end();
+                    let Some(now) = now else {
+                        members.push(Member::Remove(range));
+                        continue;
+                    };
+                    self.value(item, &was.value, &now.value)?;
+                    self.renames.add(self.text, table, &was.key, &now.key);
+                    members.push(Member::Keep(range));
                 }
-                for (key, now) in map.iter().filter(|(key, _)| !table.contains_key(key)) {
-                    members.push(Member::Insert(spell::assignment(&[key], now)?));
+                if is_same {
+                    return Ok(());
+                }
+                for now in added {
+                    members.push(Member::Insert(spell::assignment(&[&now.key], &now.value)?));
                 }
             }
             _ => {}
@@ -292,5 +326,6 @@ impl TomlEditor<'_> {
 
     fn remove(&mut self, lines: Range<usize>) {
         self.splices.remove(self.with_comments(lines.start)..lines.end);
+        self.renames.pass_over(lines);
     }
 }

@@ -4,6 +4,7 @@
 //! line ends, so edits are spliced like all others.
 
 mod edit;
+mod keys;
 mod read;
 mod spell;
 

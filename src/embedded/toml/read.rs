@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use toml_edit::{Document, Item, TableLike, Value};
+use toml_edit::{Document, Item, Key, TableLike, Value};
 
 use super::{edit, spell};
 use crate::diagnostic::Result;
 use crate::embedded::syntax::{ParsedText, Syntax, edit_lines, with_switches_as_booleans};
 use crate::text::{Budget, Lease, Limit, Span, Text};
-use crate::tree::{Map, Node, Respell, ScalarType, Style};
+use crate::tree::{Entry, Map, Node, Respell, ScalarType, Style};
 use crate::yaml::SyntaxError;
 
 #[derive(Debug)]
@@ -52,8 +52,13 @@ impl Syntax for Toml {
 }
 
 fn table(table: &dyn TableLike, text: &str, depth: usize) -> Result<Node, Limit> {
-    let entries = table.iter().map(|(key, child)| Ok((key, item(child, text, depth + 1)?)));
-    entries.collect::<Result<Map, Limit>>().map(Node::map)
+    let entries = table.iter().map(|(key, child)| {
+        // A key that is written on several lines has the span of one of them.
+        let span = span(table.key(key).and_then(Key::span));
+        Ok(Entry { key: key.into(), span, value: item(child, text, depth + 1)? })
+    });
+    let mut entries = entries.collect::<Result<Vec<_>, Limit>>()?;
+    Ok(Node::map(Map::from_entries(entries.drain(..)).0))
 }
 
 fn item(item: &Item, text: &str, depth: usize) -> Result<Node, Limit> {

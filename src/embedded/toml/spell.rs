@@ -5,10 +5,16 @@ use crate::text::{patched, spliced};
 use crate::tree::{Map, Node, Respell, ScalarType, Value, scalar};
 use crate::yaml::double_quoted;
 
+pub fn is_in_bare_key(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
+}
+
+pub fn can_be_literal(text: &str) -> bool {
+    !text.contains(|c: char| c == '\'' || c.is_control())
+}
+
 pub fn keys(path: &[&str]) -> String {
-    let is_bare = |key: &str| {
-        !key.is_empty() && key.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b))
-    };
+    let is_bare = |key: &str| !key.is_empty() && key.chars().all(is_in_bare_key);
     path.iter()
         .map(|key| if is_bare(key) { (*key).to_owned() } else { double_quoted(key) })
         .collect::<Vec<_>>()
@@ -61,8 +67,7 @@ pub fn value_like(node: &Node, old: &toml_edit::Value, spelling: &str) -> Result
             Ok(text.to_owned())
         }
         Value::Scalar(ScalarType::String, text)
-            if spelling.starts_with('\'')
-                && !text.contains(|c: char| c == '\'' || c.is_control()) =>
+            if spelling.starts_with('\'') && can_be_literal(text) =>
         {
             Ok(format!("'{text}'"))
         }
