@@ -3,7 +3,7 @@
 use jsonc_parser::ParseOptions;
 use serde_json::{Value, json};
 
-use super::oracle::{Edit, Operation, apply, read_yaml};
+use super::oracle::{Edit, Operation, apply, read_jsonc, read_yaml};
 use super::reached::Reached;
 use super::{resaved, seeds};
 
@@ -12,22 +12,6 @@ const NOISE: &[&str] =
     &["", " \"", " it's", " a: b,", " }]", " # é", " // /*", " \\", " \u{2028}x"];
 const SCALARS: &[&str] =
     &["1", "-2.5", "true", "\"v\"", "\"v // x\"", "\"/* v */\"", "\"v\\\\\"", "\"\\\" # \\u00e9\""];
-
-fn read(text: &str) -> Option<Value> {
-    let options = ParseOptions {
-        allow_comments: true,
-        allow_trailing_commas: true,
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
-    jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &options).ok()
-}
 
 #[derive(Default)]
 struct Document {
@@ -122,7 +106,7 @@ fn an_edit_to_json_keeps_the_comments_of_others_and_the_trailing_commas() {
     for (seed, mut random) in seeds() {
         let document = Document::any(&mut random);
         let text = resaved(&document.text, &mut random);
-        let mut expected = read(&text).unwrap_or_else(|| panic!("seed {seed}:\n{text}"));
+        let mut expected = read_jsonc(&text).unwrap_or_else(|| panic!("seed {seed}:\n{text}"));
         let Some(edit) = Edit::any(&expected, &mut random) else { continue };
         let is_in_string = random.bool();
         let edited = match is_in_string {
@@ -138,7 +122,7 @@ fn an_edit_to_json_keeps_the_comments_of_others_and_the_trailing_commas() {
             edited.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{edit:?}\n{text}"));
         let context = format!("seed {seed}: {edit:?}\n{text}\n=====\n{edited}");
         edit.apply(&mut expected);
-        assert_eq!(read(&edited).as_ref(), Some(&expected), "{context}");
+        assert_eq!(read_jsonc(&edited).as_ref(), Some(&expected), "{context}");
 
         let is_deleted =
             |path: &[Value]| edit.operation == Operation::Delete && path.starts_with(&edit.path);

@@ -207,6 +207,23 @@ pub fn read_yaml(text: &str) -> Option<Value> {
     documents.next().is_none().then(|| plain(value))?
 }
 
+/// JSON with comments and trailing commas, and none of the rest of JSON5.
+pub fn read_jsonc(text: &str) -> Option<Value> {
+    let options = jsonc_parser::ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &options).ok()
+}
+
 /// The crate that reads properties drops a last entry that ends in a backslash.
 fn is_cut_short(properties: &str) -> bool {
     properties.trim_end().ends_with('\\')
@@ -271,6 +288,7 @@ fn from_toml(item: &toml_spanner::Item) -> Option<Value> {
 pub fn read_file(name: &str, text: &str) -> Option<Value> {
     match name.rsplit('.').next()? {
         "json" => serde_json::from_str(text).ok(),
+        "jsonc" => read_jsonc(text),
         "toml" => from_toml(
             toml_spanner::parse(text, &toml_spanner::Arena::new()).ok()?.table().as_item(),
         ),
