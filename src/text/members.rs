@@ -255,7 +255,11 @@ impl Members<'_> {
                 self.comments.head(self.text, member.start, floor)..next_line
             }
             (_, None) if more_follow => member.start..lines::skip_blanks(self.text, end),
-            (Some(_), None) => member.start..end,
+            // The closing bracket moves up to where the comments above the member started.
+            (Some(_), None) => {
+                let head = self.comments.head(self.text, member.start, floor);
+                lines::skip_blanks(self.text, head)..end
+            }
             (None, _) => lines::skip_blanks_back(self.text, member.start)..end,
         }
     }
