@@ -38,7 +38,7 @@ impl Node {
         let Meta { secrecy, encoded, .. } = *new.meta();
         let mut meta = Meta { secrecy, encoded, ..*self.meta() };
         // A null becomes a list or a map on the way to something below it.
-        if !self.is_null() || new.kind().is_some() {
+        if !self.is_null() || new.is_scalar() {
             meta.hints.set_assigned(true);
         }
         if self.is_template() {

@@ -48,7 +48,7 @@ impl<'a> Writer<'a> {
     /// The scalars, aliases, anchors and tags, in which a `#` starts no comment.
     fn add_words(&self, node: &Node, words: &mut Vec<Range<usize>>) {
         let properties = self.properties(node);
-        if node.kind().is_some() || node.style() == Style::Alias {
+        if node.is_scalar() || node.style() == Style::Alias {
             return words.push(node.span().range());
         }
         words.extend(properties.anchor.into_iter().chain(properties.tag).map(|it| it.range()));

@@ -23,7 +23,7 @@ pub fn type_placeholders(node: &mut Node, document: &str, extras: &Extras) -> Re
     let names_keys = !node.is_secret();
     match node.map_mut().filter(|_| names_keys) {
         Some(map) => map.iter_mut().try_for_each(|(key, child)| {
-            let is_field = child.kind().is_some();
+            let is_field = child.is_scalar();
             let typed = type_placeholders(child, document, extras);
             typed.map_err(|fault| if is_field { fault.context(key) } else { fault })
         }),
