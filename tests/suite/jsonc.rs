@@ -64,11 +64,11 @@ fn yaml_that_looks_like_it_stays_yaml() {
     for text in [
         "{url: http://x, a: old}\n",
         "{url: http://x/*/y/*/z,\n a: old,\n}\n",
-        "{\"url\": //cdn/x,\n a: old}\n",
+        "{\"url\": //cdn/x,\n a: \"old\"}\n",
         "{paths: [/*, /*/x], a: old}\n",
         "{path: /* , a: old}\n",
         "{jq: .x // 1,\n a: old}\n",
-        "{\"b\": 1, # not // this\n a: old}\n",
+        "{\"b\": 1, # not // this\n a: \"old\"}\n",
         "{b: 'it''s // x',\n a: old}\n",
         "//pkg:target: 1\na: old\n",
         "/*: x\n/b/*/: [1]\na: old\n",

@@ -45,7 +45,11 @@ pub fn word_end(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
     let is_in_literal = |b: &&u8| b.is_ascii_alphanumeric() || b"+-.".contains(b);
     let literal_end = start + bytes[start..].iter().take_while(is_in_literal).count();
-    let is_literal = || scalar::resolve(&text[start..literal_end]) != ScalarType::String;
+    let is_literal = || {
+        let word = &text[start..literal_end];
+        scalar::resolve(word) != ScalarType::String
+            || matches!(word.trim_start_matches(['+', '-']), "Infinity" | "NaN")
+    };
     // Elsewhere in a word, slashes are those of a path or a URL.
     if literal_end > start
         && matches!(bytes[literal_end..], [b'/', b'/' | b'*', ..])

@@ -116,7 +116,13 @@ fn an_edit_to_json_keeps_the_comments_of_others_and_the_trailing_commas() {
                 let edited = apply(&[edit.rule("file")], &holder);
                 edited.map(|it| read_yaml(&it).unwrap()["file"].as_str().unwrap().to_owned())
             }
-            false => apply(&[edit.rule("")], &text),
+            false => {
+                let mut rule = edit.rule("");
+                let target = &mut rule["targets"][0];
+                target["select"] = json!({"file": "-"});
+                target["fieldPaths"][0] = target["fieldPaths"][0].as_str().unwrap()[1..].into();
+                apply(&[rule], &text)
+            }
         };
         let edited =
             edited.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{edit:?}\n{text}"));
