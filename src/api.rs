@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::config::{Compiler, Params, Plan};
 use crate::diagnostic::Diagnostic;
-use crate::run::{Failure, Inputs};
+use crate::run::{Failure, Inputs, Purpose};
 use crate::text::{Limit, Text};
 
 /// Checked rules, ready to be applied any number of times.
@@ -93,7 +93,7 @@ fn inputs(text: &str, params: &Params) -> Result<Inputs, Failure> {
 }
 
 fn output(inputs: &Inputs, plan: &Plan) -> Result<Output, Failure> {
-    let success = inputs.apply(plan, true)?;
+    let success = inputs.apply(plan, Purpose::Print)?;
     let text = success.result.iter().map(|edited| edited.text.joined()).collect();
     Ok(Output { text, diagnostics: success.diagnostics })
 }

@@ -1,5 +1,6 @@
 //! One run, from parsed texts to edited ones. Every way in goes through here.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -7,10 +8,12 @@ use rayon::prelude::*;
 
 use crate::config::{Compiler, Include, Params, Plan};
 use crate::diagnostic::{Diagnostic, Redactor, Result, Severity};
-use crate::engine::{self, State};
+use crate::engine::{self, Drift, Match, State};
 use crate::krm::{Manifest, Resource, ResourceList};
 use crate::text::{Budget, Limit, Rope, Text};
 use crate::tree::Node;
+
+type Job<T> = fn(&mut State<'_>) -> Result<T>;
 
 /// Why a run failed.
 pub struct Failure {
@@ -46,6 +49,17 @@ pub struct Edited<'a> {
     pub manifest: &'a Manifest,
     pub documents: Vec<Node>,
     pub text: Rope<'a>,
+    /// A line for each field that changed, if the run was for a check.
+    pub changes: Vec<Diagnostic>,
+}
+
+/// What the edited manifests are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// A ResourceList gets results.
+    Print,
+    Rewrite,
+    Check,
 }
 
 impl Edited<'_> {
@@ -105,15 +119,18 @@ impl Inputs {
         Failure { diagnostics, reply }
     }
 
-    /// Edits the manifests. If it `reports`, a ResourceList gets results.
+    /// Edits the manifests.
     pub fn apply<'a>(
         &'a self,
         plan: &Plan,
-        reports: bool,
+        purpose: Purpose,
     ) -> Result<Success<Vec<Edited<'a>>>, Failure> {
-        let envelope = self.envelope()?.filter(|_| reports);
-        let Success { result: ((), roots), mut diagnostics, redactor } =
-            self.run(plan, engine::apply)?;
+        let envelope = self.envelope()?.filter(|_| purpose == Purpose::Print);
+        let job = match purpose {
+            Purpose::Check => engine::check,
+            _ => |state: &mut State<'_>| engine::apply(state).map(|()| Vec::new()),
+        };
+        let Success { result: (drift, roots), mut diagnostics, redactor } = self.run(plan, job)?;
         diagnostics.extend(envelope.as_ref().and_then(ResourceList::missing_items));
         let (mut roots, size) = (roots.into_iter(), AtomicUsize::new(0));
         let documents: Vec<_> =
@@ -133,19 +150,40 @@ impl Inputs {
             add(text.len())?;
             // Every text is kept until all are written, so copies would double the input.
             let originals = manifest.stream().into_iter().flat_map(|it| it.documents());
-            Ok(Edited { manifest, documents, text: text.sharing(originals.map(|it| it.content)) })
+            let text = text.sharing(originals.map(|it| it.content));
+            Ok(Edited { manifest, documents, text, changes: Vec::new() })
         };
         // Gathering every result first makes the error that of the earliest manifest.
         let edited: Vec<_> = self.manifests.par_iter().zip(documents).map(write).collect();
         let edited = edited.into_iter().collect::<Result<_>>();
-        let result = edited.map_err(|fault| self.refuse(vec![fault.redacted_by(&redactor)]))?;
+        let mut result: Vec<_> =
+            edited.map_err(|fault| self.refuse(vec![fault.redacted_by(&redactor)]))?;
+        let mut changes: HashMap<_, _> = result
+            .iter_mut()
+            .map(|it| (Arc::as_ptr(it.manifest.text()), &mut it.changes))
+            .collect();
+        for Drift { text, message } in drift {
+            if let Some(changes) = changes.get_mut(&Arc::as_ptr(&text)) {
+                changes.push(message.redacted_by(&redactor));
+            }
+        }
         Ok(Success { result, diagnostics, redactor })
     }
 
     /// Reads what the sources of `plan` lead to, and edits nothing.
-    pub fn query(&self, plan: &Plan) -> Result<Success<Vec<Node>>, Failure> {
+    pub fn query(&self, plan: &Plan) -> Result<Success<Vec<Match>>, Failure> {
+        self.read(plan, engine::query)
+    }
+
+    /// The same, as an error for each match.
+    pub fn forbid(&self, plan: &Plan) -> Result<Success<Vec<Diagnostic>>, Failure> {
+        let success = self.read(plan, engine::forbid)?;
+        Ok(Success { result: redacted(success.result, &success.redactor), ..success })
+    }
+
+    fn read<T: Default>(&self, plan: &Plan, job: Job<T>) -> Result<Success<T>, Failure> {
         let Success { result: (result, _), diagnostics, redactor } =
-            self.run(plan, engine::query).map_err(|failure| Failure::from(failure.diagnostics))?;
+            self.run(plan, job).map_err(|failure| Failure::from(failure.diagnostics))?;
         Ok(Success { result, diagnostics, redactor })
     }
 
@@ -157,7 +195,7 @@ impl Inputs {
     fn run<T: Default>(
         &self,
         plan: &Plan,
-        job: fn(&mut State<'_>) -> Result<T>,
+        job: Job<T>,
     ) -> Result<Success<(T, Vec<Node>)>, Failure> {
         let read_only =
             self.sources.iter().flat_map(Manifest::resources).map(Resource::into_read_only);

@@ -68,6 +68,9 @@ pub struct GetArgs {
     /// How to print each value
     #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
     pub output: ValueFormat,
+    /// Print no values, but report each match as an error and exit with 3; no match is success
+    #[arg(long, conflicts_with = "output")]
+    pub check: bool,
     #[command(flatten)]
     pub options: OptionFlags<false>,
     #[command(flatten)]
@@ -142,7 +145,7 @@ pub struct Delivery {
     /// Print a unified diff, with secrets masked, instead of the resources
     #[arg(long)]
     pub diff: bool,
-    /// Print no resources, and exit with 3 if anything would change
+    /// Print no resources, but report each field that would change and exit with 3
     #[arg(long)]
     pub check: bool,
 }
@@ -194,4 +197,8 @@ pub enum ValueFormat {
     Yaml,
     /// A JSON value on each line
     Json,
+    /// A line for each match: file:line, resource, path and value, with tabs between
+    Wide,
+    /// A JSON object on each line, with file, line, kind, name, namespace, path and value
+    Records,
 }

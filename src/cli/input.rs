@@ -73,6 +73,6 @@ impl FileReader {
             Encoding::decode(bytes)
         };
         let (encoding, content) = read().with_context(|| format!("cannot read {}", name(path)))?;
-        Ok((encoding, Arc::new(Text { path: (!is_stdin(path)).then(|| name(path)), content })))
+        Ok((encoding, Text::new((!is_stdin(path)).then(|| name(path)), content)))
     }
 }

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
-use super::args::{
-    Command, CommandLine, CommonFlags, Delivery, EditFlags, FieldFlags, ValueFormat,
-};
+use super::args::{Command, CommandLine, CommonFlags, Delivery, EditFlags, FieldFlags};
 use super::input::is_stdin;
 use super::one_liner::{Action, OneLiner};
 use super::params::Param;
@@ -54,7 +52,7 @@ impl Request {
             Some(Command::Get(get)) => Job {
                 rules: RuleSource::OneLiner(Box::new(OneLiner {
                     fields: get.fields,
-                    action: Action::Get(get.output),
+                    action: if get.check { Action::Forbid } else { Action::Get(get.output) },
                     options: get.options.0,
                 })),
                 params: Vec::new(),
@@ -159,11 +157,6 @@ impl Job {
 
     pub fn rule_to_print(&self) -> Option<&OneLiner> {
         self.one_liner().filter(|line| line.fields.print_rule)
-    }
-
-    /// How `get` prints, if that is the command.
-    pub fn value_format(&self) -> Option<ValueFormat> {
-        if let Action::Get(format) = self.one_liner()?.action { Some(format) } else { None }
     }
 
     pub fn stdin_uses(&self) -> usize {

@@ -10,6 +10,7 @@ mod input;
 mod job;
 mod load;
 mod lock;
+mod matches;
 mod one_liner;
 mod option_flags;
 mod output;

@@ -15,7 +15,12 @@ pub struct OneLiner {
 
 pub enum Action {
     Get(ValueFormat),
-    Set { value: String, is_yaml: bool },
+    /// `get --check`.
+    Forbid,
+    Set {
+        value: String,
+        is_yaml: bool,
+    },
     Delete,
 }
 
@@ -81,7 +86,7 @@ impl OneLiner {
         let value = match &self.action {
             Action::Set { value, is_yaml } => ("sourceValue", Some(parsed(value, *is_yaml)?)),
             Action::Delete => ("sourceValue", Some(Node::null())),
-            Action::Get(_) => {
+            Action::Get(_) | Action::Forbid => {
                 let options = Some(map(strings)).filter(|it| it.children().next().is_some());
                 (
                     "source",
@@ -93,7 +98,9 @@ impl OneLiner {
                 )
             }
         };
-        let mut options = Map::from_iter([("optional", Node::string("some"))]);
+        let needs_match = !matches!(self.action, Action::Forbid);
+        let optional = if needs_match { Node::string("some") } else { boolean(true) };
+        let mut options = Map::from_iter([("optional", optional)]);
         self.options.iter().for_each(|(key, value)| options.set(key, value.clone()));
         let target = map([
             ("select", Some(self.select()?)),

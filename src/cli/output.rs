@@ -16,7 +16,8 @@ pub enum Exit {
     Success = 0,
     Error = 1,
     Usage = 2,
-    WouldChange = 3,
+    /// `--check` has found something.
+    Found = 3,
 }
 
 pub fn print(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
@@ -70,13 +71,28 @@ impl Messages {
         let more = (count > MOST_ERRORS).then(|| {
             Diagnostic::error(format!("{} more errors are not shown", count - MOST_ERRORS))
         });
+        self.write(errors.iter().take(MOST_ERRORS).chain(&more).chain(others));
+    }
+
+    /// Reports all that `--check` has found. To GitHub each is an error, since it fails the job.
+    pub fn findings(&self, findings: impl IntoIterator<Item = Diagnostic>) -> Exit {
+        let graded = |finding: Diagnostic| match self.format {
+            MessageFormat::Github => finding.with_severity(Severity::Error),
+            MessageFormat::Text | MessageFormat::Json => finding,
+        };
+        let mut findings = findings.into_iter().map(graded).peekable();
+        let exit = if findings.peek().is_some() { Exit::Found } else { Exit::Success };
+        findings.for_each(|finding| self.write([&finding]));
+        exit
+    }
+
+    fn write<'a>(&self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
         let render = |diagnostic: &Diagnostic| match self.format {
             MessageFormat::Text => diagnostic.to_string() + "\n",
             MessageFormat::Json => diagnostic.to_json() + "\n",
             MessageFormat::Github => diagnostic.to_github(in_workspace) + "\n",
         };
-        let text: String =
-            errors.iter().take(MOST_ERRORS).chain(&more).chain(others).map(render).collect();
+        let text: String = diagnostics.into_iter().map(render).collect();
         // If these fail there is nowhere to say so.
         io::stderr().write_all(text.as_bytes()).ok();
         self.log.as_ref().map(|mut log| log.write_all(text.as_bytes()));

@@ -2,15 +2,15 @@
 
 use std::cell::RefCell;
 
-use super::args::ValueFormat;
 use super::input::{self, FileReader, is_stdin};
 use super::job::Job;
 use super::load::{self, InputFile, Loaded};
+use super::one_liner::Action;
 use super::output::{self, Exit, Messages};
-use super::{diff, in_place, params};
+use super::{diff, in_place, matches, params};
 use crate::diagnostic::{Diagnostic, Result, Site};
 use crate::krm::Manifest;
-use crate::run::{Edited, Failure, Inputs, Success};
+use crate::run::{Edited, Failure, Inputs, Purpose, Success};
 use crate::text::Text;
 use crate::tree::Node;
 use crate::yaml;
@@ -45,13 +45,23 @@ pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
         line.check_scope(inputs.manifests.iter().map(|it| it.resources().len()).sum())?;
     }
 
-    if let Some(format) = job.value_format() {
-        let success = inputs.query(&plan)?;
-        messages.report(&success.diagnostics);
-        output::print([spelled(&success.result, format)?])?;
-        return Ok(Exit::Success);
-    }
-    let success = inputs.apply(&plan, job.delivery.prints_resources())?;
+    let purpose = match job.one_liner().map(|line| &line.action) {
+        Some(&Action::Get(format)) => {
+            let success = inputs.query(&plan)?;
+            messages.report(&success.diagnostics);
+            output::print([matches::spelled(&success.result, format)?])?;
+            return Ok(Exit::Success);
+        }
+        Some(Action::Forbid) => {
+            let success = inputs.forbid(&plan)?;
+            messages.report(&success.diagnostics);
+            return Ok(messages.findings(success.result));
+        }
+        _ if job.delivery.prints_resources() => Purpose::Print,
+        _ if job.delivery.check => Purpose::Check,
+        _ => Purpose::Rewrite,
+    };
+    let success = inputs.apply(&plan, purpose)?;
     messages.report(&success.diagnostics);
     let exit = deliver(job, &files, &success, messages);
     // The process is about to end, and freeing the trees node by node would take a tenth of its time.
@@ -62,24 +72,6 @@ pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
 
 fn is_only_empty_stdin(files: &[InputFile], manifests: &[Manifest]) -> bool {
     matches!((files, manifests), ([file], [it]) if is_stdin(&file.path) && it.roots().iter().all(Node::is_null))
-}
-
-/// What `get` prints.
-fn spelled(values: &[Node], format: ValueFormat) -> Result<String> {
-    let (mut text, mut follows_document) = (String::new(), false);
-    for value in values {
-        let is_document = matches!(format, ValueFormat::Yaml) && value.text().is_none();
-        if !text.is_empty() && (is_document || follows_document) {
-            text += "---\n";
-        }
-        follows_document = is_document;
-        text += &match (format, value.text()) {
-            (ValueFormat::Json, _) => yaml::to_json(value)? + "\n",
-            (ValueFormat::Yaml, Some(scalar)) => format!("{scalar}\n"),
-            (ValueFormat::Yaml, None) => yaml::to_yaml(value)?,
-        };
-    }
-    Ok(text)
 }
 
 fn deliver(
@@ -103,17 +95,20 @@ fn deliver(
     if job.delivery.in_place {
         messages.report(&in_place::rewrite(&changed)?);
     }
-    if !job.delivery.check || changed.is_empty() {
+    if !job.delivery.check {
         return Ok(Exit::Success);
     }
     let would_change = |(file, edited): &(&InputFile, &Edited<'_>)| {
+        if !edited.changes.is_empty() {
+            return edited.changes.clone();
+        }
+        // A text can change although no value does, as when one gets quotes.
         let (old, new) = (edited.manifest.text(), edited.text.joined());
         let same = old.content.chars().zip(new.chars()).take_while(|(old, new)| old == new);
         let site = Site::new(old, same.map(|(c, _)| c.len_utf8()).sum());
-        Diagnostic::info(format!("{} would change", input::name(&file.path))).at(site)
+        vec![Diagnostic::info(format!("{} would change", input::name(&file.path))).at(site)]
     };
-    messages.report(&changed.iter().map(would_change).collect::<Vec<_>>());
-    Ok(Exit::WouldChange)
+    Ok(messages.findings(changed.iter().flat_map(would_change)))
 }
 
 /// One manifest is printed in its own encoding, and several as one stream.

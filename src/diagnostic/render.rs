@@ -47,7 +47,8 @@ impl Diagnostic {
         };
         let subject = parts.subject.as_ref();
         let sites = parts.rule_site.iter().chain(&parts.input_site);
-        let is_error = parts.severity == Severity::Error;
+        // Of the lines of information, only those of `--check` have a position.
+        let is_placed = matches!(parts.severity, Severity::Error | Severity::Info);
         Redacted {
             severity: parts.severity.to_string(),
             message: render(&parts.message),
@@ -60,7 +61,7 @@ impl Diagnostic {
             field: subject.and_then(|it| it.field.as_deref()),
             file: None,
             line: None,
-            snippets: sites.filter(|_| is_error).map(|site| snippet(site, redactor)).collect(),
+            snippets: sites.filter(|_| is_placed).map(|site| snippet(site, redactor)).collect(),
         }
     }
 

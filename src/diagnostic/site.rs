@@ -32,11 +32,11 @@ impl Site {
         Self { values: Some(values), ..self }
     }
 
-    pub(super) fn path(&self) -> &str {
+    pub fn path(&self) -> &str {
         self.text.path.as_deref().unwrap_or_default()
     }
 
-    pub(super) fn position(&self) -> (usize, usize) {
+    pub fn position(&self) -> (usize, usize) {
         self.text.position(self.offset)
     }
 

@@ -17,5 +17,6 @@ mod typing;
 mod value;
 
 pub use apply::apply;
-pub use query::query;
+pub use query::{Match, check, forbid, query};
+pub use report::Drift;
 pub use state::State;

@@ -1,13 +1,70 @@
-//! Reads fields instead of writing them, for `get`.
+//! Asks about fields instead of writing them: for `get`, and for `--check`.
+
+use ecow::EcoString;
 
 use super::locate::{self, IfAbsent, Tally};
+use super::report::Drift;
 use super::state::State;
 use super::value::{Lookup, run_steps};
-use crate::diagnostic::{Result, message};
+use crate::diagnostic::{Diagnostic, Result, Site, message};
+use crate::krm::{Resource, ResourceName, STDIN};
+use crate::path::{Path, PathSyntax, Place, Step};
+use crate::text::{Patterns, lines};
 use crate::tree::Node;
 
+/// A value and where it was found. It is output, so nothing in it is masked.
+pub struct Match {
+    pub value: Node,
+    pub site: Option<Site>,
+    /// The one that we opened, or else the one that a host names.
+    pub file: Option<EcoString>,
+    pub kind: EcoString,
+    pub name: EcoString,
+    pub namespace: EcoString,
+    /// A path that leads to this field and to no other.
+    pub path: String,
+}
+
 /// Every match of each rule's `self` source in the resources that its targets select.
-pub fn query(state: &mut State<'_>) -> Result<Vec<Node>> {
+pub fn query(state: &mut State<'_>) -> Result<Vec<Match>> {
+    gather(state, |resource, place, value| {
+        let ResourceName { kind, name, namespace } = resource.current();
+        let site = resource.site_of(place);
+        let file = resource.input.text.path.as_deref().unwrap_or_else(|| resource.file());
+        Match {
+            value,
+            file: Some(file).filter(|&it| it != STDIN).map(EcoString::from),
+            site,
+            kind: kind.into(),
+            name: name.into(),
+            namespace: namespace.into(),
+            path: exact_path(place),
+        }
+    })
+}
+
+/// An error for each of the same matches.
+pub fn forbid(state: &mut State<'_>) -> Result<Vec<Diagnostic>> {
+    gather(state, |resource, place, value| {
+        let field = place.spell(&resource.root);
+        let path = if field.is_empty() { "." } else { &field };
+        let fault =
+            Diagnostic::error(message!("{} has {}: {}", resource, path, value.show_whole()));
+        resource.mention(fault, field).at(resource.site_of(place))
+    })
+}
+
+/// Applies the rules, and gives the fields that they changed.
+pub fn check(state: &mut State<'_>) -> Result<Vec<Drift>> {
+    state.report.track_changes();
+    super::apply(state)?;
+    Ok(state.report.drift(|position| &state.store[position]))
+}
+
+fn gather<T>(
+    state: &mut State<'_>,
+    describe: impl Fn(&Resource<'_>, &Place, Node) -> T,
+) -> Result<Vec<T>> {
     let mut values = Vec::new();
     for rule in &state.plan.rules {
         for (source, target) in rule.sources.iter().zip(&rule.targets) {
@@ -25,11 +82,38 @@ pub fn query(state: &mut State<'_>) -> Result<Vec<Node>> {
                     let found =
                         || message!("found in {} at {} {}", resource.file(), resource, field);
                     state.report.explain(&source.origin, found);
-                    values.extend(value.ok().map(|value| value.node));
+                    values.extend(value.ok().map(|value| describe(resource, &place, value.node)));
                 }
             }
             tally.finish_reading(state)?;
         }
     }
     Ok(values)
+}
+
+fn exact_path(place: &Place) -> String {
+    let segments = place.steps.iter().filter_map(|step| match step {
+        Step::Key(key) => Some(exact_key(key)),
+        Step::Index(index) | Step::Seeded { index, .. } => Some(index.to_string()),
+        Step::Document { .. } | Step::View { .. } => None,
+    });
+    segments.reduce(|path, next| path + "." + &next).unwrap_or_else(|| ".".to_owned())
+}
+
+/// Some keys have no spelling as a key, such as the empty one, or none on one line. A pattern has.
+fn exact_key(key: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    if !key.is_empty() && key.chars().all(is_plain) {
+        return key.to_owned();
+    }
+    let spelled = Place::default().child(key).spell(&Node::null());
+    let path =
+        Path::parse(&format!("{spelled}.a"), PathSyntax::default(), &mut Patterns::default());
+    let reads_back = path.is_ok_and(|it| matches!(it.segments(), [it, _] if it.key() == Some(key)));
+    if reads_back && !lines::upsets_a_row(key) {
+        return spelled;
+    }
+    let escaped =
+        |c| if is_plain(c) { c.to_string() } else { format!("\\x{{{:x}}}", u32::from(c)) };
+    format!("[~=^{}$]", String::from_iter(key.chars().map(escaped)))
 }

@@ -25,7 +25,7 @@ pub use labels::{MetadataMap, Requirements};
 pub use manifest::Manifest;
 pub use pairing::pair;
 pub use parse::{parse_stream, syntax_fault};
-pub use resource::Resource;
+pub use resource::{Resource, ResourceName, STDIN};
 pub use schema::{FieldType, Schema, Schemas};
 pub use secret_log::SecretLog;
 pub use selector::{IdTest, Selector};

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::secrets::{self, Scope};
 use crate::diagnostic::{Diagnostic, MASK, Message, Phrase, Severity, Site, Subject};
 use crate::embedded::Embedded;
-use crate::path::Place;
+use crate::path::{Place, Step};
 use crate::text::Text;
 use crate::tree::{Map, Node};
 use crate::yaml::Extras;
@@ -199,6 +199,23 @@ impl<'a> Resource<'a> {
             field: Some(field).filter(|field| !field.is_empty()),
             file: file.map(|path| (path.to_owned(), index)),
         })
+    }
+
+    /// Where the field at `place` is written, or else the string or the nearest parent that holds
+    /// it. The line is not quoted.
+    pub fn site_of(&self, place: &Place) -> Option<Site> {
+        let (mut node, mut span) = (&self.root, self.root.span());
+        for step in place
+            .steps
+            .iter()
+            .take_while(|it| !matches!(it, Step::Document { .. } | Step::View { .. }))
+        {
+            let Some(child) = step.follow(node) else { break };
+            let entry = step.key().and_then(|key| node.as_map()?.entry(key));
+            let mut spans = entry.map(|it| it.span).into_iter().chain([child.span()]);
+            (node, span) = (child, spans.find(|it| !it.is_none()).unwrap_or(span));
+        }
+        Site::new(self.input.text, self.input.offset + span.start()).filter(|_| !span.is_none())
     }
 
     /// The position `at` in its document. The line is that of the file, and so has the old values.

@@ -132,3 +132,9 @@ pub fn comments_above(
     }
     line
 }
+
+/// Whether `text` cannot stand as it is between the tabs of a row.
+pub fn upsets_a_row(text: &str) -> bool {
+    text.starts_with('"')
+        || text.contains(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'))
+}

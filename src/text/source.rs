@@ -1,28 +1,65 @@
 //! The texts that we are given, and ranges of them.
 
+use std::iter::successors;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::lines;
+
+/// The bytes between two positions that are remembered.
+const STRIDE: usize = 1024;
 
 #[derive(Debug)]
 pub struct Text {
     /// It is set only for a file that we opened, since the line numbers of a pipe are not the user's.
     pub path: Option<String>,
     pub content: String,
+    /// An audit asks for the position of every field, and must not count each from the start.
+    milestones: OnceLock<Vec<Cursor>>,
+}
+
+/// How far some bytes lead, counted from zero.
+#[derive(Clone, Copy, Debug, Default)]
+struct Cursor {
+    offset: usize,
+    line: usize,
+    line_start: usize,
+    column: usize,
+}
+
+impl Cursor {
+    fn after(self, bytes: &[u8]) -> Self {
+        bytes.iter().fold(self, |it, &byte| {
+            let (offset, starts_character) = (it.offset + 1, byte & 0xc0 != 0x80);
+            match byte {
+                b'\n' => Self { offset, line: it.line + 1, line_start: offset, column: 0 },
+                _ => Self { offset, column: it.column + usize::from(starts_character), ..it },
+            }
+        })
+    }
 }
 
 impl Text {
+    pub fn new(path: Option<String>, content: String) -> Arc<Self> {
+        Arc::new(Self { path, content, milestones: OnceLock::new() })
+    }
+
     pub fn unnamed(content: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: None, content: content.into() })
+        Self::new(None, content.into())
     }
 
     /// The line and column of a byte offset, both counted from one.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let mut ends = (0..=offset.min(self.content.len())).rev();
         let before = ends.find_map(|end| self.content.get(..end)).unwrap_or_default();
-        let line = before.rsplit('\n').next().unwrap_or_default().trim_start_matches(lines::BOM);
-        (memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1, line.chars().count() + 1)
+        let milestones = self.milestones.get_or_init(|| {
+            let mut strides = self.content.as_bytes().chunks(STRIDE);
+            successors(Some(Cursor::default()), |it| Some(it.after(strides.next()?))).collect()
+        });
+        let nearest = milestones[before.len() / STRIDE];
+        let cursor = nearest.after(&before.as_bytes()[nearest.offset..]);
+        let has_mark = before[cursor.line_start..].starts_with(lines::BOM);
+        (cursor.line + 1, cursor.column + 1 - usize::from(has_mark))
     }
 }
 

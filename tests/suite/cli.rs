@@ -170,7 +170,7 @@ fn check_and_diff_print_no_resources() {
     assert_eq!(
         files
             .run("krm-replace -c rules.yaml --check app", "")
-            .exited(3, &["web.yaml would change"])
+            .exited(3, &["would change", "web.yaml:"])
             .out,
         ""
     );

@@ -202,7 +202,7 @@ fn a_file_for_github_counts_from_the_workspace() {
         let check = format!("krm-replace set db.host new --check --message-format github {path}");
         let ran = files
             .shell(&format!("export GITHUB_WORKSPACE=$PWD/workspace/; cd {directory}; {check}"));
-        ran.exited(3, &[&format!("::notice file={expected},line=4::")]);
+        ran.exited(3, &[&format!("::error file={expected},line=4::")]);
     }
 }
 

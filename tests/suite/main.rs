@@ -1,6 +1,7 @@
 //! Tests through the real binary. Those that need other tools are `#[ignore]`d, and run by `.ci/run`.
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
+mod audits;
 mod cli;
 mod cluster;
 mod dialect;

@@ -52,10 +52,10 @@ fn a_workflow_command_is_one_line_whatever_the_input_holds() {
 }
 
 #[test]
-fn check_points_at_the_first_line_that_would_change() {
+fn what_would_change_is_an_error_to_github() {
     let files = Sandbox::with(&[("pod.yaml", POD)]);
     let ran = files.run("krm-replace set **.tty true --check --message-format github .", "");
-    ran.exited(3, &["::notice file=pod.yaml,line=7::"]);
+    ran.exited(3, &["::error file=pod.yaml,line=7::"]);
 }
 
 #[test]

@@ -133,7 +133,9 @@ fn a_miss_changes_no_file() {
     files.run("krm-replace set --create new 1 -i .", "").refused(&["each of 4 documents"]);
     files.run("krm-replace delete nothing -i .", "").exited(0, &["warning: ", "nothing to delete"]);
     files.run("krm-replace delete nothing --strict -i .", "").refused(&["nothing to delete"]);
-    files.run("krm-replace set image.tag v2 --check .", "").exited(3, &["values.yaml would"]);
+    files
+        .run("krm-replace set image.tag v2 --check .", "")
+        .exited(3, &["values.yaml image.tag would"]);
     assert_eq!([files.read("values.yaml"), files.read("all.yaml")], [VALUES, STREAM]);
 }
 

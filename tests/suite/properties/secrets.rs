@@ -181,6 +181,7 @@ const WAYS: &[&str] = &[
     "-c rules.yaml --diff --explain --message-format json in.yaml",
     "-c rules.yaml --diff --explain --message-format github in.yaml",
     "-c rules.yaml --check --strict in.yaml",
+    "-c rules.yaml --check --message-format json in.yaml",
     "--explain",
 ];
 
