@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::parse::parse_stream;
+use super::parse::{check_separators, parse_stream};
 use super::resource::{Input, Resource};
 use super::secrets::{self, Scope};
 use super::{host_annotations, mask};
@@ -46,6 +46,7 @@ impl Manifest {
             (embedded.documents().to_vec(), Content::Other(embedded))
         } else {
             let stream = parse_stream(&text, name, budget)?;
+            check_separators(&stream, name)?;
             (stream.roots(), Content::Yaml(stream))
         };
         roots.par_iter_mut().for_each(|root| secrets::mark(root, Scope::Outside));
@@ -112,15 +113,21 @@ impl Manifest {
 
     /// The text as it was read and with `documents`, both without secrets.
     pub fn masked(&self, documents: &[Node], redactor: &Redactor) -> Result<[String; 2]> {
-        let pairs = self.roots.iter().zip(documents);
-        let (before, after): (Vec<_>, Vec<_>) =
-            pairs.map(|(before, after)| mask::both_sides(before, after, redactor)).unzip();
-        let has_secret = self.roots.iter().any(secrets::has_secret_inside);
-        let write = |documents: &[Node]| match self.stream().filter(|_| has_secret) {
-            Some(stream) => stream.write_only(documents).map(|text| text.joined()),
-            None => self.write(documents).map(|text| text.joined()),
-        };
-        Ok([write(&before)?, write(&after)?])
+        match &self.content {
+            Content::Yaml(before) => {
+                let text = Text::unnamed(self.write(documents)?.joined());
+                let after = Stream::parse(&text, &Budget::default()).ok();
+                let after = after.filter(|after| after.documents().len() == documents.len());
+                let after = after.ok_or_else(|| Diagnostic::bug("the result cannot be masked"))?;
+                Ok(mask::texts((before, &self.roots), (&after, documents), redactor))
+            }
+            Content::Other(embedded) => {
+                let pairs = self.roots.iter().zip(documents);
+                let (before, after): (Vec<_>, Vec<_>) =
+                    pairs.map(|(old, new)| mask::trees(old, new, redactor).into()).unzip();
+                Ok([embedded.render(&before)?, embedded.render(&after)?])
+            }
+        }
     }
 }
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Datum, Diagnostic, Result, Site};
-use crate::text::{Budget, Text, lines};
-use crate::yaml::{Cause, Stream, SyntaxError};
+use crate::text::{Budget, Span, Text, lines};
+use crate::tree::{Entry, Node};
+use crate::yaml::{Cause, Document, Stream, SyntaxError};
 
 /// Without a tree, only such words can tell that a text may hold a Secret, or a rule that writes to one.
 const SIGNS_OF_A_SECRET: [&str; 4] = ["Secret", "stringData", "base64", "data."];
@@ -12,6 +13,36 @@ const SIGNS_OF_A_SECRET: [&str; 4] = ["Secret", "stringData", "base64", "data."]
 /// Parses `text`, which errors call `name` unless it is a file.
 pub fn parse_stream(text: &Arc<Text>, name: &str, budget: &Budget) -> Result<Stream> {
     Stream::parse(text, budget).map_err(|error| syntax_fault(&error, text, name))
+}
+
+/// The entries of `map` itself that a repeated key overrides.
+pub(super) fn earlier_entries<'a>(
+    document: Document<'a>,
+    map: &Node,
+) -> impl Iterator<Item = &'a Entry> + use<'a> {
+    // The maps below it start later.
+    let start = Span::new(map.span().start()..map.span().start() + 1);
+    document.extras.into_iter().flat_map(move |extras| extras.overridden_within(start))
+}
+
+/// Fails if two resources run together, since only the second would count.
+pub(super) fn check_separators(stream: &Stream, name: &str) -> Result<()> {
+    for document in stream.documents().filter(|it| it.root.as_map().is_some()) {
+        let second = |key: &'static str| {
+            let earlier = earlier_entries(document, document.root).filter(|it| it.key == key);
+            let second = earlier.chain(document.root.as_map()?.entry(key)).nth(1)?;
+            Some((document.offset + second.span.start(), key))
+        };
+        if let Some((offset, key)) = ["apiVersion", "kind"].into_iter().filter_map(second).min() {
+            let text = stream.text();
+            let (name, (line, _)) = (text.path.as_deref().unwrap_or(name), text.position(offset));
+            let fault = format!("{name} has a second `{key}` in line {line}: a `---` is missing");
+            return Err(Diagnostic::error(fault)
+                .at(Site::new(text, offset))
+                .help("put a line `---` between the two resources, or remove one of the keys"));
+        }
+    }
+    Ok(())
 }
 
 pub fn syntax_fault(error: &SyntaxError, text: &Arc<Text>, name: &str) -> Diagnostic {

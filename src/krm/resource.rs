@@ -229,7 +229,7 @@ impl<'a> Resource<'a> {
             return Some(unquoted);
         }
         let mut original = self.original.clone();
-        secrets::mark_replaced(&mut original, &self.root, &Node::is_secret);
+        secrets::mark_as_read(&mut original, &self.root, &Node::is_secret);
         original.site(text, offset, at)
     }
 }

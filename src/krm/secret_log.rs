@@ -6,9 +6,10 @@
 use ecow::EcoString;
 use foldhash::HashSet;
 
+use super::secrets;
 use crate::diagnostic::Redactor;
 use crate::text::base64;
-use crate::tree::{Map, Node, Style};
+use crate::tree::Node;
 
 /// A shorter value that no rule has touched, such as `admin`, is hidden only inside its Secret.
 const SHORTEST_UNTOUCHED: usize = 8;
@@ -63,7 +64,7 @@ impl SecretLog {
     /// `documents` are the inputs, with their Secrets marked.
     pub fn into_redactor<'a>(mut self, documents: impl Iterator<Item = &'a Node>) -> Redactor {
         let mut untouched = Vec::new();
-        documents.for_each(|root| gather(root, false, &mut untouched));
+        documents.for_each(|root| gather(root, &mut untouched));
         loop {
             let (mut redactor, count) = (Redactor::new(self.touched.clone()), self.touched.len());
             untouched.iter().for_each(|text| redactor.add_whole(text.clone()));
@@ -94,13 +95,11 @@ fn spellings(text: &str) -> impl Iterator<Item = EcoString> {
 }
 
 /// What a Secret borrows through an alias is written at the anchor, and is hidden however short.
-fn gather(node: &Node, is_borrowed: bool, texts: &mut Vec<EcoString>) {
-    let is_borrowed = is_borrowed || node.style() == Style::Alias;
-    if let Some(text) = node.text().filter(|_| node.is_wholly_secret()) {
-        texts.extend(spellings(text).filter(|it| is_borrowed || it.len() >= SHORTEST_UNTOUCHED));
-    }
-    for entry in node.as_map().into_iter().flat_map(Map::entries) {
-        gather(&entry.value, is_borrowed || entry.span.is_none(), texts);
-    }
-    node.as_list().into_iter().flatten().for_each(|item| gather(item, is_borrowed, texts));
+fn gather(root: &Node, texts: &mut Vec<EcoString>) {
+    secrets::for_each_with_borrowed(root, false, &mut |node, text, is_borrowed| {
+        if node.is_wholly_secret() {
+            texts
+                .extend(spellings(text).filter(|it| is_borrowed || it.len() >= SHORTEST_UNTOUCHED));
+        }
+    });
 }

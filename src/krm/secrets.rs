@@ -1,9 +1,10 @@
 //! Marks the values of Secrets, wherever in a tree those are.
 
-use foldhash::HashMap;
+use ecow::EcoString;
+use foldhash::{HashMap, HashSet};
 
 use crate::path::Place;
-use crate::tree::{Node, Secrecy};
+use crate::tree::{Entry, Map, Node, Secrecy, Style};
 
 pub const VALUE_FIELDS: [&str; 2] = ["data", "stringData"];
 /// kubectl keeps a copy of everything in this annotation.
@@ -36,7 +37,7 @@ impl Scope {
         entered(scope)
     }
 
-    fn of(self, node: &Node) -> Self {
+    pub(super) fn of(self, node: &Node) -> Self {
         match (self, node.text_of("kind")) {
             (Self::Outside, Some("Secret")) => Self::Secret,
             (Self::Outside, Some("SecretList")) => Self::SecretList,
@@ -45,7 +46,7 @@ impl Scope {
     }
 
     /// The scope of the value under `key`, or else of an element.
-    fn child(self, key: Option<&str>) -> Self {
+    pub(super) fn child(self, key: Option<&str>) -> Self {
         match (self, key) {
             (Self::Data | Self::Value, _) | (Self::Annotations, Some(LAST_APPLIED)) => Self::Value,
             (Self::SecretList, Some("items")) => Self::SecretItems,
@@ -119,8 +120,57 @@ pub(super) fn counterparts(before: &Node, after: &Node) -> Vec<Option<usize>> {
     }
 }
 
+/// Whether this is a key without a value, as the end of the password is in `{key: abc,def}`.
+pub(super) fn lacks_colon(entry: &Entry) -> bool {
+    !entry.span.is_none() && entry.value.span().end() == entry.span.end()
+}
+
+/// Visits each scalar, and says whether an alias or a merge key brought it.
+pub(super) fn for_each_with_borrowed(
+    node: &Node,
+    is_borrowed: bool,
+    visit: &mut impl FnMut(&Node, &str, bool),
+) {
+    let is_borrowed = is_borrowed || node.style() == Style::Alias;
+    if let Some(text) = node.text() {
+        visit(node, text, is_borrowed);
+    }
+    for entry in node.as_map().into_iter().flat_map(Map::entries) {
+        for_each_with_borrowed(&entry.value, is_borrowed || entry.span.is_none(), visit);
+    }
+    for item in node.as_list().into_iter().flatten() {
+        for_each_with_borrowed(item, is_borrowed, visit);
+    }
+}
+
+/// Marks what else is not to be shown of the tree `before`, which the rules have made into `after`.
+pub(super) fn mark_as_read(before: &mut Node, after: &Node, is_hidden: &impl Fn(&Node) -> bool) {
+    mark_replaced(before, after, is_hidden);
+    if !before.holds_secret() {
+        return;
+    }
+    // An anchor and its aliases are one secret, whichever of them has the mark.
+    let (mut secret, mut borrowed) = (HashSet::default(), HashSet::default());
+    for_each_with_borrowed(before, false, &mut |node, text, is_borrowed| {
+        secret.extend(node.is_wholly_secret().then(|| EcoString::from(text)));
+        borrowed.extend(is_borrowed.then(|| EcoString::from(text)));
+    });
+    mark_where(before, &|node| match node.as_map() {
+        Some(map) => map.entries().any(|entry| entry.value.is_secret() && lacks_colon(entry)),
+        None => node.text().is_some_and(|text| secret.contains(text) && borrowed.contains(text)),
+    });
+}
+
+fn mark_where(node: &mut Node, test: &impl Fn(&Node) -> bool) {
+    if test(node) {
+        node.mark_secret();
+    } else if node.holds(test) {
+        node.children_mut().for_each(|child| mark_where(child, test));
+    }
+}
+
 /// Marks what a secret has replaced, since a field that is given one probably held an older one.
-pub(super) fn mark_replaced(before: &mut Node, after: &Node, is_hidden: &impl Fn(&Node) -> bool) {
+fn mark_replaced(before: &mut Node, after: &Node, is_hidden: &impl Fn(&Node) -> bool) {
     if before == after || !after.holds(is_hidden) {
         return;
     }
