@@ -52,11 +52,21 @@ impl Site {
     /// The quoted line without its secrets, in two parts that meet at the position.
     pub(super) fn excerpt(&self, redactor: &Redactor) -> Option<[String; 2]> {
         let values = self.values.as_ref()?.iter();
-        let hidden: Vec<_> = values.filter(|(_, datum)| datum.is_hidden(redactor)).collect();
+        // What reads as a comment after a secret may be the rest of it, as in `abc #def`.
+        let with_comment = |range: &Range<usize>| {
+            let rest = self.text.content.get(range.end..).unwrap_or_default();
+            match lines::skip_blanks(rest, 0) {
+                at if !rest[at..].starts_with('#') => range.clone(),
+                at if range.is_empty() => range.end + at..usize::MAX,
+                _ => range.start..usize::MAX,
+            }
+        };
+        let hidden = values.filter(|(_, datum)| datum.is_hidden(redactor));
+        let hidden: Vec<_> = hidden.map(|(range, _)| with_comment(range)).collect();
         let masked = |part: Range<usize>| {
             let mut shown = String::new();
             for (at, c) in self.text.content[part.clone()].char_indices() {
-                if !hidden.iter().any(|(range, _)| range.contains(&(part.start + at))) {
+                if !hidden.iter().any(|range| range.contains(&(part.start + at))) {
                     shown.push(if c == '\t' { ' ' } else { c });
                 } else if !shown.ends_with(MASK) {
                     shown.push_str(MASK);
