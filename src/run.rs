@@ -87,7 +87,7 @@ impl Inputs {
 
     /// `file` is the path by which selectors know a file, and `name` what errors call any other text.
     pub fn parse(&self, text: Arc<Text>, file: Option<String>, name: &str) -> Result<Manifest> {
-        Manifest::parse(text, file, name, &self.budget)
+        Manifest::parse(text, file, None, name, &self.budget)
     }
 
     /// The ResourceList, if that is the only manifest. It gets the diagnostics as its results.

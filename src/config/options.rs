@@ -43,6 +43,7 @@ pub fn strings(encoding: Option<&FieldEncoding>, named: Option<StringFormat>) ->
         StringFormat::Toml => Some(Format::Toml),
         StringFormat::Properties => Some(Format::Properties),
         StringFormat::Env => Some(Format::Env),
+        StringFormat::EnvLiteral => Some(Format::EnvLiteral),
         StringFormat::Ini => Some(Format::Ini),
     });
     StringOptions {

@@ -293,8 +293,10 @@ pub enum StringFormat {
     Toml,
     /// Java properties.
     Properties,
-    /// Lines of NAME=value.
+    /// Lines of NAME=value as dotenv and Compose read them, with quotes and `export`.
     Env,
+    /// Lines of NAME=value as kustomize and kubectl read them: all after `=` is the value.
+    EnvLiteral,
     /// Sections of key = value.
     Ini,
 }

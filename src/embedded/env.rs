@@ -3,12 +3,15 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::assignments::{Assignment, Line, LineFormat, line_end};
+use super::assignments::{Assignment, Dispute, Line, LineFormat, line_end};
 use crate::text::{lines, spliced};
 use crate::yaml::SyntaxError;
 
 #[derive(Debug)]
 pub struct Env;
+
+/// Compose's octal escape.
+const BACKTICK: &str = "\\0140";
 
 fn is_name(c: char) -> bool {
     c.is_alphanumeric() || "_.-".contains(c)
@@ -35,10 +38,14 @@ impl LineFormat for Env {
         let start = lines::skip_blanks(text, sign + 1);
         let (value, value_span) = match text[start..].chars().next() {
             Some(quote @ ('"' | '\'')) => {
-                let (value, end) = unquote(text, start, quote)
+                // To Compose `\'` is a quote, and to the shell the end of `'C:\dir\'`.
+                let ends_line =
+                    |(_, end): &(String, usize)| is_trivial(&text[*end..line_end(text, *end)]);
+                let (value, end) = single_quoted_plainly(text, start)
+                    .filter(ends_line)
+                    .or_else(|| unquote(text, start, quote))
                     .ok_or(SyntaxError::new(start, "this quote is never closed"))?;
-                let rest = text[end..line_end(text, end)].trim_start();
-                if !rest.is_empty() && !rest.starts_with('#') {
+                if !is_trivial(&text[end..line_end(text, end)]) {
                     return Err(SyntaxError::new(end, "only a comment may follow a quoted value"));
                 }
                 (value, start..end)
@@ -51,12 +58,13 @@ impl LineFormat for Env {
                 (value.to_owned(), start..start + value.len())
             }
         };
+        let is_disputed = has_more_commands(&text[value_span.clone()], key_span.start > at);
         Ok(Line::Assignment(Assignment {
             key: text[key_span.clone()].to_owned(),
             key_span,
             value,
             value_span,
-            is_disputed: false,
+            dispute: is_disputed.then_some(Dispute::Commands),
         }))
     }
 
@@ -65,8 +73,7 @@ impl LineFormat for Env {
     }
 
     fn spell_value(&self, value: &str, old: &str) -> Option<String> {
-        // Nothing is special between single quotes, so every reader agrees on them.
-        let can_be_single = !value.contains(['\'', '\n', '\r']);
+        let can_be_single = can_be_single(value);
         let needs_escapes = value.contains(['"', '\\', '$', '`']);
         Some(match old.chars().next() {
             _ if value.contains('\0') => return None,
@@ -83,7 +90,11 @@ impl LineFormat for Env {
         let escaped = &quoted[1..quoted.len() - 1];
         let patched = match old.chars().next()? {
             _ if part.contains('\0') => return None,
-            '\'' => return (!part.contains(['\'', '\n', '\r'])).then(|| spliced(old, range, part)),
+            '\'' => {
+                let patched = spliced(old, range, part);
+                let is_sound = can_be_single(part) && !patched.ends_with("\\'");
+                return is_sound.then_some(patched);
+            }
             '"' => spliced(old, range, escaped),
             _ if can_be_bare(part) => spliced(old, range, part),
             // Single quotes would stop the variables in the rest from expanding.
@@ -95,6 +106,46 @@ impl LineFormat for Env {
         let is_sound = variables(&patched).all(|name| known.contains(name));
         is_sound.then_some(patched)
     }
+
+    /// Compose sees a comment only after a value and a space, unless the value is in quotes.
+    fn spell_before(&self, spelled: String, rest: &str) -> String {
+        let gap = rest.split_once('#').map(|(gap, _)| gap);
+        let takes_comment = gap.is_some_and(|gap| spelled.is_empty() || gap.ends_with('\t'));
+        if takes_comment && !spelled.starts_with(['"', '\'']) {
+            format!("\"{spelled}\"")
+        } else {
+            spelled
+        }
+    }
+}
+
+fn is_trivial(rest: &str) -> bool {
+    rest.trim_start().chars().next().is_none_or(|c| c == '#')
+}
+
+/// Whether the shell finds more than a value in `spelling`, as in `1; export B=2`. Without `export`
+/// the file may be for dotenv alone, where `a=1;b=2` and `-x a=1` are common values.
+fn has_more_commands(spelling: &str, is_exported: bool) -> bool {
+    let assigns = |rest: &str| {
+        let after = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        after.len() < rest.len() && after.starts_with('=')
+    };
+    let after = |sign: &'static str| spelling.split(sign).skip(1);
+    let is_command = |rest: &str| {
+        let command = rest.trim_start();
+        let is_spaced = command.len() < rest.len();
+        command.starts_with("export ")
+            || (is_exported && is_spaced)
+            || ((is_exported || is_spaced) && assigns(command))
+    };
+    !spelling.starts_with(['"', '\''])
+        && ([";", "&&", "||"].into_iter().flat_map(after).any(is_command)
+            || (is_exported && spelling.split_whitespace().skip(1).any(assigns)))
+}
+
+/// Nothing is special between single quotes, except that Compose takes `\'` for an escape.
+fn can_be_single(value: &str) -> bool {
+    !value.contains(['\'', '\n', '\r']) && !value.ends_with('\\')
 }
 
 /// What a spelling expands: names, and whatever is in `${}`, `$()` or backticks.
@@ -116,10 +167,18 @@ fn double_quoted(value: &str) -> String {
     let spell = |c| match c {
         '\n' => "\\n".to_owned(),
         '\r' => "\\r".to_owned(),
-        '"' | '\\' | '$' | '`' => format!("\\{c}"),
+        // Compose keeps a backslash before a backtick, and the shell runs what follows a bare one.
+        '`' => BACKTICK.to_owned(),
+        '"' | '\\' | '$' => format!("\\{c}"),
         _ => c.to_string(),
     };
     format!("\"{}\"", value.chars().map(spell).collect::<String>())
+}
+
+/// The same as [`unquote`] for single quotes without escapes.
+fn single_quoted_plainly(text: &str, start: usize) -> Option<(String, usize)> {
+    let (value, _) = text[start..].strip_prefix('\'')?.split_once('\'')?;
+    Some((value.replace("\r\n", "\n"), start + value.len() + 2))
 }
 
 /// The value between the quotes that open at `start`, and the position after them.
@@ -128,7 +187,15 @@ fn unquote(text: &str, start: usize, quote: char) -> Option<(String, usize)> {
     loop {
         match characters.next()? {
             c if c == quote => return Some((value, text.len() - characters.as_str().len())),
-            '\\' if quote == '"' => match characters.next()? {
+            '\\' if quote == '"' && characters.as_str().starts_with(&BACKTICK[1..]) => {
+                characters.nth(BACKTICK.len() - 2);
+                value.push('`');
+            }
+            '\\' if quote == '\'' => match characters.next()? {
+                '\'' => value.push('\''),
+                other => value.extend(['\\', other]),
+            },
+            '\\' => match characters.next()? {
                 'n' => value.push('\n'),
                 'r' => value.push('\r'),
                 't' => value.push('\t'),
@@ -150,6 +217,9 @@ mod tests {
         for (text, value) in [
             ("export A = b c # d", "b c"),
             ("A=b#c", "b#c"),
+            (r"A='it\'s'", "it's"),
+            (r"A='C:\dir\' # c", r"C:\dir\"),
+            (r#"A="\0140b\01401""#, "`b`1"),
             ("A='b\\n' # c", "b\\n"),
             ("A=\"b\\n\r\nc\"", "b\n\nc"),
         ] {

@@ -13,8 +13,10 @@ pub enum Format {
     Toml,
     /// Java properties.
     Properties,
-    /// Lines of NAME=value.
+    /// Lines of NAME=value as dotenv and Compose read them, with quotes and `export`.
     Env,
+    /// Lines of NAME=value as kustomize and kubectl read them: all after `=` is the value.
+    EnvLiteral,
     /// Sections of key = value.
     Ini,
 }
@@ -45,12 +47,12 @@ impl Format {
 
     /// Whether a document is one map, in which dots are part of a key.
     pub fn is_flat(self) -> bool {
-        matches!(self, Self::Properties | Self::Env)
+        matches!(self, Self::Properties | Self::Env | Self::EnvLiteral)
     }
 
     /// Whether every scalar is a string, so that there are no types to choose among.
     pub fn has_only_text(self) -> bool {
-        matches!(self, Self::Properties | Self::Env | Self::Ini)
+        matches!(self, Self::Properties | Self::Env | Self::EnvLiteral | Self::Ini)
     }
 }
 
@@ -74,6 +76,7 @@ impl fmt::Display for Format {
             Self::Toml => "TOML",
             Self::Properties => "a properties file",
             Self::Env => "an env file",
+            Self::EnvLiteral => "a literal env file",
             Self::Ini => "INI",
         })
     }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::assignments::{Assignment, Line, LineFormat, line_end, next_line};
+use super::assignments::{Assignment, Dispute, Line, LineFormat, line_end, next_line};
 use crate::text::{lines, spliced};
 use crate::yaml::SyntaxError;
 
@@ -67,14 +67,14 @@ impl LineFormat for Ini {
             value.extend(["\n", &text[more.clone()]]);
             end = more.end;
         }
+        let is_disputed =
+            joined_end.is_some() || is_continued || is_followed_by_deeper_line(text, end, column);
         Ok(Line::Assignment(Assignment {
             key: key.to_owned(),
             key_span,
             value,
             value_span: start..end,
-            is_disputed: joined_end.is_some()
-                || is_continued
-                || is_followed_by_deeper_line(text, end, column),
+            dispute: is_disputed.then_some(Dispute::Lines),
         }))
     }
 
@@ -186,7 +186,7 @@ mod tests {
             ("a = b\n\n  c", true),
         ] {
             let Ok(Line::Assignment(read)) = Ini.line(text, 0) else { panic!("{text}") };
-            assert_eq!(read.is_disputed, is_disputed, "{text}");
+            assert_eq!(read.dispute.is_some(), is_disputed, "{text}");
         }
     }
 }

@@ -2,6 +2,8 @@
 
 mod assignments;
 mod env;
+mod env_literal;
+mod env_unnamed;
 mod format;
 mod ini;
 mod parsed;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::format::Format;
 use super::syntax::{ParsedText, Syntax};
-use super::{assignments, env, ini, properties, toml, yaml};
+use super::{assignments, env, env_literal, env_unnamed, ini, properties, toml, yaml};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::text::{Budget, Limit, Text, base64, lines};
 use crate::tree::{Codec, Node, OpenString};
@@ -44,6 +44,23 @@ impl Embedded {
             documents.iter_mut().for_each(Node::mark_secret);
         }
         Ok(Some(Self { format, is_base64, syntax, documents, string: string.detached(), text }))
+    }
+
+    /// Parses a whole file. Unless the format `is_named`, only the file's name has suggested it,
+    /// which for an env file leaves the dialect open.
+    pub fn parse_file(text: &str, format: Format, is_named: bool, budget: &Budget) -> Result<Self> {
+        let is_open = format == Format::Env && !is_named;
+        let help = "if kustomize or kubectl reads the file, give `--as env-literal`";
+        let parsed = Self::parse(&Node::string(text), format, false, budget)
+            .map_err(|fault| if is_open { fault.help(help) } else { fault })?;
+        let mut parsed = parsed.ok_or_else(|| Diagnostic::error("it holds no document"))?;
+        if is_open && !env_unnamed::shows_dotenv(text) {
+            // It reads the same values as dotenv, so its nodes need not be counted again.
+            (parsed.syntax, parsed.documents) =
+                assignments::parse(&parsed.text, &env_unnamed::EnvUnnamed, &Budget::default())
+                    .map_err(|error| unparsable(&error, format, &parsed.text))?;
+        }
+        Ok(parsed)
     }
 
     /// An empty document, for a field that is being created.
@@ -128,6 +145,7 @@ fn parse_as(format: Format, text: &Arc<Text>, budget: &Budget) -> Result<ParsedT
         Format::Toml => toml::parse(text, budget),
         Format::Properties => assignments::parse(text, &properties::Properties, budget),
         Format::Env => assignments::parse(text, &env::Env, budget),
+        Format::EnvLiteral => assignments::parse(text, &env_literal::EnvLiteral, budget),
         Format::Ini => assignments::parse(text, &ini::Ini, budget),
     }
 }

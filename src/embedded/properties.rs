@@ -37,7 +37,7 @@ impl LineFormat for Properties {
             key_span: at..key_end,
             value,
             value_span: start..end,
-            is_disputed: false,
+            dispute: None,
         }))
     }
 

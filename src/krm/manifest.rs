@@ -30,18 +30,19 @@ enum Content {
 }
 
 impl Manifest {
-    /// Errors call the text `name`, unless it is a file.
+    /// Errors call the text `name`, unless it is a file. A `format` holds whatever the file's name is.
     pub fn parse(
         text: Arc<Text>,
         file: Option<String>,
+        format: Option<Format>,
         name: &str,
         budget: &Budget,
     ) -> Result<Self> {
-        let format = file.as_deref().and_then(Format::of_file).filter(|it| !it.is_yaml_or_json());
-        let (mut roots, content) = if let Some(format) = format {
+        let is_named = format.is_some();
+        let format = format.or_else(|| Format::of_file(file.as_deref()?));
+        let (mut roots, content) = if let Some(format) = format.filter(|it| !it.is_yaml_or_json()) {
             let name = text.path.as_deref().unwrap_or(name);
-            let embedded = Embedded::parse(&Node::string(&*text.content), format, false, budget)
-                .and_then(|parsed| parsed.ok_or_else(|| Diagnostic::error("it holds no document")))
+            let embedded = Embedded::parse_file(&text.content, format, is_named, budget)
                 .map_err(|fault| fault.context(name))?;
             (embedded.documents().to_vec(), Content::Other(embedded))
         } else {
@@ -122,6 +123,9 @@ impl Manifest {
                 Ok(mask::texts((before, &self.roots), (&after, documents), redactor))
             }
             Content::Other(embedded) => {
+                // A mask is not among the values on which all dialects of a format agree.
+                let (text, budget) = (&self.text.content, Budget::default());
+                let embedded = Embedded::parse_file(text, embedded.format, true, &budget)?;
                 let pairs = self.roots.iter().zip(documents);
                 let (before, after): (Vec<_>, Vec<_>) =
                     pairs.map(|(old, new)| mask::trees(old, new, redactor).into()).unzip();
@@ -164,4 +168,36 @@ fn refill(root: &Node, edited: &mut impl Iterator<Item = Node>) -> Node {
         host_annotations::unpair_if_reshaped(before, item);
     }
     list
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What `A` is in a file, and the file with `value` in its place.
+    fn edited(file: &str, format: Option<Format>, text: &str, value: &str) -> Result<[String; 2]> {
+        let (text, file) = (Text::unnamed(text), Some(file.to_owned()));
+        let manifest = Manifest::parse(text, file, format, "the file", &Budget::default())?;
+        let mut roots = manifest.roots().to_vec();
+        let old = roots[0].text_of("A").unwrap_or_default().to_owned();
+        roots[0].get_mut("A").into_iter().for_each(|node| node.assign(Node::string(value)));
+        Ok([old, manifest.write(&roots)?.joined()])
+    }
+
+    #[test]
+    fn a_named_format_holds_whatever_the_name_of_the_file() {
+        for (format, text, old, new) in [
+            (Format::Env, "A=blue #1\n", "blue", "A='a $b' #1\n"),
+            (Format::EnvLiteral, "A=blue #1\n", "blue #1", "A=a $b\n"),
+            (Format::EnvLiteral, "A=\"x\" \r\n", "\"x\" ", "A=a $b\r\n"),
+            (Format::Toml, "A = 'x'\n", "x", "A = 'a $b'\n"),
+            (Format::Yaml, "A: x\n", "x", "A: a $b\n"),
+        ] {
+            for file in ["app.env", "app.yaml", "settings"] {
+                let result = edited(file, Some(format), text, "a $b").ok();
+                assert_eq!(result, Some([old, new].map(String::from)), "{file} as {format}");
+            }
+        }
+        assert!(edited("app.env", None, "A=x\n", "a $b").is_err());
+    }
 }

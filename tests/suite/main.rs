@@ -6,6 +6,7 @@ mod cli;
 mod cluster;
 mod dialect;
 mod docs;
+mod env_files;
 mod examples;
 mod files;
 mod function;

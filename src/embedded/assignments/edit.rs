@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::file::{AssignmentFile, Section};
-use super::line::{Assignment, Line, line_start, next_line};
-use crate::diagnostic::{Diagnostic, Result, message};
+use super::line::{Assignment, Dispute, Line, line_end, line_start, next_line};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Splices, lines, patched};
 use crate::tree::{Map, Node};
 
@@ -78,10 +78,12 @@ impl AssignmentEditor<'_> {
             let Assignment { key, key_span, value_span, .. } = assignment;
             let end = next_line(self.text, value_span.end);
             let value = now.get(key).and_then(Node::text);
-            if let Some(old) =
-                was.get(key).filter(|old| assignment.is_disputed && old.text() != value)
+            // Whatever the dialect, the line holds this value and no other.
+            let dispute =
+                assignment.dispute.filter(|it| *it != Dispute::Dialect || value.is_some());
+            if let Some((old, dispute)) = was.get(key).filter(|it| it.text() != value).zip(dispute)
             {
-                return Err(disputed(&old.derive_key(key)));
+                return Err(dispute.fault(&old.derive_key(key)));
             }
             match value {
                 None => self
@@ -93,7 +95,8 @@ impl AssignmentEditor<'_> {
                         || was.get(key).and_then(Node::text) != Some(&assignment.value) => {}
                 Some(value) if self.patch(assignment, value).is_some() => {}
                 Some(value) => {
-                    let spelled = self.spell_value(value, &self.text[value_span.clone()])?;
+                    let spelled = self.spell_value(key, value, &self.text[value_span.clone()])?;
+                    let spelled = self.before_rest(spelled, value_span.end);
                     // A key may stand alone, and an empty value may touch its comment.
                     let before = match &self.text[key_span.end..value_span.start] {
                         "" => "=",
@@ -128,6 +131,7 @@ impl AssignmentEditor<'_> {
         let (format, span) = (self.file.format, old.value_span.clone());
         let put = |spelling: &str, range, part: &str| format.spell_patched(spelling, range, part);
         let patched = patched(&self.text[span.clone()], &old.value, value, put)?;
+        let patched = self.before_rest(patched, span.end);
         let (key, rest) =
             (old.key_span.start..span.start, span.end..next_line(self.text, span.end));
         let line = [&self.text[key], &patched, &self.text[rest]].concat();
@@ -145,12 +149,12 @@ impl AssignmentEditor<'_> {
         let (mut lines, mut style) = (String::new(), None);
         for (key, value) in entries.filter_map(|(key, value)| Some((key, value.text()?))) {
             let (prefix, separator) = *style.get_or_insert_with(|| self.style(neighbour));
+            let value = self.spell_value(key, value, "")?;
             let key = self
                 .file
                 .format
                 .spell_key(key)
                 .ok_or_else(|| Diagnostic::error("a key cannot be written"))?;
-            let value = self.spell_value(value, "")?;
             lines.extend([prefix, &key, separator, gap(separator, &value), &value, "\n"]);
         }
         Ok(lines)
@@ -169,7 +173,14 @@ impl AssignmentEditor<'_> {
         (neighbour.or(example).map_or("", prefix), example.map_or("=", separator))
     }
 
-    fn spell_value(&self, value: &str, old: &str) -> Result<String> {
+    fn before_rest(&self, spelled: String, end: usize) -> String {
+        self.file.format.spell_before(spelled, &self.text[end..line_end(self.text, end)])
+    }
+
+    fn spell_value(&self, key: &str, value: &str, old: &str) -> Result<String> {
+        if self.file.format.needs_dialect(value) {
+            return Err(Dispute::Dialect.fault(&Node::string(key)));
+        }
         self.file
             .format
             .spell_value(value, old)
@@ -190,12 +201,4 @@ impl AssignmentEditor<'_> {
 /// In INI, a colon that touches its value gives way to a clearer separator inside that value.
 fn gap(separator: &str, value: &str) -> &'static str {
     if separator.ends_with(':') && (value.contains('=') || value.contains(": ")) { " " } else { "" }
-}
-
-fn disputed(key: &Node) -> Diagnostic {
-    Diagnostic::error(message!(
-        "the value of {} goes on over several lines, and readers do not agree on where it ends",
-        key
-    ))
-    .help("edit it with `placeholder` or `pattern` on the whole file")
 }

@@ -1,9 +1,9 @@
 //! Reads a file into its sections and assignments.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::line::{Assignment, Line, LineFormat, line_end, next_line};
+use super::line::{Assignment, Dispute, Line, LineFormat, line_end, next_line};
 use crate::text::{Budget, Lease, Text, lines};
 use crate::tree::{Map, Node};
 use crate::yaml::SyntaxError;
@@ -24,6 +24,8 @@ pub struct AssignmentFile {
     pub sections: Vec<Section>,
     /// The keys that come again after a comment that separates documents.
     pub keys_of_several_documents: HashSet<String>,
+    /// The keys whose values depend on the dialect.
+    pub keys_in_doubt: BTreeSet<String>,
     _lease: Lease,
 }
 
@@ -38,7 +40,7 @@ pub fn read(
     let (mut sections, mut section) =
         (Vec::new(), Section { name: None, start: line, assignments: Vec::new() });
     let (mut document, mut documents_of_keys) = (0, HashMap::new());
-    let mut keys_of_several_documents = HashSet::new();
+    let (mut keys_of_several_documents, mut keys_in_doubt) = (HashSet::new(), BTreeSet::new());
     while line < text.len() {
         lease.spend_nodes(2).map_err(|limit| SyntaxError::past(limit, line))?;
         let mut at = lines::skip_blanks(text, line);
@@ -69,6 +71,9 @@ pub fn read(
                 {
                     keys_of_several_documents.insert(assignment.key.clone());
                 }
+                if assignment.dispute == Some(Dispute::Dialect) {
+                    keys_in_doubt.insert(assignment.key.clone());
+                }
                 at = assignment.value_span.end;
                 section.assignments.push(assignment);
             }
@@ -82,7 +87,14 @@ pub fn read(
     sections.push(section);
     let source = Arc::clone(source);
     Ok((
-        AssignmentFile { source, format, sections, keys_of_several_documents, _lease: lease },
+        AssignmentFile {
+            source,
+            format,
+            sections,
+            keys_of_several_documents,
+            keys_in_doubt,
+            _lease: lease,
+        },
         Node::map(root),
     ))
 }

@@ -3,7 +3,9 @@
 use std::fmt::Debug;
 use std::ops::Range;
 
+use crate::diagnostic::{Diagnostic, message};
 use crate::text::lines;
+use crate::tree::Node;
 use crate::yaml::SyntaxError;
 
 pub trait LineFormat: Debug + Send + Sync {
@@ -34,6 +36,16 @@ pub trait LineFormat: Debug + Send + Sync {
 
     /// The value that is spelled `old`, with `part` in the place of `range`; nothing if it cannot be.
     fn spell_patched(&self, old: &str, range: Range<usize>, part: &str) -> Option<String>;
+
+    /// A spelled value as it has to be if `rest` follows it in its line.
+    fn spell_before(&self, spelled: String, _rest: &str) -> String {
+        spelled
+    }
+
+    /// Whether the format's dialects need different spellings of `value`, and none was named.
+    fn needs_dialect(&self, _value: &str) -> bool {
+        false
+    }
 }
 
 pub enum Line {
@@ -49,8 +61,39 @@ pub struct Assignment {
     pub value: String,
     /// It may go on over more lines.
     pub value_span: Range<usize>,
-    /// Readers do not agree on where the value ends, so it cannot be changed safely.
-    pub is_disputed: bool,
+    pub dispute: Option<Dispute>,
+}
+
+/// Why readers do not agree on a value, which therefore cannot be changed safely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dispute {
+    /// It may go on in the next line.
+    Lines,
+    /// The shell ends it early, and finds more in its line.
+    Commands,
+    /// Dotenv and literal readers differ.
+    Dialect,
+}
+
+impl Dispute {
+    pub fn fault(self, key: &Node) -> Diagnostic {
+        let (fault, help) = match self {
+            Self::Lines => (
+                "goes on over several lines, and readers do not agree on where it ends",
+                "edit it with `placeholder` or `pattern` on the whole file",
+            ),
+            Self::Commands => (
+                "has another assignment or command after it, which dotenv takes for a part of it",
+                "give each assignment a line of its own, or put the value in quotes",
+            ),
+            Self::Dialect => (
+                "is not the same to all readers of env files",
+                "set `as: env` if Compose, dotenv or a shell reads the file, or `as: env-literal` \
+                 if kustomize or kubectl does",
+            ),
+        };
+        Diagnostic::error(message!("the value of {} {}", key, fault)).help(help)
+    }
 }
 
 /// Where the line of `at` ends. Unlike YAML's, these lines end only at CR and LF.

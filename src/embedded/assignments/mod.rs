@@ -5,5 +5,5 @@ mod file;
 mod line;
 mod syntax;
 
-pub use line::{Assignment, Line, LineFormat, line_end, line_start, next_line};
+pub use line::{Assignment, Dispute, Line, LineFormat, line_end, line_start, next_line};
 pub use syntax::parse;

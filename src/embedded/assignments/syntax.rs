@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::edit::AssignmentEditor;
 use super::file::{self, AssignmentFile};
-use super::line::LineFormat;
+use super::line::{Dispute, LineFormat};
 use crate::diagnostic::{Diagnostic, Phrase, Result, message};
 use crate::embedded::syntax::{ParsedText, Syntax, edit_lines};
 use crate::text::{Budget, Text};
@@ -59,6 +59,13 @@ impl Syntax for AssignmentFile {
     fn caution(&self, keys: &[&str], written: Option<&Node>) -> Option<Diagnostic> {
         if let Some(map) = written.and_then(Node::as_map) {
             return map.iter().find_map(|(key, value)| self.caution(&[key], Some(value)));
+        }
+        let in_doubt = match keys {
+            [] => self.keys_in_doubt.first(),
+            [key, ..] => self.keys_in_doubt.get(*key),
+        };
+        if let Some(key) = in_doubt.filter(|_| written.is_none()) {
+            return Some(Dispute::Dialect.fault(&Node::string(key.as_str())));
         }
         if keys.last().is_some_and(|key| self.keys_of_several_documents.contains(*key)) {
             let note = "the key is in several of the documents that `#---` separates for Spring, \
