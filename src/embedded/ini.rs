@@ -29,9 +29,11 @@ impl LineFormat for Ini {
     fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
         let line = &text[at..line_end(text, at)];
         if line.starts_with('[') {
-            let name =
-                without_comment(line)[1..].rsplit_once(']').map(|(name, _)| name.trim().to_owned());
-            return name.map(Line::Section).ok_or(SyntaxError::new(at, "this `[` is never closed"));
+            let (name, _) = without_comment(line)[1..]
+                .rsplit_once(']')
+                .ok_or(SyntaxError::new(at, "this `[` is never closed"))?;
+            let start = at + 1 + name.len() - name.trim_start().len();
+            return Ok(Line::Section(start..start + name.trim().len()));
         }
         // A colon in `a:b = c` is part of the key, and the `=` in `url: /?q=1` part of the value.
         let code = without_comment(line);

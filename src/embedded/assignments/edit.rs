@@ -1,12 +1,14 @@
 //! Turns the difference between two trees into splices of the lines that assign.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::file::{AssignmentFile, Section};
 use super::line::{Assignment, Dispute, Line, line_end, line_start, next_line};
+use super::pairs::Pairs;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Splices, lines, patched};
-use crate::tree::{Map, Node};
+use crate::tree::{Entry, Map, Node};
 
 pub struct AssignmentEditor<'a> {
     pub file: &'a AssignmentFile,
@@ -20,24 +22,25 @@ impl AssignmentEditor<'_> {
         let sections = &self.file.sections;
         let last_parts: HashMap<_, _> =
             sections.iter().enumerate().map(|(at, section)| (&section.name, at)).collect();
+        let (top, mut named) = (Pairs::of(old, new), HashMap::new());
         let mut floor = 0;
         for (position, section) in sections.iter().enumerate() {
-            let part = |root| {
-                section
-                    .name
-                    .as_ref()
-                    .map_or(Some(root), |name| Node::get(root, name))
-                    .and_then(Node::as_map)
-            };
             let last = section.assignments.last();
             let end =
                 last.map_or(self.body_start(section), |it| next_line(self.text, it.value_span.end));
-            let (Some(was), Some(now)) = (part(old), part(new)) else {
-                self.splices.remove(self.with_comments(section.start, floor)..end);
-                floor = end;
-                continue;
+            let (was, pairs) = match section.name.as_deref().map(|name| (name, top.get(name))) {
+                None => (old, &top),
+                Some((name, Some((was, now)))) => {
+                    self.rename(&section.name_span, name, now)?;
+                    (was, &*named.entry(name).or_insert_with(|| Pairs::of(was, &now.value)))
+                }
+                Some((_, None)) => {
+                    self.splices.remove(self.with_comments(section.start, floor)..end);
+                    floor = end;
+                    continue;
+                }
             };
-            self.assignments(section, was, now)?;
+            self.assignments(section, was, pairs)?;
             floor = end;
             if last_parts.get(&section.name) == Some(&position) {
                 let at = match sections.get(position + 1) {
@@ -45,9 +48,10 @@ impl AssignmentEditor<'_> {
                     Some(next) => self.with_comments(next.start, end),
                     None => self.text.len(),
                 };
-                let is_new = |key: &str| was.get(key).and_then(Node::text).is_none();
-                let added = self.new_lines(now.iter().filter(|(key, _)| is_new(key)), last)?;
-                let is_kept = |last: &&Assignment| now.get(&last.key) == was.get(&last.key);
+                let added = self.new_lines(pairs.added.iter().copied(), last)?;
+                let is_kept = |last: &&Assignment| {
+                    pairs.get(&last.key).is_some_and(|(was, now)| *was == now.value)
+                };
                 if !added.is_empty() && last.filter(is_kept).is_some_and(|last| self.goes_on(last))
                 {
                     self.splices.insert(at, "\n");
@@ -56,14 +60,19 @@ impl AssignmentEditor<'_> {
             }
         }
         let mut gap = if self.text.trim().is_empty() { "" } else { "\n" };
-        for (name, section) in new.as_map().into_iter().flat_map(Map::iter) {
-            if let Some(map) =
-                section.as_map().filter(|_| old.get(name).and_then(Node::as_map).is_none())
-            {
-                let added = self.new_lines(map.iter(), None)?;
+        for Entry { key: name, value, .. } in top.added {
+            if let Some(entries) = value.as_map().map(Map::entries) {
+                let added = self.new_lines(entries, None)?;
                 self.splices.insert(self.text.len(), format!("{gap}[{name}]\n{added}"));
                 gap = "\n";
             }
+        }
+        Ok(())
+    }
+
+    fn rename(&mut self, span: &Range<usize>, old_key: &str, now: &Entry) -> Result<()> {
+        if now.key != old_key {
+            self.splices.replace(span.clone(), self.spell_key(&now.key)?);
         }
         Ok(())
     }
@@ -72,12 +81,14 @@ impl AssignmentEditor<'_> {
         if section.name.is_some() { next_line(self.text, section.start) } else { section.start }
     }
 
-    fn assignments(&mut self, section: &Section, was: &Map, now: &Map) -> Result<()> {
+    fn assignments(&mut self, section: &Section, was: &Node, pairs: &Pairs<'_>) -> Result<()> {
         let mut floor = self.body_start(section);
         for assignment in &section.assignments {
             let Assignment { key, key_span, value_span, .. } = assignment;
             let end = next_line(self.text, value_span.end);
-            let value = now.get(key).and_then(Node::text);
+            let now = pairs.get(key).map(|(_, now)| now);
+            now.map_or(Ok(()), |now| self.rename(key_span, key, now))?;
+            let value = now.and_then(|now| now.value.text());
             // Whatever the dialect, the line holds this value and no other.
             let dispute =
                 assignment.dispute.filter(|it| *it != Dispute::Dialect || value.is_some());
@@ -143,18 +154,14 @@ impl AssignmentEditor<'_> {
 
     fn new_lines<'n>(
         &self,
-        entries: impl Iterator<Item = (&'n str, &'n Node)>,
+        entries: impl Iterator<Item = &'n Entry>,
         neighbour: Option<&Assignment>,
     ) -> Result<String> {
         let (mut lines, mut style) = (String::new(), None);
-        for (key, value) in entries.filter_map(|(key, value)| Some((key, value.text()?))) {
+        for (key, value) in entries.filter_map(|it| Some((&it.key, it.value.text()?))) {
             let (prefix, separator) = *style.get_or_insert_with(|| self.style(neighbour));
             let value = self.spell_value(key, value, "")?;
-            let key = self
-                .file
-                .format
-                .spell_key(key)
-                .ok_or_else(|| Diagnostic::error("a key cannot be written"))?;
+            let key = self.spell_key(key)?;
             lines.extend([prefix, &key, separator, gap(separator, &value), &value, "\n"]);
         }
         Ok(lines)
@@ -175,6 +182,10 @@ impl AssignmentEditor<'_> {
 
     fn before_rest(&self, spelled: String, end: usize) -> String {
         self.file.format.spell_before(spelled, &self.text[end..line_end(self.text, end)])
+    }
+
+    fn spell_key(&self, key: &str) -> Result<String> {
+        self.file.format.spell_key(key).ok_or_else(|| Diagnostic::error("a key cannot be written"))
     }
 
     fn spell_value(&self, key: &str, value: &str, old: &str) -> Result<String> {

@@ -1,17 +1,19 @@
 //! Reads a file into its sections and assignments.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::line::{Assignment, Dispute, Line, LineFormat, line_end, next_line};
-use crate::text::{Budget, Lease, Text, lines};
-use crate::tree::{Map, Node};
+use crate::text::{Budget, Lease, Span, Text, lines};
+use crate::tree::{Entry, Map, Node};
 use crate::yaml::SyntaxError;
 
 #[derive(Debug)]
 pub struct Section {
     /// The part before the first header has no name.
     pub name: Option<String>,
+    pub name_span: Range<usize>,
     /// Where its header's line starts, or else the file.
     pub start: usize,
     pub assignments: Vec<Assignment>,
@@ -37,8 +39,10 @@ pub fn read(
     let (text, lease) = (source.content.as_str(), budget.lease());
     let mut line = text.len() - text.trim_start_matches(lines::BOM).len();
     let mut root = Map::default();
-    let (mut sections, mut section) =
-        (Vec::new(), Section { name: None, start: line, assignments: Vec::new() });
+    let (mut sections, mut section) = (
+        Vec::new(),
+        Section { name: None, name_span: line..line, start: line, assignments: Vec::new() },
+    );
     let (mut document, mut documents_of_keys) = (0, HashMap::new());
     let (mut keys_of_several_documents, mut keys_in_doubt) = (HashSet::new(), BTreeSet::new());
     while line < text.len() {
@@ -47,15 +51,17 @@ pub fn read(
         let is_trivial =
             line_end(text, at) == at || text[at..].starts_with(format.comment_markers());
         match if is_trivial { Line::Other } else { format.line(text, at)? } {
-            Line::Section(name) => {
+            Line::Section(name_span) => {
+                let name = text[name_span.clone()].to_owned();
                 match root.get(&name).map(Node::as_map) {
                     Some(None) => {
                         return Err(SyntaxError::new(at, "a section has the name of a key"));
                     }
                     Some(Some(_)) => {}
-                    None => root.set(name.as_str(), Node::map(Map::default())),
+                    None => set(&mut root, &name, &name_span, Node::map(Map::default())),
                 }
-                let next = Section { name: Some(name), start: line, assignments: Vec::new() };
+                let next =
+                    Section { name: Some(name), name_span, start: line, assignments: Vec::new() };
                 sections.push(std::mem::replace(&mut section, next));
             }
             Line::Assignment(assignment) => {
@@ -65,7 +71,12 @@ pub fn read(
                 };
                 // Of several assignments to one key, the last counts.
                 map.into_iter().for_each(|map| {
-                    map.set(assignment.key.as_str(), Node::string(assignment.value.as_str()))
+                    set(
+                        map,
+                        &assignment.key,
+                        &assignment.key_span,
+                        Node::string(assignment.value.as_str()),
+                    )
                 });
                 if *documents_of_keys.entry(assignment.key.clone()).or_insert(document) != document
                 {
@@ -97,4 +108,11 @@ pub fn read(
         },
         Node::map(root),
     ))
+}
+
+/// A repeated key keeps the span of its first assignment.
+fn set(map: &mut Map, key: &str, span: &Range<usize>, value: Node) {
+    if let Err(entry) = map.push(Entry { key: key.into(), span: Span::new(span.clone()), value }) {
+        map.set(entry.key, entry.value);
+    }
 }

@@ -49,7 +49,8 @@ pub trait LineFormat: Debug + Send + Sync {
 }
 
 pub enum Line {
-    Section(String),
+    /// Where the name is written.
+    Section(Range<usize>),
     Assignment(Assignment),
     Other,
 }

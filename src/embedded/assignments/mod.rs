@@ -3,6 +3,7 @@
 mod edit;
 mod file;
 mod line;
+mod pairs;
 mod syntax;
 
 pub use line::{Assignment, Dispute, Line, LineFormat, line_end, line_start, next_line};
