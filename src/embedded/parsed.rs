@@ -76,6 +76,11 @@ impl Embedded {
         codec.downcast().ok()
     }
 
+    /// The text that was parsed, which is decoded if the string is base64.
+    pub fn text(&self) -> &Arc<Text> {
+        &self.text
+    }
+
     /// The string as it was read.
     pub fn string(&self) -> &Node {
         &self.string

@@ -16,6 +16,7 @@ mod secret_log;
 pub mod secrets;
 mod selector;
 pub mod sops;
+mod sops_comments;
 
 pub use aliases::Aliases;
 pub use envelope::ResourceList;

@@ -1,8 +1,11 @@
 //! Documents that SOPS has encrypted.
 
+use super::resource::Resource;
+use super::sops_comments::Comments;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::Patterns;
-use crate::tree::{Map, Node};
+use crate::path::{Place, Step};
+use crate::text::{Pattern, Patterns};
+use crate::tree::Node;
 
 const HELP: &str = "decrypt the file with sops first, and encrypt the result";
 
@@ -18,75 +21,78 @@ pub fn refuse_encrypted(node: &Node, usage: &str) -> Result<()> {
 
 /// What SOPS has recorded in a document.
 pub struct SopsSettings<'a> {
+    root: &'a Node,
     map: &'a Node,
     /// An env file has no maps, and so has the settings at its top, each after this.
     prefix: &'static str,
 }
 
+/// What a document encrypts. It has one such setting, which covers all below a key or a comment.
+struct Coverage<'a> {
+    sign: Sign<'a>,
+    /// Whether the sign marks what is encrypted, and not what stays plain.
+    encrypts: bool,
+}
+
+enum Sign<'a> {
+    Suffix(&'a str),
+    Key(Pattern),
+    Comment(Pattern, Comments<'a>),
+}
+
 impl<'a> SopsSettings<'a> {
     pub fn of(root: &'a Node) -> Option<Self> {
-        let nested = root.get("sops").map(|map| Self { map, prefix: "" });
-        let settings = nested.unwrap_or(Self { map: root, prefix: "sops_" });
-        let mac = if settings.prefix.is_empty() { "mac" } else { "sops_mac" };
-        settings.map.get(mac).map(|_| settings)
+        let nested = root.get("sops").filter(|map| map.get("mac").is_some());
+        let flat = || root.get("sops_mac").map(|_| Self { root, map: root, prefix: "sops_" });
+        nested.map(|map| Self { root, map, prefix: "" }).or_else(flat)
     }
 
     fn get(&self, name: &str) -> Option<&'a str> {
         self.map.text_of(&[self.prefix, name].concat()).filter(|text| !text.is_empty())
     }
 
-    /// Fails if `new`, which takes the place of `old` under `keys`, brings plain text that SOPS
-    /// would have encrypted, or replaces what it has.
-    pub fn check_write<'n>(
+    /// Fails if `new` brings plain text that SOPS would have encrypted to `place`, or if `old` holds
+    /// what it has. The first `depth` steps lead to the root of this document.
+    pub fn check_write(
         &self,
-        keys: &mut Vec<&'n str>,
-        old: Option<&Node>,
-        new: &'n Node,
+        resource: &Resource<'_>,
+        (place, depth): (&Place, usize),
+        (old, new): (Option<&Node>, &Node),
         patterns: &mut Patterns,
     ) -> Result<()> {
-        if old == Some(new) {
-            return Ok(());
+        let (way, steps) = place.steps.split_at(depth);
+        let is_ours = |key: &str| match self.prefix {
+            "" => key == "sops",
+            prefix => key.starts_with(prefix),
+        };
+        let coverage = self.coverage(|| Comments::of(resource, way), patterns)?;
+        let (mut node, mut is_marked) = (Some(self.root), false);
+        for step in steps.iter().take_while(|step| !step.is_document()) {
+            is_marked |= coverage.marks(node, step);
+            node = node.and_then(|node| step.follow(node));
         }
-        if let Some(old) = old.filter(|old| old.is_scalar() || old.shape() != new.shape()) {
-            refuse_encrypted(old, "overwritten")?;
-        }
-        let is_plain = new.text().is_some_and(|text| !text.is_empty()) && !is_encrypted(new);
-        if is_plain && self.encrypts(keys, patterns)? {
-            let fault = "this would write plain text where the file's SOPS settings encrypt";
-            return Err(Diagnostic::error(fault).help(HELP));
-        }
-        for (key, child) in new.as_map().into_iter().flat_map(Map::iter) {
-            keys.push(key);
-            self.check_write(keys, old.and_then(|old| old.get(key)), child, patterns)?;
-            keys.pop();
-        }
-        for (index, item) in new.as_list().into_iter().flatten().enumerate() {
-            self.check_write(keys, old.and_then(|old| old.as_list()?.get(index)), item, patterns)?;
-        }
-        Ok(())
+        let may_be_plain = steps.first().and_then(Step::key).is_some_and(is_ours);
+        coverage.check(old, new, is_marked, may_be_plain)
     }
 
-    /// A file has at most one of these settings, and each looks at every key on the way to a value.
-    fn encrypts(&self, keys: &[&str], patterns: &mut Patterns) -> Result<bool> {
-        let any_ends_with = |suffix: &str| keys.iter().any(|key| key.ends_with(suffix));
-        let mut any_matches = |pattern: &str| -> Result<bool> {
-            let pattern = patterns.unanchored(pattern)?;
-            Ok(keys.iter().any(|key| pattern.is_match(key)))
+    fn coverage<'t>(
+        &'t self,
+        comments: impl FnOnce() -> Comments<'t>,
+        patterns: &mut Patterns,
+    ) -> Result<Coverage<'t>> {
+        let either = |name: &str| {
+            let encrypted = self.get(&format!("encrypted_{name}")).map(|it| (it, true));
+            encrypted.or(self.get(&format!("unencrypted_{name}")).map(|it| (it, false)))
         };
-        Ok(if keys.first().is_some_and(|first| *first == "sops" || first.starts_with("sops_")) {
-            false
-        } else if let Some(pattern) = self.get("encrypted_regex") {
-            any_matches(pattern)?
-        } else if let Some(pattern) = self.get("unencrypted_regex") {
-            !any_matches(pattern)?
-        } else if let Some(suffix) = self.get("encrypted_suffix") {
-            any_ends_with(suffix)
-        } else if self.get("encrypted_comment_regex").is_some() {
-            // A value that we write has no comment to ask for it.
-            false
+        let (sign, encrypts) = if let Some((pattern, encrypts)) = either("comment_regex") {
+            (Sign::Comment(patterns.unanchored(pattern)?, comments()), encrypts)
+        } else if let Some((pattern, encrypts)) = either("regex") {
+            (Sign::Key(patterns.unanchored(pattern)?), encrypts)
         } else {
-            !any_ends_with(self.get("unencrypted_suffix").unwrap_or("_unencrypted"))
-        })
+            let (suffix, encrypts) = either("suffix").unwrap_or(("_unencrypted", false));
+            (Sign::Suffix(suffix), encrypts)
+        };
+        Ok(Coverage { sign, encrypts })
     }
 
     /// The warning for an edit that is allowed. If the checksum covers only what is encrypted, it
@@ -98,5 +104,43 @@ impl<'a> SopsSettings<'a> {
             )
             .help(HELP)
         })
+    }
+}
+
+impl Coverage<'_> {
+    /// Whether the sign is on the member of `parent` that `step` leads to. Either may be missing.
+    fn marks(&self, parent: Option<&Node>, step: &Step) -> bool {
+        match &self.sign {
+            Sign::Suffix(suffix) => step.key().is_some_and(|key| key.ends_with(suffix)),
+            Sign::Key(pattern) => step.key().is_some_and(|key| pattern.is_match(key)),
+            Sign::Comment(pattern, comments) => parent.is_some_and(|parent| {
+                comments.about(parent, step).iter().any(|comment| pattern.is_match(comment))
+            }),
+        }
+    }
+
+    fn check(
+        &self,
+        old: Option<&Node>,
+        new: &Node,
+        is_marked: bool,
+        may_be_plain: bool,
+    ) -> Result<()> {
+        if old == Some(new) {
+            return Ok(());
+        }
+        if let Some(old) = old.filter(|old| old.is_scalar() || old.shape() != new.shape()) {
+            refuse_encrypted(old, "overwritten")?;
+        }
+        let is_plain = new.text().is_some_and(|text| !text.is_empty()) && !is_encrypted(new);
+        if is_plain && is_marked == self.encrypts && !may_be_plain {
+            let fault = "this would write plain text where the file's SOPS settings encrypt";
+            return Err(Diagnostic::error(fault).help(HELP));
+        }
+        for (step, child) in Step::to_children(new) {
+            let is_marked = is_marked || self.marks(old, &step);
+            self.check(old.and_then(|old| step.follow(old)), child, is_marked, may_be_plain)?;
+        }
+        Ok(())
     }
 }

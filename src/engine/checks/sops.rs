@@ -3,7 +3,6 @@
 use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::sops::{self, SopsSettings};
-use crate::path::Step;
 use crate::text::{PatternSyntax, Patterns};
 
 pub fn check<'a>(
@@ -19,10 +18,10 @@ pub fn check<'a>(
         .map_or(Ok(()), |old| sops::refuse_encrypted(old, "overwritten"))?;
     for (depth, root) in place.documents(&resource.root) {
         let Some(settings) = SopsSettings::of(root) else { continue };
-        let steps = place.steps[depth..].iter().take_while(|step| !step.is_document());
-        let mut keys = steps.filter_map(Step::key).collect();
         let patterns = memory.sops_patterns.get_or_insert_with(|| Patterns::new(PatternSyntax::Go));
-        new.map_or(Ok(()), |new| settings.check_write(&mut keys, old, new, patterns))?;
+        new.map_or(Ok(()), |new| {
+            settings.check_write(resource, (place, depth), (old, new), patterns)
+        })?;
         let removes_encrypted = old.is_some_and(|it| it.holds(&sops::is_encrypted));
         warning = warning.or(settings.checksum_warning(removes_encrypted));
     }

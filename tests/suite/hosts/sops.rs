@@ -126,3 +126,118 @@ fn the_other_formats_of_sops_are_guarded_too() {
         set("key_unencrypted").exited(0, &["warning", "checksum"]);
     }
 }
+
+const COMMENTED: &str = "\
+# mark
+first: {a: b}
+plain: {a: b}
+# other
+# mark
+
+apart:
+  deep: {a: b}
+beside: # mark
+  a: b
+nested:
+  # mark
+  inner: {a: b}
+  next: {a: b}
+  # mark
+after: {a: b}
+list:
+  # mark
+  - {a: b}
+  - {a: b}
+  # mark
+  - inner: {a: b}
+    next: {a: b}
+# mark
+blank: ''
+unmarked: ''
+# mark
+empty: {}
+# mark
+none: []
+a_unencrypted: {a: b}
+# mark
+";
+
+/// Whether we refuse to write to `path` in the encrypted file `name`. Then sops must fail to read
+/// that edit, and otherwise it must succeed.
+fn is_refused_rightly(files: &Sandbox, name: &str, path: &str) -> bool {
+    let encrypted = files.read(name);
+    let set = |name: &str| files.run(&format!("krm-replace set --create {path} new {name}"), "");
+    // Without its checksum a file is not known to be encrypted.
+    let edited = format!("edited-{name}");
+    let renamed = |text: &str, old: &str, new: &str| {
+        let rename =
+            |text: String, end| text.replace(&format!("{old}{end}"), &format!("{new}{end}"));
+        [":", "\":", "=ENC", " "].into_iter().fold(text.to_owned(), rename)
+    };
+    files.write(&edited, renamed(&encrypted, "mac", "sum"));
+    files.write(&edited, renamed(&set(&edited).succeeded().out, "sum", "mac"));
+    let decrypted = sops(files, &format!("decrypt --ignore-mac {edited}"));
+    let ran = set(name);
+    assert_eq!(ran.code == Some(0), decrypted.code == Some(0), "{path} in\n{encrypted}{}", ran.err);
+    ran.code != Some(0) && ran.err.contains("SOPS")
+}
+
+#[test]
+#[ignore = "needs sops and age"]
+fn a_comment_covers_what_it_does_for_sops() {
+    let maps = "first plain apart apart.deep beside nested nested.inner nested.next after list.0 \
+                list.1 list.2 list.2.inner list.2.next empty a_unencrypted";
+    let paths = maps.split(' ').map(|map| format!("{map}.new"));
+    let paths: Vec<_> =
+        paths.chain(["new", "blank", "unmarked", "none.-"].map(String::from)).collect();
+    for setting in ["encrypted_comment_regex", "unencrypted_comment_regex"] {
+        let files = with_key(&format!("{setting}: ^ ?mark$"));
+        encrypt(&files, "a.yaml", COMMENTED);
+        let refused = paths.iter().filter(|path| is_refused_rightly(&files, "a.yaml", path));
+        assert!((5..paths.len() - 5).contains(&refused.count()), "{setting}");
+        // sops moves a comment above its key, and somebody may have moved it back.
+        let moved = files.read("a.yaml").replace("# mark\nbeside:", "beside: # mark");
+        files.write("a.yaml", moved.replace("# mark\nblank: \"\"", "blank: \"\" # mark"));
+        let refused = ["beside.new", "blank"].map(|it| is_refused_rightly(&files, "a.yaml", it));
+        assert_eq!(refused, [setting.starts_with("encrypted"); 2]);
+
+        encrypt(&files, "a.env", "# mark\nA=\nB=\n");
+        let refused = ["A", "B"].map(|path| is_refused_rightly(&files, "a.env", path));
+        assert_ne!(refused[0], refused[1]);
+        encrypt(&files, "a.ini", "; mark\n[a]\nx =\n[b]\n; mark\nx =\n; mark\ny =\n");
+        let refused = ["a.x", "a.new", "b.x", "b.y", "b.new"]
+            .map(|path| is_refused_rightly(&files, "a.ini", path));
+        assert!(refused.contains(&true) && refused.contains(&false));
+    }
+}
+
+#[test]
+#[ignore = "needs sops and age"]
+fn the_prefix_of_the_settings_is_special_only_in_env_files() {
+    let files = with_key("");
+    for (name, plain) in [("a.json", r#"{"a": "b"}"#), ("a.yaml", "a: b\n")] {
+        encrypt(&files, name, plain);
+        assert!(is_refused_rightly(&files, name, "sops_token"));
+    }
+    encrypt(&files, "a.env", "a=b\n");
+    assert!(is_refused_rightly(&files, "a.env", "sops"));
+}
+
+#[test]
+#[ignore = "needs sops and age"]
+fn a_comment_inside_a_map_that_is_written_whole_still_counts() {
+    for setting in ["encrypted_comment_regex", "unencrypted_comment_regex"] {
+        let files = with_key(&format!("{setting}: mark"));
+        let encrypts = setting.starts_with("encrypted");
+        for flags in ["--yaml", "--yaml --merge"] {
+            for (key, is_marked) in [("a", true), ("b", false)] {
+                encrypt(&files, "a.yaml", "map:\n  # mark\n  a: ''\n  b: ''\n");
+                let value =
+                    "{a: \"\", b: \"\"}".replace(&format!("{key}: \""), &format!("{key}: \"x"));
+                let ran = files.shell(&format!("krm-replace set {flags} map '{value}' -i a.yaml"));
+                assert_eq!(ran.code != Some(0), is_marked == encrypts, "{setting} {flags} {key}");
+                sops(&files, "decrypt --ignore-mac a.yaml").succeeded();
+            }
+        }
+    }
+}
