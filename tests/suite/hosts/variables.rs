@@ -53,6 +53,25 @@ fn a_function_in_the_top_overlay_gives_the_same_apart_from_a_hash() {
     assert_eq!(values(&files.run(BUILD, "").succeeded().out), values(&expected));
 }
 
+#[test]
+#[ignore = "needs kustomize"]
+fn the_rules_of_the_manual_give_what_vars_make_of_two_dollars() {
+    let texts = json!(["$$(POD)", "$$(DB)", "$(DB)$$", "$$$$", "a$$b $(DB)", "$(POD)", "$"]);
+    let container = json!({"name": "a", "command": texts, "args": texts, "env": [{"name": "A", "value": "$$(DB)"}]});
+    let pod = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"}, "spec": {"containers": [container]}});
+    let others = "{apiVersion: v1, kind: Service, metadata: {name: db}}\n---\n\
+                  {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: $$}}";
+    let rules = crate::docs::file("docs/leaving-vars.md", "rules.yaml");
+    let files =
+        Sandbox::with(&[("app.yaml", &format!("{others}\n---\n{pod}")), ("rules.yaml", &rules)]);
+    let var = "vars: [{name: DB, objref: {apiVersion: v1, kind: Service, name: db}}]";
+    let [theirs, ours] = [var, "transformers: [rules.yaml]"].map(|line| {
+        files.write("kustomization.yaml", format!("resources: [app.yaml]\n{line}\n"));
+        values(&files.run(BUILD, "").succeeded().out)
+    });
+    assert_eq!(ours, theirs);
+}
+
 const ENVIRONMENT: [(&str, &str); 9] = [
     ("A", "plain"),
     ("A_B", "two words"),
