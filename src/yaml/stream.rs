@@ -100,16 +100,10 @@ impl Stream {
         self.rewrite(edited, WriteOptions::default())
     }
 
-    /// The same, without the values that the text has and its trees lack, such as the earlier ones
-    /// of a repeated key.
-    pub fn write_only(&self, edited: &[Node]) -> Result<Rope<'_>> {
-        self.rewrite(edited, WriteOptions { drops_overridden: true, ..WriteOptions::default() })
-    }
-
     /// The text with a final line break, so that more can follow. Its values stay the same, which
     /// for a final block scalar takes a change of spelling.
     pub(super) fn terminated(&self) -> Result<String> {
-        let options = WriteOptions { terminates: true, ..WriteOptions::default() };
+        let options = WriteOptions { terminates: true };
         Ok(self.rewrite(&self.roots(), options)?.joined())
     }
 
@@ -122,7 +116,7 @@ impl Stream {
                 &text[*start..end],
                 parsed,
                 root,
-                WriteOptions { terminates, ..options },
+                WriteOptions { terminates },
                 &mut Reader::new(&self.structures, &lease),
             )?;
             let so_far = size.fetch_add(written.len(), Ordering::Relaxed);

@@ -26,10 +26,6 @@ impl<'a> Writer<'a> {
             }
         };
         let mut words = Vec::new();
-        // In a diff, what looks like a comment beside a value may be the rest of a password.
-        if self.drops_overridden && entry.value.style() != Style::Alias {
-            words.push(start..end);
-        }
         self.add_entry_words(entry, &mut words);
         words.sort_by_key(|word| word.start);
         let (mut comments, mut at) = (Vec::new(), Comments::Hash.head(self.text, start, floor));

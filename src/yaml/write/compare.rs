@@ -168,7 +168,7 @@ impl<'a> Writer<'a> {
     /// What the earlier entries of a repeated `key` are to be called. They stay unless the key itself
     /// is written or deleted.
     fn overridden_key<'n>(&self, key: &str, old: &Node, new: &Successors<'n>) -> Option<&'n str> {
-        let was = old.as_map()?.entry(key).filter(|_| !self.drops_overridden)?;
+        let was = old.as_map()?.entry(key)?;
         let now = new.of(was)?;
         let is_written = now.value.meta().hints.is_assigned() && was.value != now.value;
         (!is_written).then_some(&now.key)
@@ -205,9 +205,6 @@ impl<'a> Writer<'a> {
             .as_list()
             .filter(|_| is_inline_list)
             .unwrap_or(std::slice::from_ref(&merge.value));
-        if self.drops_overridden && parts.iter().any(|part| part.style() != Style::Alias) {
-            return Ok(None);
-        }
         let mut current = Vec::new();
         for part in parts {
             match if part.style() == Style::Alias { self.aliased(part) } else { Some(part) } {

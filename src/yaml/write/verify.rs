@@ -14,8 +14,6 @@ use crate::yaml::read::{Cause, Parsed, Reader};
 pub struct WriteOptions {
     /// The text is to end with a line break.
     pub terminates: bool,
-    /// Repeated keys and inline merge keys are to leave no value in the text that the tree lacks.
-    pub drops_overridden: bool,
 }
 
 /// `text`, which was read as `document`, changed to hold `edited`.
@@ -23,12 +21,12 @@ pub fn rewrite<'t>(
     text: &'t str,
     document: &Parsed,
     edited: &Node,
-    WriteOptions { terminates, drops_overridden }: WriteOptions,
+    WriteOptions { terminates }: WriteOptions,
     reader: &mut Reader<'_>,
 ) -> Result<Cow<'t, str>> {
     let is_open_ended =
         !text.is_empty() && !text.ends_with(lines::BREAKS) && (terminates || !document.is_json);
-    let has_own_reason = (terminates && is_open_ended) || drops_overridden;
+    let has_own_reason = terminates && is_open_ended;
     if edited.shares_contents(&document.root) && !has_own_reason {
         return Ok(text.into());
     }
@@ -42,7 +40,7 @@ pub fn rewrite<'t>(
     // A block scalar takes in what follows it, such as a line break or an indented comment. If
     // an edit brings the two together, the scalar is spelled again, at worst in quotes.
     for respell in [Respell::Afresh, Respell::Quoted, Respell::No] {
-        let mut written = edit(&whole_lines, document, &intended, drops_overridden)?;
+        let mut written = edit(&whole_lines, document, &intended)?;
         if is_open_ended && !terminates {
             written.truncate(lines::chomp(&written).len());
         }
@@ -64,8 +62,8 @@ pub fn rewrite<'t>(
     Err(Diagnostic::bug("an edited document did not read back as intended, so nothing was written"))
 }
 
-fn edit(text: &str, document: &Parsed, edited: &Node, drops_overridden: bool) -> Result<String> {
-    let mut writer = Writer::new(text, document.extras.as_deref(), drops_overridden);
+fn edit(text: &str, document: &Parsed, edited: &Node) -> Result<String> {
+    let mut writer = Writer::new(text, document.extras.as_deref());
     let dialect = if document.is_json { Dialect::Json } else { Dialect::Yaml };
     writer.node(&document.root, edited, Slot { nesting: Nesting::Root, dialect })?;
     Ok(writer.splices.apply(text)?)

@@ -34,7 +34,6 @@ pub enum Nesting<'a> {
 pub struct Writer<'a> {
     pub text: &'a str,
     pub extras: Option<&'a Extras>,
-    pub drops_overridden: bool,
     /// The value that each anchor written so far has in the output.
     pub anchors: HashMap<&'a str, Node>,
     pub ancestors: Vec<&'a Node>,
@@ -44,11 +43,10 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(text: &'a str, extras: Option<&'a Extras>, drops_overridden: bool) -> Self {
+    pub fn new(text: &'a str, extras: Option<&'a Extras>) -> Self {
         Self {
             text,
             extras,
-            drops_overridden,
             anchors: HashMap::new(),
             ancestors: Vec::new(),
             indent_style: None,
@@ -59,7 +57,7 @@ impl<'a> Writer<'a> {
     /// Whether there is no need to look inside. With aliases there always is, because an edit to an
     /// anchored node concerns them wherever they are.
     pub fn is_untouched(&self, old: &Node, new: &Node) -> bool {
-        !self.extras.is_some_and(|extras| extras.has_aliases() || self.drops_overridden)
+        !self.extras.is_some_and(Extras::has_aliases)
             && new.respell() == Respell::No
             && old.shares_contents(new)
     }
