@@ -141,7 +141,7 @@ impl Opener<'_> {
                 return Ok(None);
             }
         }
-        let is_named = !it.entrance.is_by_wildcard && !(self.is_lenient || it.entrance.is_test);
+        let is_named = !(it.entrance.is_by_wildcard || self.is_lenient || it.entrance.is_test);
         if is_named || it.claimed.is_some() {
             string
                 .text()
