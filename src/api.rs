@@ -3,8 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::config::{Compiler, Params, Plan};
+use crate::config::{Compiler, Params, Plan, Unparsed};
 use crate::diagnostic::Diagnostic;
+use crate::krm::STDIN;
 use crate::run::{Failure, Inputs, Purpose};
 use crate::text::{Limit, Text};
 
@@ -61,7 +62,9 @@ impl Rules {
     ///
     /// As for [`Self::apply`].
     pub fn apply_with(&self, manifests: &str, params: &Params) -> Result<Output, Error> {
-        inputs(manifests, params).and_then(|inputs| output(&inputs, &self.0)).map_err(Error::new)
+        inputs(manifests, params, Some(&self.0))
+            .and_then(|inputs| output(&inputs, &self.0))
+            .map_err(Error::new)
     }
 }
 
@@ -80,15 +83,17 @@ pub fn run_function(resource_list: &str) -> Result<Output, Error> {
 ///
 /// As for [`run_function`].
 pub fn run_function_with(resource_list: &str, params: &Params) -> Result<Output, Error> {
-    inputs(resource_list, params)
+    inputs(resource_list, params, None)
         .and_then(|inputs| output(&inputs, &inputs.function_config(&no_files)?))
         .map_err(Error::new)
 }
 
-fn inputs(text: &str, params: &Params) -> Result<Inputs, Failure> {
+fn inputs(text: &str, params: &Params, plan: Option<&Plan>) -> Result<Inputs, Failure> {
     let mut inputs = Inputs::new(params.clone());
     inputs.allow_for(text.len())?;
-    inputs.manifests.push(inputs.parse(Text::unnamed(text), None, "the input")?);
+    let file = Unparsed { path: STDIN, text, is_read_only: false };
+    let format = plan.map_or(Ok(None), |plan| plan.format_of(file))?;
+    inputs.manifests.push(inputs.parse(Text::unnamed(text), None, format, "the input")?);
     Ok(inputs)
 }
 

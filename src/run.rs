@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::config::{Compiler, Include, Params, Plan};
 use crate::diagnostic::{Diagnostic, Redactor, Result, Severity};
+use crate::embedded::Format;
 use crate::engine::{self, Drift, Match, State};
 use crate::krm::{Manifest, Resource, ResourceList};
 use crate::text::{Budget, Limit, Rope, Text};
@@ -86,8 +87,14 @@ impl Inputs {
     }
 
     /// `file` is the path by which selectors know a file, and `name` what errors call any other text.
-    pub fn parse(&self, text: Arc<Text>, file: Option<String>, name: &str) -> Result<Manifest> {
-        Manifest::parse(text, file, None, name, &self.budget)
+    pub fn parse(
+        &self,
+        text: Arc<Text>,
+        file: Option<String>,
+        format: Option<Format>,
+        name: &str,
+    ) -> Result<Manifest> {
+        Manifest::parse(text, file, format, name, &self.budget)
     }
 
     /// The ResourceList, if that is the only manifest. It gets the diagnostics as its results.

@@ -10,11 +10,13 @@ use super::directory::{self, FileFinder, Found};
 use super::encoding::Encoding;
 use super::input::{self, FileReader, is_stdin};
 use super::job::{Job, RuleSource};
+use super::kustomizations::Kustomizations;
 use super::lock::Lock;
 use super::output::Messages;
-use crate::config::{Compiler, Include};
+use crate::config::{Compiler, Include, Plan, Unparsed};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::krm::{FileGlob, Manifest};
+use crate::embedded::Format;
+use crate::krm::{self, FileGlob, Manifest};
 use crate::run::{Failure, Inputs};
 use crate::text::{Text, lines};
 use crate::tree::Node;
@@ -25,11 +27,21 @@ pub struct InputFile {
     pub encoding: Encoding,
 }
 
+/// A file that has not been parsed yet.
+pub struct ReadFile {
+    found: Found,
+    encoding: Encoding,
+    text: Arc<Text>,
+    is_read_only: bool,
+}
+
 pub struct Loaded {
     /// The file of each manifest.
     pub files: Vec<InputFile>,
-    /// A line of explanation for each entry that was passed over.
-    pub passed_over: Vec<Diagnostic>,
+    /// They wait for the rules, which the input may hold and which may name their formats.
+    pub sources: Vec<ReadFile>,
+    /// It has a line of explanation for each entry that was passed over.
+    pub finder: FileFinder,
     /// It is there if the files are to be rewritten, and has to be kept until then.
     pub lock: Option<Lock>,
 }
@@ -73,9 +85,10 @@ pub fn included(reader: &FileReader, config: &Text, path: &str) -> Result<(PathB
     Ok((path, text))
 }
 
-/// Fills `inputs`. The `included` files hold rules.
+/// Reads all files, and parses the manifests into `inputs`. The `included` files hold rules.
 pub fn inputs(
     job: &Job,
+    plan: Option<&Plan>,
     reader: &FileReader,
     included: &[PathBuf],
     inputs: &mut Inputs,
@@ -103,40 +116,77 @@ pub fn inputs(
     };
     let mut sources = finder.expand(&job.common.sources)?;
     directory::divide(&mut found, &mut sources);
-    let input_count = found.len();
-    found.append(&mut sources);
 
-    let read = |file: &Found| match piped.remove(&file.path) {
-        Some(read) => Ok(read),
-        None => reader.read(&file.path).map_err(|error| with_way_out(error.into(), file)),
+    let mut read = |found: Found, is_read_only| {
+        let read = piped.remove(&found.path).map_or_else(|| reader.read(&found.path), Ok);
+        let (encoding, text) = read.map_err(|error| with_way_out(error.into(), &found))?;
+        Ok(ReadFile { found, encoding, text, is_read_only })
     };
-    let texts = found.iter().map(read).collect::<Result<Vec<_>>>()?;
-    inputs.allow_for(texts.iter().map(|(_, text)| text.content.len()).sum())?;
-    let parse = |(file, (_, text)): (&Found, &(_, Arc<Text>))| parse(job, file, text, inputs);
-    let parsed: Vec<_> = found.par_iter().zip(&texts).map(parse).collect();
+    let edited = found.into_iter().map(|it| read(it, false)).collect::<Result<Vec<_>>>()?;
+    let sources = sources.into_iter().map(|it| read(it, true)).collect::<Result<Vec<_>>>()?;
+    inputs.allow_for(edited.iter().chain(&sources).map(|it| it.text.content.len()).sum())?;
+    let (files, manifests) = parse_all(job, plan, edited, inputs, &mut finder)?;
+    inputs.manifests = manifests;
+    Ok(Loaded { files, sources, finder, lock })
+}
 
-    let (mut files, mut faults) = (Vec::new(), Vec::new());
-    for (position, ((file, (encoding, _)), parsed)) in
-        found.into_iter().zip(texts).zip(parsed).enumerate()
-    {
+/// The manifests among `files`, and where each came from.
+pub fn parse_all(
+    job: &Job,
+    plan: Option<&Plan>,
+    files: Vec<ReadFile>,
+    inputs: &Inputs,
+    finder: &mut FileFinder,
+) -> Result<(Vec<InputFile>, Vec<Manifest>), Failure> {
+    let mut kustomizations = Kustomizations::default();
+    let named = |file: &ReadFile| {
+        let path = known_as(file);
+        let format = format_of(file, path.as_deref(), plan, &mut kustomizations);
+        (path, format)
+    };
+    let named: Vec<_> = files.iter().map(named).collect();
+    let parsed = files.par_iter().zip(named);
+    let parsed = parsed.map(|(file, (path, format))| parse(job, file, path, format?, inputs));
+    let parsed: Vec<_> = parsed.collect();
+
+    let (mut origins, mut manifests, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+    for (ReadFile { found, encoding, .. }, parsed) in files.into_iter().zip(parsed) {
         match parsed {
             Ok(None) => {
-                finder.pass_over(&file.path, "it is a chart's template, and not plain YAML")
+                finder.pass_over(&found.path, "it is a chart's template, and not plain YAML")
             }
-            Ok(Some(manifest)) if position >= input_count => inputs.sources.push(manifest),
             Ok(Some(manifest)) => {
-                inputs.manifests.push(manifest);
-                files.push(InputFile { path: file.path, encoding });
+                manifests.push(manifest);
+                origins.push(InputFile { path: found.path, encoding });
             }
-            Err(fault) => faults.push(with_way_out(fault, &file)),
+            Err(fault) => faults.push(with_way_out(fault, &found)),
         }
     }
-    if faults.is_empty() {
-        return Ok(Loaded { files, passed_over: finder.passed_over, lock });
+    if faults.is_empty() { Ok((origins, manifests)) } else { Err(inputs.refuse(faults)) }
+}
+
+/// The path by which selectors know a file. Stdin has none.
+fn known_as(file: &ReadFile) -> Option<String> {
+    (!is_stdin(&file.found.path)).then(|| input::relative(&file.found.path))
+}
+
+/// The format that a rule or a kustomization gives a file, whatever its name says.
+fn format_of(
+    file: &ReadFile,
+    path: Option<&str>,
+    plan: Option<&Plan>,
+    kustomizations: &mut Kustomizations,
+) -> Result<Option<Format>> {
+    if path.and_then(Format::of_file).is_some_and(Format::is_yaml_or_json) {
+        return Ok(None);
     }
-    // One file that parses is no ResourceList to answer.
-    inputs.manifests.clear();
-    Err(inputs.refuse(faults))
+    let (text, is_read_only) = (file.text.content.as_str(), file.is_read_only);
+    let unparsed = Unparsed { path: path.unwrap_or(krm::STDIN), text, is_read_only };
+    let named = plan.map_or(Ok(None), |plan| plan.format_of(unparsed))?;
+    if named.is_some() || path.is_none() {
+        return Ok(named);
+    }
+    Ok(kustomizations.list(&file.found.path)?.then_some(Format::EnvLiteral))
 }
 
 /// The files that `paths` stand for, and a lock on them. It is taken before the walk, which could
@@ -169,7 +219,13 @@ fn from_here(glob: &str) -> String {
 }
 
 /// It gives nothing for a template of a chart that a directory holds.
-fn parse(job: &Job, file: &Found, text: &Arc<Text>, inputs: &Inputs) -> Result<Option<Manifest>> {
+fn parse(
+    job: &Job,
+    ReadFile { found: file, text, .. }: &ReadFile,
+    path: Option<String>,
+    format: Option<Format>,
+    inputs: &Inputs,
+) -> Result<Option<Manifest>> {
     let is_piped = is_stdin(&file.path);
     let may_be_empty =
         job.common.allow_empty || matches!(job.rules, RuleSource::Files { plugin: Some(_), .. });
@@ -181,8 +237,7 @@ fn parse(job: &Job, file: &Found, text: &Arc<Text>, inputs: &Inputs) -> Result<O
         return Err(Diagnostic::error("standard input is empty")
             .help("check the command that was to produce it, or give --allow-empty"));
     }
-    let path = (!is_piped).then(|| input::relative(&file.path));
-    let parsed = inputs.parse(Arc::clone(text), path, input::STDIN);
+    let parsed = inputs.parse(Arc::clone(text), path, format, input::STDIN);
     let is_plain = |manifest: &Manifest| {
         !text.content.contains("{{")
             || !manifest.roots().iter().any(|root| root.holds(&Node::is_template))

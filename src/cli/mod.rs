@@ -8,6 +8,7 @@ mod encoding;
 mod in_place;
 mod input;
 mod job;
+mod kustomizations;
 mod load;
 mod lock;
 mod matches;

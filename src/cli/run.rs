@@ -22,24 +22,33 @@ pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
         included.borrow_mut().push(path);
         Ok(text)
     };
-    let given = load::rules(job, &reader, &include)?;
+    let given = load::rules(job, &reader, &include)?.map(|compiler| compiler.finish());
     if let Some(line) = job.rule_to_print() {
-        given.map(|compiler| compiler.finish()).transpose()?;
+        given.transpose()?;
         output::print([yaml::to_yaml(&line.config(&job.common)?)?])?;
         return Ok(Exit::Success);
     }
     let mut inputs = Inputs::new(params::read(&job.params, &reader)?);
-    let Loaded { files, passed_over, lock: _held } =
-        load::inputs(job, &reader, &included.take(), &mut inputs, messages)?;
-    let given = given.map(|it| it.finish().map_err(|faults| inputs.refuse(faults))).transpose()?;
+    let plan = given.as_ref().and_then(|given| given.as_ref().ok());
+    let loaded = load::inputs(job, plan, &reader, &included.take(), &mut inputs, messages);
+    let (given, Loaded { files, sources, mut finder, lock: _held }) =
+        match (given.transpose(), loaded) {
+            (Ok(given), loaded) => (given, loaded?),
+            // A file may have failed only for lack of the format that the faulty rules name.
+            (Err(mut faults), loaded) => {
+                faults.extend(loaded.err().into_iter().flat_map(|failure| failure.diagnostics));
+                return Err(inputs.refuse(faults));
+            }
+        };
     if job.common.allow_empty && is_only_empty_stdin(&files, &inputs.manifests) {
         return Ok(Exit::Success);
     }
     let mut plan = given.map_or_else(|| inputs.function_config(&include), Ok)?;
+    (_, inputs.sources) = load::parse_all(job, Some(&plan), sources, &inputs, &mut finder)?;
     plan.strict |= job.common.strict;
     plan.explain |= job.common.explain;
     if plan.explain {
-        messages.report(&passed_over);
+        messages.report(&finder.passed_over);
     }
     if let Some(line) = job.one_liner() {
         line.check_scope(inputs.manifests.iter().map(|it| it.resources().len()).sum())?;

@@ -24,6 +24,7 @@ mod syntax;
 mod target;
 mod transform;
 mod variables;
+mod whole_files;
 
 pub use compile::{Compiler, Include};
 pub use json_schema::json_schema;
@@ -32,3 +33,4 @@ pub use origin::Origin;
 pub use params::Params;
 pub use plan::Plan;
 pub use syntax::{API_VERSION, OWN_KIND};
+pub use whole_files::Unparsed;

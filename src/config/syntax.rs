@@ -141,7 +141,7 @@ pub struct SourceOptions {
     /// Steps that change the value.
     #[schemars(with = "Option<Vec<TransformSpec>>")]
     pub transforms: Option<Vec<Node>>,
-    /// The format of the first string that the path enters, whatever its key.
+    /// The format of the first string that the path enters, or of a whole file such as app.env.
     #[serde(rename = "as")]
     pub format: Option<StringFormat>,
     /// Accepted, and ignored, in the compatible kinds only.
@@ -209,7 +209,7 @@ pub struct TargetOptions {
     /// Fail if a variable would be left behind.
     #[serde(default)]
     pub exhaustive: bool,
-    /// The format of the first string that the path enters, whatever its key.
+    /// The format of the first string that the path enters, or of a whole file such as app.env.
     #[serde(rename = "as")]
     #[schemars(extend("x-flag" = "FORMAT"))]
     pub format: Option<StringFormat>,

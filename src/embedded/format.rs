@@ -41,6 +41,17 @@ impl Format {
         Self::of_name(&name).or(name.starts_with(".env.").then_some(Self::Env))
     }
 
+    /// Whether naming this format for a file is about all of it. It is not if the file is a document
+    /// of another kind, which may hold a string in this format. Stdin has no path.
+    pub fn can_be_whole(self, path: Option<&str>, text: &str) -> bool {
+        // A file without content is a new one, and such a pipe is an empty stream.
+        let is_yaml = || first_line(text).map_or(path.is_none(), starts_yaml);
+        match path.and_then(Self::of_file) {
+            Some(claimed) => claimed.is_flat() && self.is_flat(),
+            None => !self.is_yaml_or_json() && !is_yaml(),
+        }
+    }
+
     pub fn is_yaml_or_json(self) -> bool {
         matches!(self, Self::Json | Self::Yaml)
     }
@@ -54,6 +65,26 @@ impl Format {
     pub fn has_only_text(self) -> bool {
         matches!(self, Self::Properties | Self::Env | Self::EnvLiteral | Self::Ini)
     }
+}
+
+fn first_line(text: &str) -> Option<&str> {
+    let mut lines = text.trim_start_matches(crate::text::lines::BOM).lines().map(str::trim);
+    lines.find(|line| !line.is_empty() && !line.starts_with(['#', ';']) && !line.starts_with("! "))
+}
+
+/// Only the first line counts, so that YAML with a fault further down is not taken for other text.
+fn starts_yaml(line: &str) -> bool {
+    if let Some(rest) = line.strip_prefix('[') {
+        // A list of JSON, unless it is the header of a section.
+        return rest.is_empty() || rest.trim_start().starts_with('{');
+    }
+    let quoted = |quote| Some(line.strip_prefix(quote)?.split_once(quote)?.1);
+    let rest = quoted('"').or(quoted('\'')).unwrap_or(line);
+    let before_sign = rest.split('=').next().unwrap_or_default();
+    line.starts_with(['-', '{', '%', '?', '&', '!', '/'])
+        || before_sign.contains(": ")
+        || before_sign.contains(":\t")
+        || (before_sign == rest && rest.ends_with(':'))
 }
 
 fn ending(name: &str) -> Option<String> {

@@ -50,7 +50,7 @@ impl Embedded {
     /// which for an env file leaves the dialect open.
     pub fn parse_file(text: &str, format: Format, is_named: bool, budget: &Budget) -> Result<Self> {
         let is_open = format == Format::Env && !is_named;
-        let help = "if kustomize or kubectl reads the file, give `--as env-literal`";
+        let help = "if kustomize or kubectl reads the file, give --as env-literal; a rule has the same option";
         let parsed = Self::parse(&Node::string(text), format, false, budget)
             .map_err(|fault| if is_open { fault.help(help) } else { fault })?;
         let mut parsed = parsed.ok_or_else(|| Diagnostic::error("it holds no document"))?;

@@ -5,6 +5,7 @@ mod envelope;
 mod glob;
 pub mod host_annotations;
 mod index;
+pub mod kustomization;
 pub mod labels;
 mod manifest;
 mod mask;

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use super::kustomization::is_kustomization_file;
 use super::secrets::{self, Scope};
 use crate::diagnostic::{Diagnostic, MASK, Message, Phrase, Severity, Site, Subject};
-use crate::embedded::Embedded;
+use crate::embedded::{Embedded, Format};
 use crate::path::{Place, Step};
 use crate::text::Text;
 use crate::tree::{Map, Node};
@@ -142,13 +143,9 @@ impl<'a> Resource<'a> {
 
     /// Whether it is a Kustomization or a Component, which may leave out their apiVersion and kind.
     pub fn is_kustomization(&self) -> bool {
-        let file_name = || self.file().rsplit('/').next().unwrap_or_default();
         matches!(self.group_and_version(), ("kustomize.config.k8s.io", _) | ("", ""))
             && match self.kind() {
-                "" => matches!(
-                    file_name(),
-                    "kustomization.yaml" | "kustomization.yml" | "Kustomization"
-                ),
+                "" => is_kustomization_file(self.file()),
                 kind => matches!(kind, "Kustomization" | "Component"),
             }
     }
@@ -162,6 +159,11 @@ impl<'a> Resource<'a> {
     pub fn embeds_secret(&self) -> bool {
         let is_secret = |node: &Node| node.text_of("kind") == Some("Secret");
         *self.embeds_secret.get_or_init(|| self.original.holds(&is_secret))
+    }
+
+    /// What is left of an `as` for the strings in it, which is nothing if that names its file's format.
+    pub fn format_for_strings(&self, named: Option<Format>) -> Option<Format> {
+        named.filter(|&named| self.input.embedded.is_none_or(|file| file.format != named))
     }
 
     /// The innermost string that `place` is in, or else the file if that is in a format such as

@@ -153,3 +153,153 @@ fn all_readers_agree_on_what_is_written_without_a_dialect() {
     let printed = printed.lines().filter_map(|line| line.split_once('='));
     assert_same(&printed.map(|(key, it)| (key.to_owned(), json!(it))).collect(), &entries, &text);
 }
+
+const LITERAL: &str = "A=\"x\" #1\n";
+
+/// What `A` reads as in `file`, which holds [`LITERAL`], when the command runs in `directory`.
+fn is_literal(files: &Sandbox, directory: &str, file: &str) -> bool {
+    let read = files.shell(&format!("cd {directory}; krm-replace get --strict A {file}"));
+    read.succeeded().out == LITERAL["A=".len()..]
+}
+
+/// A kustomization's path and text, and the path of the env file that it lists.
+const LISTINGS: [[&str; 3]; 7] = [
+    ["kustomization.yaml", "configMapGenerator: [{name: a, envs: [app.env]}]", "app.env"],
+    ["kustomization.yml", "secretGenerator: [{name: a, envs: [./b/../.env]}]", ".env"],
+    ["Kustomization", "configMapGenerator: [{name: a, env: app.properties}]", "app.properties"],
+    ["kustomization.yaml", "configmapgenerator: [{name: a, Envs: [b/c/params]}]", "b/c/params"],
+    ["b/kustomization.yaml", "configMapGenerator: [{name: a, envs: [c/a.txt]}]", "b/c/a.txt"],
+    ["kustomization.yaml", "\u{feff}secretGenerator:\r\n- name: a\r\n  envs: [a.env]", "a.env"],
+    ["kustomization.yaml", r#"{"secretGenerator": [{"name": "a", "envs": ["a.ini"]}]}"#, "a.ini"],
+];
+
+#[test]
+fn a_file_that_a_kustomization_beside_or_above_it_lists_is_literal() {
+    for [name, kustomization, file] in LISTINGS {
+        let files =
+            Sandbox::with(&[(name, kustomization), (file, LITERAL), ("b/c/x.env", LITERAL)]);
+        assert!(is_literal(&files, ".", file), "{kustomization}");
+        assert!(is_literal(&files, "b/c", &format!("../../{file}")), "{kustomization}");
+        assert!(is_literal(&files, "b", &format!("$PWD/../{file}")), "{kustomization}");
+        assert!(!is_literal(&files, "b/c", "x.env"), "{kustomization}");
+    }
+    let mounted = "configMapGenerator: [{name: a, files: [app.env]}]";
+    let files = Sandbox::with(&[("kustomization.yaml", mounted), ("app.env", LITERAL)]);
+    assert!(!is_literal(&files, ".", "app.env"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_to_or_from_a_listed_file_is_literal() {
+    let files = Sandbox::with(&[("a/kustomization.yaml", LISTINGS[0][1]), ("b/real.env", LITERAL)]);
+    files.shell("ln -s ../b/real.env a/app.env").succeeded();
+    assert!(is_literal(&files, ".", "a/app.env"));
+    files.shell("mv b/real.env a/app.env; ln -s ../a/app.env b/link.env").succeeded();
+    assert!(is_literal(&files, ".", "b/link.env"));
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn kustomize_reads_what_is_written_to_a_file_that_it_lists() {
+    for [name, kustomization, file] in LISTINGS {
+        let files = Sandbox::with(&[(name, kustomization), (file, LITERAL)]);
+        let value = r#"a "b" $c \ #d"#;
+        files.shell(&format!("krm-replace set --strict A '{value}' -i {file}")).succeeded();
+        let encoding = if kustomization.contains("secret") { "--encoding base64" } else { "" };
+        let line = format!("kustomize build $(dirname {name}) | krm-replace get {encoding} data.A");
+        assert_eq!(files.shell(&line).succeeded().out, format!("{value}\n"), "{kustomization}");
+    }
+}
+
+#[test]
+fn a_broken_kustomization_matters_only_to_the_files_that_it_mentions() {
+    let broken = "configMapGenerator: [{name: a, envs: [app.env]";
+    let files =
+        Sandbox::with(&[("kustomization.yaml", broken), ("app.env", LITERAL), ("b.env", LITERAL)]);
+    files.run("krm-replace get A app.env", "").refused(&["kustomization.yaml", "--as env-literal"]);
+    assert!(is_literal(&files, ".", "--as env-literal app.env"));
+    assert!(!is_literal(&files, ".", "b.env"));
+}
+
+#[test]
+fn as_names_the_format_of_a_whole_file() {
+    let files = Sandbox::with(&[("kustomization.yaml", LISTINGS[0][1])]);
+    for (format, text, path, old, new) in [
+        ("env", "A=x #1\n", "A", "x", "A='a: $b' #1\n"),
+        ("env-literal", "A=x: y #1\r\n", "A", "x: y #1", "A=a: $b\r\n"),
+        ("properties", "\u{feff}# c\na.b = x", "a.b", "x", "\u{feff}# c\na.b = a: $b"),
+        ("toml", "[a]\nb = 'x'\n", "a.b", "x", "[a]\nb = 'a: $b'\n"),
+        ("ini", "; c\n[a]\nb: x\n", "a.b", "x", "; c\n[a]\nb: a: $b\n"),
+    ] {
+        let is_flat = !text.contains('[');
+        for file in ["-", "settings", "app.env", "b.properties"].iter().take(2 << u8::from(is_flat))
+        {
+            files.write(file, text);
+            let line =
+                |command: &str| format!("krm-replace {command} --strict --as {format} {file}");
+            let run = |command: String| files.shell(&format!("{} < ./{file}", line(&command)));
+            assert_eq!(run(format!("get {path}")).succeeded().out, format!("{old}\n"));
+            assert_eq!(run(format!("set {path} 'a: $b'")).succeeded().out, new);
+        }
+    }
+    files.write("new", "");
+    let created = files.shell("krm-replace set --create --as env-literal A 'a b' new").succeeded();
+    assert_eq!(created.out, "A=a b\n");
+}
+
+#[test]
+fn as_stays_about_a_string_in_a_file_that_can_hold_one() {
+    let files = Sandbox::new();
+    for (file, text) in [
+        ("a.yaml", "conf: A=x\n"),
+        ("a.toml", "conf = 'A=x'\n"),
+        ("values", "# c\n\nconf: A=x\n"),
+        ("values", "\u{feff}---\r\nconf: A=x\r\n"),
+        ("values", "\"a=b\": 1\nconf: A=x\n"),
+        ("values", "{\"conf\":\"A=x\"}"),
+    ] {
+        files.write(file, text);
+        let edited = files.run(&format!("krm-replace set --as env conf.A y {file}"), "");
+        assert_eq!(edited.succeeded().out, text.replace("A=x", "A=y"));
+    }
+    let line = "krm-replace set --create --as properties conf.A y";
+    files.run(line, "conf: A=x\nbroken: [\n").refused(&["not valid YAML"]);
+}
+
+#[test]
+fn rules_name_the_formats_of_their_sources_and_targets() {
+    let rules = |format: &str| {
+        config(&format!(
+            "- source: {{file: params, options: {{as: env-literal}}}}
+  targets:
+  - {{select: {{file: '*'}}, fieldPaths: ['**'], options: {{variables: __NAME__, as: env}}}}
+- sourceValue: z
+  targets: [{{select: {{file: app.env}}, fieldPaths: [C], options: {{as: {format}}}}}]"
+        ))
+    };
+    let files = Sandbox::with(&[("params", LITERAL), ("app.env", "B=__A__\nC=a b\n")]);
+    let line = "krm-replace --strict -c rules.yaml --sources params app.env";
+    files.write("rules.yaml", rules("env"));
+    assert_eq!(files.run(line, "").succeeded().out, "B='\"x\" #1'\nC=z\n");
+    files.write("rules.yaml", rules("env-literal"));
+    files.run(line, "").refused(&["replacements[1].targets[0]", "app.env", "the same `as`"]);
+}
+
+#[test]
+fn a_function_config_names_the_format_of_a_source_or_of_a_string() {
+    let item = json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"a": "A=x\n"}});
+    let target =
+        json!({"select": {}, "fieldPaths": ["data.a.A"], "options": {"as": "env-literal"}});
+    let source = json!({"file": "params", "fieldPath": "A", "options": {"as": "env-literal"}});
+    let rules = json!({"apiVersion": "krm-replace.dev/v1", "kind": "Replacements",
+        "replacements": [{"source": source, "targets": [target]}]});
+    let flat = json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"kind": "ConfigMap",
+        "fieldPath": "data.a.A", "as": "env-literal", "sourceValue": "\"x\" #1"}});
+    for config in [rules, flat] {
+        let list = json!({"apiVersion": "config.kubernetes.io/v1", "kind": "ResourceList",
+            "items": [item], "functionConfig": config});
+        let files = Sandbox::with(&[("params", LITERAL)]);
+        let reply = files.run("krm-replace --sources params", list.to_string()).succeeded().out;
+        assert_eq!(values(&reply)[0]["items"][0]["data"]["a"].as_str(), Some(LITERAL));
+    }
+}

@@ -89,8 +89,8 @@ impl Dispute {
             ),
             Self::Dialect => (
                 "is not the same to all readers of env files",
-                "set `as: env` if Compose, dotenv or a shell reads the file, or `as: env-literal` \
-                 if kustomize or kubectl does",
+                "give --as env if Compose, dotenv or a shell reads the file, or --as env-literal \
+                 if kustomize or kubectl does; a rule has the same option",
             ),
         };
         Diagnostic::error(message!("the value of {} {}", key, fault)).help(help)

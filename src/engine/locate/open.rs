@@ -49,6 +49,7 @@ impl Opener<'_> {
         let is_first = !steps.iter().any(Step::is_document) && !entrance.is_test;
         let StringOptions { is_base64, format: named, is_image } =
             if is_first { self.options } else { StringOptions::default() };
+        let named = self.resource.format_for_strings(named);
         let key = steps.last().and_then(Step::key).unwrap_or_default();
         let claimed = named.or_else(|| Format::of_name(key));
         let it = Candidate { steps, key, entrance, named, claimed, is_base64 };

@@ -4,7 +4,7 @@ use super::no_value::{NoValue, Reason};
 use super::rule_value::{RuleValue, Stage, check_is_copyable};
 use super::steps::run_steps;
 use crate::config::plan::{ALL_PARAMS, IfMissing, Provider, Source};
-use crate::diagnostic::{Diagnostic, Result, message};
+use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::embedded::Format;
 use crate::engine::locate::{Finder, IfAbsent};
 use crate::engine::state::State;
@@ -108,6 +108,7 @@ impl<'a> Lookup<'a, '_> {
             .map_err(|fault| self.blame(fault, &state.store[position], path, first))?;
         Ok(value.map_err(Reason::Step).map(|mut value| {
             let named = self.source.strings.format.filter(|_| !is_decoded);
+            let named = state.store[position].format_for_strings(named);
             value.format = named.or_else(|| Format::of_name(first.last_key()?));
             value.home = (!is_list).then(|| first.clone());
             value
@@ -155,8 +156,10 @@ impl<'a> Lookup<'a, '_> {
                 report.add(Diagnostic::warning("the value is copied without its YAML tags"), blame);
             }
             if let Some((document, keys)) = resource.document_at(&place) {
-                let caution =
-                    document.caution(&keys, None).filter(|_| self.source.coerce.is_none());
+                let counts = |it: &Diagnostic| {
+                    self.source.coerce.is_none() || it.severity() == Severity::Error
+                };
+                let caution = document.caution(&keys, None).filter(counts);
                 report.add_all(caution, blame);
             }
             let Some(mut node) = host_annotations::strip(&place.steps, node.detached()) else {
