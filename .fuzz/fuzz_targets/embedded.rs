@@ -41,7 +41,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         jsonc.probe();
     } else {
         jsonc.check(&mut random);
+        jsonc.check_merge(&mut random);
     }
+    Embedded { key: "fuzz.toml", text }.check_merge(&mut random);
     for (key, dialect) in &*SHARED_DIALECTS {
         let file = Embedded { key, text };
         if dialect.is_match(text) {

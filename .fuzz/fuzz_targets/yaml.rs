@@ -19,4 +19,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for _ in 0..3 {
         Embedded { key: "fuzz.yaml", text }.check(&mut random);
     }
+    Embedded { key: "fuzz.yaml", text }.check_merge(&mut random);
 });

@@ -186,6 +186,8 @@ pub struct Target {
     pub reject: Vec<(usize, Selector)>,
     pub paths: Vec<(Origin, Path)>,
     pub edit: Edit,
+    /// New entries and elements come with the comments and quotes that they have in their source.
+    pub keeps_decor: bool,
     pub creates: bool,
     pub overwrites: bool,
     pub optional: Optional,

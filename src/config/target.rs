@@ -46,6 +46,7 @@ pub fn target(spec: TargetSpec, deletes: bool, at: &Cursor<'_>) -> Option<Target
         paths: paths.collect(),
         select: select?,
         reject,
+        keeps_decor: matches!(edit, Edit::Merge),
         edit,
         creates: create || !overwrites,
         overwrites,

@@ -1,13 +1,13 @@
 //! A string that has been parsed in one of the formats.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::format::Format;
 use super::syntax::{ParsedText, Syntax};
 use super::{assignments, env, env_literal, env_unnamed, ini, properties, toml, yaml};
 use crate::diagnostic::{Diagnostic, Result, message};
-use crate::text::{Budget, Limit, Text, base64, lines};
+use crate::text::{Budget, Decors, Limit, Text, base64, lines};
 use crate::tree::{Codec, Node, OpenString};
 use crate::yaml::{Extras, SyntaxError};
 
@@ -20,6 +20,7 @@ pub struct Embedded {
     /// The string as the resource has it, and its text once that is decoded.
     string: Node,
     text: Arc<Text>,
+    decors: OnceLock<Vec<Decors>>,
 }
 
 impl Embedded {
@@ -43,7 +44,8 @@ impl Embedded {
         if string.is_wholly_secret() {
             documents.iter_mut().for_each(Node::mark_secret);
         }
-        Ok(Some(Self { format, is_base64, syntax, documents, string: string.detached(), text }))
+        let (string, decors) = (string.detached(), OnceLock::new());
+        Ok(Some(Self { format, is_base64, syntax, documents, string, text, decors }))
     }
 
     /// Parses a whole file. Unless the format `is_named`, only the file's name has suggested it,
@@ -111,6 +113,11 @@ impl Embedded {
     /// See [`Syntax::extras`].
     pub fn extras(&self, document: usize) -> Option<&Extras> {
         self.syntax.extras(document)
+    }
+
+    /// The comments and quotes of one of the documents.
+    pub fn decors(&self, document: usize) -> Option<&Decors> {
+        self.decors.get_or_init(|| self.syntax.decors(&self.documents)).get(document)
     }
 
     pub fn repeated_keys(&self) -> impl Iterator<Item = &str> {

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::{Splices, lines};
+use crate::text::{Decors, Splices, lines};
 use crate::tree::{Node, ScalarType};
 use crate::yaml::Extras;
 
@@ -20,6 +20,11 @@ pub trait Syntax: Debug + Send + Sync {
     /// A note, if other readers may not see under `keys` what we read or have `written` there.
     fn caution(&self, _keys: &[&str], _written: Option<&Node>) -> Option<Diagnostic> {
         None
+    }
+
+    /// The comments and quotes of each of the documents.
+    fn decors(&self, _original: &[Node]) -> Vec<Decors> {
+        Vec::new()
     }
 
     /// The aliases and repeated keys of a document, in a format that has those.

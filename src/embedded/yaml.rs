@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::syntax::{ParsedText, Syntax, with_switches_as_booleans};
 use crate::diagnostic::Result;
-use crate::text::{Budget, Text};
+use crate::text::{Budget, Decors, Text};
 use crate::tree::Node;
 use crate::yaml::{self, Extras, Stream, SyntaxError};
 
@@ -40,6 +40,12 @@ impl Syntax for Stream {
         }
         yaml::to_json(&value)?;
         with_switches_as_booleans(&value)
+    }
+
+    fn decors(&self, _: &[Node]) -> Vec<Decors> {
+        let read =
+            |it: yaml::Document<'_>| yaml::decors(it.content, it.root, it.extras, it.is_json);
+        self.documents().map(read).collect()
     }
 
     fn extras(&self, document: usize) -> Option<&Extras> {

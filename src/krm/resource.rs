@@ -8,7 +8,7 @@ use super::secrets::{self, Scope};
 use crate::diagnostic::{Diagnostic, MASK, Message, Phrase, Severity, Site, Subject};
 use crate::embedded::{Embedded, Format};
 use crate::path::{Place, Step};
-use crate::text::Text;
+use crate::text::{Decors, Text};
 use crate::tree::{Map, Node};
 use crate::yaml::Extras;
 
@@ -27,6 +27,7 @@ pub struct Resource<'a> {
     /// The tree as it was read.
     pub original: &'a Node,
     embeds_secret: OnceLock<bool>,
+    pub(super) decors: OnceLock<Box<Decors>>,
 }
 
 /// Where a resource was read from.
@@ -61,6 +62,7 @@ impl<'a> Resource<'a> {
             input,
             original,
             embeds_secret: OnceLock::new(),
+            decors: OnceLock::new(),
         }
     }
 

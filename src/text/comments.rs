@@ -13,6 +13,11 @@ pub enum Comments {
 }
 
 impl Comments {
+    /// What starts a comment that runs to the end of its line.
+    pub fn marker(self) -> &'static str {
+        if self == Self::Hash { "#" } else { "//" }
+    }
+
     /// The end of the comment that starts at `at`, if one does. A line's break is no part of it.
     pub fn end(self, text: &str, at: usize) -> Option<usize> {
         let rest = &text.as_bytes()[at..];
@@ -94,15 +99,28 @@ impl Comments {
     /// Where a member starts with the comments directly above it, if it starts a line. Comments
     /// before `floor` are not its own.
     pub fn head(self, text: &str, start: usize, floor: usize) -> usize {
+        let column = start - lines::skip_blanks_back(text, start);
+        self.head_within(text, start, floor, column..column + 1)
+    }
+
+    /// The same for comments that start in any of `columns`.
+    pub fn head_within(
+        self,
+        text: &str,
+        start: usize,
+        floor: usize,
+        columns: Range<usize>,
+    ) -> usize {
         let Some(mut line) = lines::own_line(text, start) else { return start };
-        let column = start - line;
         if self == Self::Hash {
-            return lines::comments_above(text, line, floor, &['#'], column..column + 1);
+            return lines::comments_above(text, line, floor, &['#'], columns);
         }
         // Only reading forwards tells where a `/* */` starts.
         for comment in self.within(text, floor..line).into_iter().rev() {
             let Some(above) = lines::own_line(text, comment.start) else { continue };
-            if comment.start - above != column || self.next_line(text, above) != Some(line) {
+            if !columns.contains(&(comment.start - above))
+                || self.next_line(text, above) != Some(line)
+            {
                 break;
             }
             line = above;

@@ -103,9 +103,10 @@ pub fn is_spring_separator(line: &str) -> bool {
     matches!(line.trim_end(), "#---" | "!---")
 }
 
-/// A shebang, the schema of a TOML file and Spring's separator of documents only look like comments.
-fn is_about_the_file(line: &str) -> bool {
-    line.starts_with("#!/") || line.starts_with("#:schema") || is_spring_separator(line)
+/// A shebang, the schema of a file and Spring's separator of documents only look like comments.
+pub(super) fn is_about_the_file(line: &str) -> bool {
+    ["#!/", "#:schema", "# yaml-language-server:"].iter().any(|start| line.starts_with(start))
+        || is_spring_separator(line)
 }
 
 /// The start of the comment lines directly above the line at `line`, going back no further than

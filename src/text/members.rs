@@ -1,8 +1,10 @@
 //! Adds members to a collection and removes them, leaving the others as they are written.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::comments::Comments;
+use super::decor::Decor;
 use super::lines;
 use super::splices::Splices;
 
@@ -11,19 +13,20 @@ use super::splices::Splices;
 pub enum Member {
     Keep(Range<usize>),
     Remove(Range<usize>),
-    Insert(String),
+    /// The decor is for a member between brackets, and is used if that gets a line of its own.
+    Insert(String, Option<Arc<Decor>>),
 }
 
 impl Member {
     fn range(&self) -> Option<&Range<usize>> {
         match self {
             Self::Keep(range) | Self::Remove(range) => Some(range),
-            Self::Insert(_) => None,
+            Self::Insert(..) => None,
         }
     }
 
     fn inserted(&self) -> Option<&str> {
-        if let Self::Insert(text) = self { Some(text) } else { None }
+        if let Self::Insert(text, _) = self { Some(text) } else { None }
     }
 
     pub fn is_keep(&self) -> bool {
@@ -45,8 +48,7 @@ impl Members<'_> {
     pub fn splice_block(&self, column: usize, splices: &mut Splices) {
         let Some(first) = self.members.iter().find_map(Member::range) else { return };
         let indent = " ".repeat(column);
-        let (mut members, mut at) =
-            (self.members, self.comments.head(self.text, first.start, self.floor));
+        let (mut members, mut at) = (self.members, self.above(first, self.floor));
         if lines::own_line(self.text, first.start).is_none() {
             let leading;
             (leading, members) =
@@ -72,7 +74,7 @@ impl Members<'_> {
         }
         for member in members {
             match member {
-                Member::Insert(text) => splices.insert(at, format!("{indent}{text}\n")),
+                Member::Insert(text, _) => splices.insert(at, format!("{indent}{text}\n")),
                 Member::Keep(range) => at = foot(self.text, range.end, column),
                 Member::Remove(range) => {
                     let start = self.comments.head(self.text, range.start, at.min(range.start));
@@ -89,19 +91,17 @@ impl Members<'_> {
         let (body, tail) = self.members.split_at(last_kept + 1);
         let (mut floor, mut waiting) = (self.floor, Vec::new());
         for member in body {
+            let mut at = None;
             match member {
-                Member::Insert(text) => waiting.push(text),
+                Member::Insert(..) => waiting.push(member),
                 Member::Remove(range) => self.remove(range, floor, true, splices),
                 Member::Keep(range) => {
-                    let (at, indent) =
-                        (self.comments.head(self.text, range.start, floor), self.indent(range));
-                    for text in waiting.drain(..) {
-                        splices.insert(
-                            at,
-                            indent.map_or(format!("{text},{gap}"), |indent| {
-                                format!("{indent}{text},\n")
-                            }),
-                        );
+                    for new in waiting.drain(..) {
+                        let text = match self.indent(range) {
+                            Some(indent) => self.own_lines(&[new], indent, ",") + "\n",
+                            None => [new.inserted().unwrap_or_default(), ",", gap].concat(),
+                        };
+                        splices.insert(*at.get_or_insert_with(|| self.above(range, floor)), text);
                     }
                 }
             }
@@ -110,6 +110,29 @@ impl Members<'_> {
         if let Some(Member::Keep(kept)) = body.last() {
             self.splice_flow_tail(kept, tail, gap, splices);
         }
+    }
+
+    /// Where to insert before a member, so that it keeps the comments above it. Only those that are
+    /// indented further than a member that has another before it are that other's.
+    fn above(&self, member: &Range<usize>, floor: usize) -> usize {
+        let column = self.indent(member).filter(|_| floor > self.floor).map(str::len);
+        let columns = 0..column.map_or(usize::MAX, |column| column + 1);
+        self.comments.head_within(self.text, member.start, floor, columns)
+    }
+
+    /// New members between brackets, each on its own line. `last_comma` follows the last.
+    fn own_lines(&self, new: &[&Member], indent: &str, last_comma: &str) -> String {
+        let lines = new.iter().enumerate().map(|(at, member)| {
+            let comma = if at + 1 == new.len() { last_comma } else { "," };
+            let text = [member.inserted().unwrap_or_default(), comma].concat();
+            match member {
+                Member::Insert(_, Some(decor)) => {
+                    indent.to_owned() + &decor.spell_around(&text, self.comments.marker(), indent)
+                }
+                _ => indent.to_owned() + &text,
+            }
+        });
+        lines.collect::<Vec<_>>().join("\n")
     }
 
     /// For members that lie `inside` brackets, of which none is kept. It does nothing, and returns
@@ -129,18 +152,18 @@ impl Members<'_> {
         }
         let last = self.members.iter().rev().find_map(Member::range);
         let trailing_comma = last.and_then(|last| self.comma(last)).map_or("", |_| ",");
-        let added: Vec<_> = self.members.iter().filter_map(Member::inserted).collect();
+        let added: Vec<_> = self.members.iter().filter(|it| it.inserted().is_some()).collect();
         match lines::own_line(self.text, inside.end) {
             _ if added.is_empty() => {}
             // The start of the bracket's line may be in a comment, or before the opening bracket.
             None if self.comments == Comments::Slash => {
-                splices.insert(inside.end, added.join(", ") + trailing_comma)
+                let texts: Vec<_> = added.iter().filter_map(|it| it.inserted()).collect();
+                splices.insert(inside.end, texts.join(", ") + trailing_comma)
             }
             _ => {
                 let indent = self.inner_indent(inside.start);
-                let added = added.join(&format!(",\n{indent}"));
                 let line = lines::line_start(self.text, inside.end);
-                splices.insert(line, format!("{indent}{added}{trailing_comma}\n"));
+                splices.insert(line, self.own_lines(&added, &indent, trailing_comma) + "\n");
             }
         }
         removals.into_iter().for_each(|removal| splices.remove(removal));
@@ -170,7 +193,7 @@ impl Members<'_> {
         let (mut last, mut appended) = (kept, Vec::new());
         for member in tail {
             match member {
-                Member::Insert(text) => appended.push(text),
+                Member::Insert(..) => appended.push(member),
                 Member::Keep(range) | Member::Remove(range) => {
                     self.remove(range, last.end, false, splices);
                     last = range;
@@ -183,7 +206,8 @@ impl Members<'_> {
             && self.text[kept.end..].starts_with(',');
         let (comma, has_trailing_comma) =
             (self.comma(kept), self.comma(last).is_some() || leans_on_comma);
-        let indent = self.indent(kept).filter(|_| !appended.is_empty());
+        let end = comma.map_or(kept.end, |comma| comma + 1);
+        let indent = if appended.is_empty() { None } else { self.indent_after(kept, end) };
         // The colon of `{a: }` would be text if a comma touched it.
         let lacks_value = self.text[kept.clone()].ends_with(':')
             && !self.text[kept.end..].starts_with([',', ']', '}']);
@@ -196,13 +220,46 @@ impl Members<'_> {
         let Some(indent) = indent else {
             let commas = std::iter::once(new_comma).chain(std::iter::repeat(","));
             return commas
-                .zip(appended)
+                .zip(appended.into_iter().filter_map(Member::inserted))
                 .for_each(|(comma, text)| splices.insert(kept.end, [comma, gap, text].concat()));
         };
-        let at = comma.map_or(kept.end, |comma| comma + 1);
-        let at = self.comments.line_end(self.text, at).unwrap_or(at);
-        let new_lines: Vec<_> = appended.iter().map(|text| format!("\n{indent}{text}")).collect();
-        splices.insert(at, new_lines.join(",") + if has_trailing_comma { "," } else { "" });
+        let new_lines =
+            self.own_lines(&appended, &indent, if has_trailing_comma { "," } else { "" });
+        match self.comments.line_end(self.text, end) {
+            Some(at) => splices.insert(self.below(at, indent.len()), format!("\n{new_lines}")),
+            // What is left of the line, such as the bracket, must not end up in a comment.
+            None => {
+                let is_open = matches!(appended.last(), Some(Member::Insert(_, Some(it))) if it.beside.is_some() || !it.below.is_empty());
+                let rest = if is_open { format!("\n{indent}") } else { String::new() };
+                splices.insert(end, format!("\n{new_lines}{rest}"));
+            }
+        }
+    }
+
+    /// The indentation of a line for new members after the last one, which ends at `end`. They share
+    /// its line if others do, unless that would put them before its comment.
+    fn indent_after(&self, last: &Range<usize>, end: usize) -> Option<String> {
+        if let Some(indent) = self.indent(last) {
+            return Some(indent.to_owned());
+        }
+        let line_end = self.comments.line_end(self.text, end)?;
+        (line_end > lines::skip_blanks(self.text, end)).then(|| {
+            let mut ranges = self.members.iter().rev().filter_map(Member::range);
+            let known = ranges.find_map(|range| self.indent(range)).map(str::to_owned);
+            known.unwrap_or_else(|| self.inner_indent(last.start))
+        })
+    }
+
+    /// The end of the comments that go on, further in than `column`, below the line that ends at `end`.
+    fn below(&self, mut end: usize, column: usize) -> usize {
+        loop {
+            let line = end + lines::break_len(self.text, end);
+            let content = lines::skip_blanks(self.text, line);
+            match self.comments.line_end(self.text, content) {
+                Some(next) if next > content && content - line > column => end = next,
+                _ => return end,
+            }
+        }
     }
 
     fn comma(&self, member: &Range<usize>) -> Option<usize> {

@@ -2,6 +2,7 @@
 
 pub mod base64;
 mod comments;
+mod decor;
 mod go_pattern;
 mod limits;
 pub mod lines;
@@ -13,6 +14,7 @@ mod source;
 mod splices;
 
 pub use comments::Comments;
+pub use decor::{Decor, Decors};
 pub use limits::{Budget, Lease, Limit};
 pub use members::{Member, Members, foot};
 pub use patch::{patched, spliced};

@@ -30,6 +30,7 @@ impl Node {
         };
         *copy.meta_mut() = Meta { style, oddity, secrecy, encoded, ..Meta::default() };
         copy.meta_mut().hints.set_respell(respell);
+        copy.set_decor(None);
         copy
     }
 
@@ -37,6 +38,9 @@ impl Node {
     pub fn assign(&mut self, new: Node) {
         let Meta { secrecy, encoded, .. } = *new.meta();
         let mut meta = Meta { secrecy, encoded, ..*self.meta() };
+        // A field that is there keeps its own comments.
+        let is_new = self.is_null() && self.span().is_none();
+        let decor = self.decor().or(new.decor().filter(|_| is_new)).cloned();
         // A null becomes a list or a map on the way to something below it.
         if !self.is_null() || new.is_scalar() {
             meta.hints.set_assigned(true);
@@ -63,6 +67,7 @@ impl Node {
             meta.hints.set_respell(Respell::Quoted);
         }
         *self.meta_mut() = meta;
+        self.set_decor(decor);
     }
 }
 

@@ -66,6 +66,7 @@ impl Node {
 
     pub fn mark_secret(&mut self) {
         self.meta_mut().secrecy = Secrecy::Secret;
+        self.set_decor(None);
         self.children_mut().for_each(Node::mark_secret);
     }
 
@@ -79,7 +80,7 @@ impl Node {
 
     /// A scalar that is computed from this node, and so is as secret as it is.
     pub fn derive(&self, kind: ScalarType, text: &str) -> Node {
-        Node::scalar(kind, text).secret_if(self.holds_secret())
+        Node::scalar(kind, text).with_decor_of(self).secret_if(self.holds_secret())
     }
 
     pub fn derive_string(&self, text: &str) -> Node {

@@ -5,6 +5,7 @@
 
 mod assign;
 mod compare;
+mod decor;
 mod map;
 mod marks;
 mod meta;

@@ -10,6 +10,7 @@ use super::map::{KeyValue, OrderedMap};
 use super::meta::Meta;
 use super::scalar::ScalarType;
 use crate::diagnostic::{Message, Phrase, Result};
+use crate::text::Decor;
 
 pub type Map = OrderedMap<Node>;
 pub type Entry = KeyValue<Node>;
@@ -26,6 +27,9 @@ enum Repr {
     List(Meta, EcoVec<Node>),
     Map(Meta, Map),
     Open(Meta, Arc<OpenString>),
+    /// Only a copy that is on its way to another document has decor, so the others pay nothing for
+    /// it. The inner node is of another variant, and its `Meta` does not count.
+    Decorated(Meta, Arc<(Arc<Decor>, Node)>),
 }
 
 const _: () = assert!(size_of::<Node>() <= 32, "peak memory depends on it");
@@ -94,7 +98,8 @@ impl Node {
         let (Repr::Scalar(_, meta, _)
         | Repr::List(meta, _)
         | Repr::Map(meta, _)
-        | Repr::Open(meta, _)) = &self.0;
+        | Repr::Open(meta, _)
+        | Repr::Decorated(meta, _)) = &self.0;
         meta
     }
 
@@ -102,8 +107,38 @@ impl Node {
         let (Repr::Scalar(_, meta, _)
         | Repr::List(meta, _)
         | Repr::Map(meta, _)
-        | Repr::Open(meta, _)) = &mut self.0;
+        | Repr::Open(meta, _)
+        | Repr::Decorated(meta, _)) = &mut self.0;
         meta
+    }
+
+    pub fn decor(&self) -> Option<&Arc<Decor>> {
+        if let Repr::Decorated(_, inner) = &self.0 { Some(&inner.0) } else { None }
+    }
+
+    pub fn set_decor(&mut self, decor: Option<Arc<Decor>>) {
+        if let Repr::Decorated(meta, inner) = &self.0 {
+            let (meta, bare) = (*meta, inner.1.clone());
+            *self = bare;
+            *self.meta_mut() = meta;
+        }
+        if let Some(decor) = decor {
+            self.0 = Repr::Decorated(*self.meta(), Arc::new((decor, std::mem::take(self))));
+        }
+    }
+
+    /// The variant that holds the value.
+    #[inline]
+    fn bare(&self) -> &Repr {
+        if let Repr::Decorated(_, inner) = &self.0 { &inner.1.0 } else { &self.0 }
+    }
+
+    #[inline]
+    fn bare_mut(&mut self) -> &mut Repr {
+        match &mut self.0 {
+            Repr::Decorated(_, inner) => &mut Arc::make_mut(inner).1.0,
+            bare => bare,
+        }
     }
 
     pub fn value(&self) -> Value<'_> {
@@ -112,6 +147,7 @@ impl Node {
             Repr::List(_, items) => Value::List(items),
             Repr::Map(_, map) => Value::Map(map),
             Repr::Open(_, open) => Value::Open(open),
+            Repr::Decorated(_, inner) => inner.1.value(),
         }
     }
 
@@ -121,6 +157,7 @@ impl Node {
             Repr::Scalar(kind, ..) => Some(*kind),
             Repr::Open(..) => Some(ScalarType::String),
             Repr::List(..) | Repr::Map(..) => None,
+            Repr::Decorated(_, inner) => inner.1.kind(),
         }
     }
 
@@ -142,36 +179,36 @@ impl Node {
 
     /// The text of a scalar, without copying it.
     pub fn shared_text(&self) -> Option<EcoString> {
-        if let Repr::Scalar(_, _, text) = &self.0 { Some(text.clone()) } else { None }
+        if let Repr::Scalar(_, _, text) = self.bare() { Some(text.clone()) } else { None }
     }
 
     pub fn as_list(&self) -> Option<&[Node]> {
-        if let Repr::List(_, items) = &self.0 { Some(items) } else { None }
+        if let Repr::List(_, items) = self.bare() { Some(items) } else { None }
     }
 
     pub fn as_map(&self) -> Option<&Map> {
-        if let Repr::Map(_, map) = &self.0 { Some(map) } else { None }
+        if let Repr::Map(_, map) = self.bare() { Some(map) } else { None }
     }
 
     pub fn as_open(&self) -> Option<&OpenString> {
-        if let Repr::Open(_, open) = &self.0 { Some(open) } else { None }
+        if let Repr::Open(_, open) = self.bare() { Some(open) } else { None }
     }
 
     pub fn list_mut(&mut self) -> Option<&mut EcoVec<Node>> {
-        if let Repr::List(_, items) = &mut self.0 { Some(items) } else { None }
+        if let Repr::List(_, items) = self.bare_mut() { Some(items) } else { None }
     }
 
     pub fn map_mut(&mut self) -> Option<&mut Map> {
-        if let Repr::Map(_, map) = &mut self.0 { Some(map) } else { None }
+        if let Repr::Map(_, map) = self.bare_mut() { Some(map) } else { None }
     }
 
     pub fn open_mut(&mut self) -> Option<&mut OpenString> {
-        if let Repr::Open(_, open) = &mut self.0 { Some(Arc::make_mut(open)) } else { None }
+        if let Repr::Open(_, open) = self.bare_mut() { Some(Arc::make_mut(open)) } else { None }
     }
 
     /// Holds this string in its parsed form from now on.
     pub fn open(&mut self, open: OpenString) {
-        self.0 = Repr::Open(*self.meta(), Arc::new(open));
+        *self.bare_mut() = Repr::Open(*self.meta(), Arc::new(open));
     }
 
     #[inline]
@@ -195,7 +232,7 @@ impl Node {
     }
 
     pub fn children_mut(&mut self) -> impl Iterator<Item = &mut Node> {
-        let (items, map) = match &mut self.0 {
+        let (items, map) = match self.bare_mut() {
             Repr::List(_, items) => (Some(items.make_mut()), None),
             Repr::Map(_, map) => (None, Some(map)),
             _ => (None, None),
@@ -241,7 +278,7 @@ impl Node {
 
     /// Whether the two are clones that neither has changed, which is quicker to tell than equality.
     pub fn shares_contents(&self, other: &Node) -> bool {
-        match (&self.0, &other.0) {
+        match (self.bare(), other.bare()) {
             (Repr::List(_, a), Repr::List(_, b)) => std::ptr::eq(a.as_slice(), b.as_slice()),
             (Repr::Map(_, a), Repr::Map(_, b)) => a.shares_contents(b),
             (Repr::Scalar(kind, _, a), Repr::Scalar(other, _, b)) => kind == other && a == b,
@@ -272,6 +309,7 @@ impl Node {
             Repr::Map(..) => Shape::Map,
             Repr::Scalar(ScalarType::Null, ..) => Shape::Null,
             Repr::Scalar(..) | Repr::Open(..) => Shape::Scalar,
+            Repr::Decorated(_, inner) => inner.1.shape(),
         }
     }
 }

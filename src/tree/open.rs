@@ -50,7 +50,7 @@ impl Node {
                 meta.secrecy = meta.secrecy.max(Secrecy::Partial);
             }
             *closed.meta_mut() = meta;
-            *self = closed;
+            *self = closed.with_decor_of(self);
             return Ok(());
         }
         // Looking first keeps what has no open string shared with the tree that was read.

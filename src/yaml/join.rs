@@ -59,14 +59,7 @@ fn values(streams: impl Iterator<Item = Result<Stream>>) -> impl Iterator<Item =
 
 /// A reader of YAML would take them for parts of keys and values.
 fn has_json_comments(document: Document<'_>) -> bool {
-    let (text, span) = (document.content, document.root.span());
-    // Before the bracket, a slash is in a comment of one kind or the other.
-    let has_leading = || {
-        let mut lines = text[..span.start()].split(['\n', '\r']);
-        lines.any(|line| line.split('#').next().is_some_and(|code| code.contains('/')))
-    };
-    let has_later = || matches!(json::find(text, span.start()), Ok(Some(it)) if it.has_comments);
-    document.is_json && (has_leading() || has_later())
+    document.is_json && json::has_comments(document.content, document.root.span().start())
 }
 
 fn roots(stream: &Stream) -> impl Iterator<Item = &Node> {

@@ -12,6 +12,6 @@ mod write;
 
 pub use aliases::Borrower;
 pub use join::join;
-pub use read::{Cause, Extras, SyntaxError};
+pub use read::{Cause, DecorReader, Extras, SyntaxError, decors};
 pub use stream::{Document, Stream};
 pub use write::{double_quoted, to_json, to_yaml};

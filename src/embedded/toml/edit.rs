@@ -137,14 +137,11 @@ impl TomlEditor<'_> {
             .map_or("", |last| &self.text[last.start..lines::skip_blanks(self.text, last.start)]);
         let (mut assignments, mut sections) = (String::new(), String::new());
         for (key, node) in added.iter() {
-            match node.as_map().filter(|_| !table.is_dotted()) {
-                Some(map) => sections += &spell::section(&[path, &[key]].concat(), map, false)?,
-                None => {
-                    assignments += &format!(
-                        "{indent}{}\n",
-                        spell::assignment(&[&path[dotted..], &[key]].concat(), node)?
-                    )
-                }
+            if spell::has_header(node) && !table.is_dotted() {
+                sections += &spell::sections(&[path, &[key]].concat(), node)?;
+            } else {
+                assignments +=
+                    &spell::assignment(&[&path[dotted..], &[key]].concat(), node, indent)?;
             }
         }
         match body.or_else(|| self.header(table)) {
@@ -178,16 +175,24 @@ impl TomlEditor<'_> {
             .iter()
             .find_map(|first| self.header(first))
             .map_or(0, |header| self.with_comments(header.start));
+        let mut is_first = new.iter().any(|it| !it.span().is_none());
         for now in new {
-            if let (true, Some(map)) = (now.span().is_none(), now.as_map()) {
-                self.splices.insert(at, spell::section(path, map, true)?);
+            if now.span().is_none() {
+                let section = spell::section(path, now, true)?;
+                // The empty line that sets the first one apart is there already.
+                match is_first {
+                    true => self.splices.insert(at, format!("{}\n", &section[1..])),
+                    false => self.splices.insert(at, section),
+                }
                 continue;
             }
+            is_first = false;
             for (table, was) in old.by_ref() {
                 let lines = self.lines_of_table(table);
                 at = lines.iter().map(|lines| lines.end).max().unwrap_or(at);
                 if was.span() == now.span() {
                     self.table(table, was, now, path, path.len())?;
+                    at = self.after_comments(at);
                     break;
                 }
                 lines.into_iter().for_each(|lines| self.remove(lines));
@@ -207,10 +212,15 @@ impl TomlEditor<'_> {
         let mut members = Vec::new();
         match (value, new.as_map(), new.as_list()) {
             (Value::Array(items), _, Some(now)) => {
-                let mut old = items.iter().zip(old.children());
+                let was_items = old.as_list().unwrap_or_default();
+                let mut old = items.iter().zip(was_items);
                 for now in now {
                     if now.span().is_none() {
-                        members.push(Member::Insert(spell::value(now)?));
+                        let last = was_items.last().and_then(|it| self.indent(it.span().start()));
+                        members.push(Member::Insert(
+                            spell::value_at(now, last)?,
+                            now.decor().cloned(),
+                        ));
                         continue;
                     }
                     for (item, was) in old.by_ref() {
@@ -244,7 +254,8 @@ impl TomlEditor<'_> {
                     return Ok(());
                 }
                 for now in added {
-                    members.push(Member::Insert(spell::assignment(&[&now.key], &now.value)?));
+                    let text = spell::inline_entry(&now.key, &now.value)?;
+                    members.push(Member::Insert(text, now.value.decor().cloned()));
                 }
             }
             _ => {}
@@ -266,7 +277,15 @@ impl TomlEditor<'_> {
         } else if let Some(patched) = spell::patch(new, value, &self.text[span.clone()]) {
             self.splices.replace_verbatim(span, patched);
         } else {
-            self.splices.replace(span.clone(), spell::value_like(new, value, &self.text[span])?);
+            // Looking for the start of a long line for each value in it would not be linear.
+            let line = if new.has_comments_inside() {
+                line_start(self.text, span.start)
+            } else {
+                span.start
+            };
+            let indent = &self.text[line..lines::skip_blanks(self.text, line)];
+            self.splices
+                .replace(span.clone(), spell::value_like(new, value, &self.text[span], indent)?);
         }
         Ok(())
     }
@@ -322,6 +341,19 @@ impl TomlEditor<'_> {
             &['#'],
             0..usize::MAX,
         )
+    }
+
+    /// The line after the comments that start at `line`, unless they are those of what follows them.
+    fn after_comments(&self, line: usize) -> usize {
+        let mut end = line;
+        while self.text[lines::skip_blanks(self.text, end)..].starts_with('#') {
+            end = next_line(self.text, end);
+        }
+        if lines::is_line_end(self.text, lines::skip_blanks(self.text, end)) { end } else { line }
+    }
+
+    fn indent(&self, at: usize) -> Option<&str> {
+        lines::own_line(self.text, at).map(|line| &self.text[line..at])
     }
 
     fn remove(&mut self, lines: Range<usize>) {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use toml_edit::{Document, Item, Key, TableLike, Value};
 
-use super::{edit, spell};
+use super::{decor, edit, spell};
 use crate::diagnostic::Result;
 use crate::embedded::syntax::{ParsedText, Syntax, edit_lines, with_switches_as_booleans};
-use crate::text::{Budget, Lease, Limit, Span, Text};
+use crate::text::{Budget, Decors, Lease, Limit, Span, Text};
 use crate::tree::{Entry, Map, Node, Respell, ScalarType, Style};
 use crate::yaml::SyntaxError;
 
@@ -43,6 +43,11 @@ impl Syntax for Toml {
         edit_lines(self.document.raw(), |text, splices| {
             edit::document(self.document.as_table(), old, new, text, splices)
         })
+    }
+
+    fn decors(&self, original: &[Node]) -> Vec<Decors> {
+        let read = |root| decor::decors(self.document.as_table(), root, self.document.raw());
+        original.iter().map(read).collect()
     }
 
     fn conform(&self, _: &[&str], value: Node) -> Result<Node> {

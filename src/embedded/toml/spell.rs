@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::text::{patched, spliced};
-use crate::tree::{Map, Node, Respell, ScalarType, Value, scalar};
+use crate::tree::{Node, Respell, ScalarType, Value, scalar};
 use crate::yaml::double_quoted;
 
 pub fn is_in_bare_key(c: char) -> bool {
@@ -21,8 +21,37 @@ pub fn keys(path: &[&str]) -> String {
         .join(".")
 }
 
-pub fn assignment(path: &[&str], node: &Node) -> Result<String> {
-    Ok(format!("{} = {}", keys(path), value(node)?))
+/// The lines of an assignment.
+pub fn assignment(path: &[&str], node: &Node, indent: &str) -> Result<String> {
+    let line = format!("{} = {}", keys(path), value_at(node, Some(indent))?);
+    Ok(format!("{indent}{}\n", commented(&line, node, indent)))
+}
+
+pub fn inline_entry(key: &str, node: &Node) -> Result<String> {
+    Ok(format!("{} = {}", keys(&[key]), value(node)?))
+}
+
+fn commented(text: &str, node: &Node, indent: &str) -> String {
+    node.decor().map_or_else(|| text.to_owned(), |it| it.spell_around(text, "#", indent))
+}
+
+fn apart(node: &Node, indent: &str) -> String {
+    node.decor().map(|it| it.spell_apart("#", indent)).unwrap_or_default()
+}
+
+/// A value on a line that has `indent`. An array with comments is spread over lines, which TOML 1.0
+/// does not allow for an inline table.
+pub fn value_at(node: &Node, indent: Option<&str>) -> Result<String> {
+    let Some((items, indent)) = node.as_list().zip(indent).filter(|_| node.has_comments_inside())
+    else {
+        return value(node);
+    };
+    let (mut text, inner) = ("[\n".to_owned(), format!("{indent}  "));
+    for item in items {
+        let element = commented(&(value_at(item, Some(&inner))? + ","), item, &inner);
+        text.extend([&inner, &apart(item, &inner), &element, "\n"]);
+    }
+    Ok(text + indent + "]")
 }
 
 /// A value on one line.
@@ -33,6 +62,12 @@ pub fn value(node: &Node) -> Result<String> {
         Value::Scalar(ScalarType::Null, _) => return Err(unwritable()),
         Value::Scalar(ScalarType::String, text) if node.respell() == Respell::Date => {
             text.to_owned()
+        }
+        Value::Scalar(ScalarType::String, text)
+            if node.decor().is_some_and(|it| it.value_quote == Some('\''))
+                && can_be_literal(text) =>
+        {
+            format!("'{text}'")
         }
         Value::Scalar(ScalarType::String, text) => double_quoted(text),
         Value::Scalar(ScalarType::Int, text) => scalar::integer(text)
@@ -51,7 +86,7 @@ pub fn value(node: &Node) -> Result<String> {
         }
         Value::Map(map) if map.is_empty() => "{}".to_owned(),
         Value::Map(map) => {
-            let entries = map.iter().map(|(key, node)| assignment(&[key], node));
+            let entries = map.iter().map(|(key, node)| inline_entry(key, node));
             format!("{{ {} }}", entries.collect::<Result<Vec<_>>>()?.join(", "))
         }
     })
@@ -59,7 +94,12 @@ pub fn value(node: &Node) -> Result<String> {
 
 /// A value in the place of `old`: a string stays a string, and if they can, a date stays a date
 /// and a literal string literal.
-pub fn value_like(node: &Node, old: &toml_edit::Value, spelling: &str) -> Result<String> {
+pub fn value_like(
+    node: &Node,
+    old: &toml_edit::Value,
+    spelling: &str,
+    indent: &str,
+) -> Result<String> {
     match node.value() {
         Value::Scalar(ScalarType::String, text)
             if old.as_datetime().is_some_and(|old| can_follow(old, text)) =>
@@ -72,7 +112,7 @@ pub fn value_like(node: &Node, old: &toml_edit::Value, spelling: &str) -> Result
             Ok(format!("'{text}'"))
         }
         Value::Scalar(ScalarType::String, text) if old.is_str() => Ok(double_quoted(text)),
-        _ => value(node),
+        _ => value_at(node, Some(indent)),
     }
 }
 
@@ -94,16 +134,36 @@ pub fn patch(node: &Node, old: &toml_edit::Value, spelling: &str) -> Option<Stri
     (patched.parse::<toml_edit::Value>().ok()?.as_str() == Some(text)).then_some(patched)
 }
 
+/// Whether a node is written as sections. Maps in a list are inline, unless they have comments.
+pub fn has_header(node: &Node) -> bool {
+    let are_maps = || node.children().all(|it| it.as_map().is_some());
+    node.as_map().is_some() || (are_maps() && node.has_comments_inside())
+}
+
+/// The section of a map, or those of a list's elements.
+pub fn sections(path: &[&str], node: &Node) -> Result<String> {
+    let Some(items) = node.as_list() else { return section(path, node, false) };
+    let own = node.decor().map(|it| it.all_above().spell_above("#", "")).unwrap_or_default();
+    let spell = |item| Ok(format!("\n{}{}", apart(item, ""), &section(path, item, true)?[1..]));
+    let all = items.iter().map(spell).collect::<Result<String>>()?;
+    Ok(format!("\n{own}{}", &all[1..]))
+}
+
 /// A section with its header, and after it one for each map in it. Each starts with an empty line.
-pub fn section(path: &[&str], map: &Map, is_element: bool) -> Result<String> {
+pub fn section(path: &[&str], node: &Node, is_element: bool) -> Result<String> {
     let (open, close) = if is_element { ("[[", "]]") } else { ("[", "]") };
     let (mut own, mut below) = (String::new(), String::new());
-    for (key, node) in map.iter() {
-        match node.as_map() {
-            Some(inner) => below += &section(&[path, &[key]].concat(), inner, false)?,
-            None => own += &(assignment(&[key], node)? + "\n"),
+    for (key, node) in node.as_map().into_iter().flat_map(|map| map.iter()) {
+        if has_header(node) {
+            below.extend(["\n", &apart(node, ""), &sections(&[path, &[key]].concat(), node)?[1..]]);
+        } else {
+            own.extend([apart(node, ""), assignment(&[key], node, "")?]);
         }
     }
-    let is_implied = own.is_empty() && !below.is_empty() && !is_element;
-    Ok(if is_implied { below } else { format!("\n{open}{}{close}\n{own}{below}", keys(path)) })
+    let is_commented = node.decor().is_some_and(|it| it.has_comments());
+    if own.is_empty() && !below.is_empty() && !is_element && !is_commented {
+        return Ok(below);
+    }
+    let header = commented(&format!("{open}{}{close}", keys(path)), node, "");
+    Ok(format!("\n{header}\n{own}{below}"))
 }

@@ -99,6 +99,8 @@ impl Field<'_> {
     /// `node` as the format of its document can hold it at `place`, which is at or below the field.
     pub fn conformed(&mut self, place: &Place, node: Node) -> Result<Node> {
         Limit::Depth.check(place.steps.len() + node.depth())?;
+        let keeps_decor = self.target.keeps_decor && !self.resource.is_under_sops(place);
+        let node = if keeps_decor { node } else { node.without_decor() };
         let fitted = match self.resource.document_at(place) {
             _ if place.view().is_some() => return value::check_is_text(&node).map(|()| node),
             Some((document, keys)) => {

@@ -46,7 +46,10 @@ impl<'a> ValueProvider<'a> {
                 Provider::Inline(_) | Provider::Param(_) => None,
             };
             home = position.filter(|_| rule.is_live);
-            match (Lookup { is_secret, ..Lookup::new(source, position) }).read(state)? {
+            let keeps_decor = rule.targets.iter().any(|target| target.keeps_decor);
+            match (Lookup { keeps_decor, is_secret, ..Lookup::new(source, position) })
+                .read(state)?
+            {
                 Ok(value) => sources.push((source, Some(value))),
                 Err(missing) => {
                     missing.report(state)?;
@@ -85,7 +88,13 @@ impl<'a> ValueProvider<'a> {
         let (mut values, mut missing) = (Vec::new(), Vec::new());
         for (source, known) in &self.sources {
             let (beside, is_secret) = (Some((task.path, place)), self.is_secret);
-            let lookup = Lookup { beside, is_secret, ..Lookup::new(source, Some(task.position)) };
+            let keeps_decor = task.target.keeps_decor;
+            let lookup = Lookup {
+                beside,
+                keeps_decor,
+                is_secret,
+                ..Lookup::new(source, Some(task.position))
+            };
             match known.clone().map_or_else(|| lookup.read(state), |value| Ok(Ok(value)))? {
                 Ok(value) => values.push((*source, value)),
                 Err(it)

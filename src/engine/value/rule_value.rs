@@ -9,7 +9,7 @@ use crate::engine::typing::coerce;
 use crate::krm::secrets::{self, Scope};
 use crate::krm::sops;
 use crate::path::Place;
-use crate::text::{Budget, base64};
+use crate::text::{Budget, Span, base64};
 use crate::tree::{Codec, Encoded, Node, Oddity};
 
 #[derive(Clone, Default)]
@@ -159,14 +159,17 @@ fn document(string: &Node, format: Format) -> Result<Node> {
     let Some(parsed) = parsed.map_err(|fault| fault.context("the value"))? else {
         return Ok(string.clone());
     };
-    let roots: Vec<_> = parsed.documents().iter().filter(|root| !root.is_null()).collect();
+    let roots: Vec<_> = parsed.documents().iter().zip(0..).filter(|it| !it.0.is_null()).collect();
     let mut root = match roots.as_slice() {
         [] => return Ok(string.clone()),
-        [only] if only.holds(&|it| it.meta().oddity == Oddity::Tag) => {
+        [(only, _)] if only.holds(&|it| it.meta().oddity == Oddity::Tag) => {
             return Err(Diagnostic::error("the value has a YAML tag, which `merge` would lose")
                 .help("write the whole string instead, or edit it with `placeholder`"));
         }
-        [only] => only.detached(),
+        [(only, at)] => match parsed.decors(*at) {
+            Some(decors) => only.detached_with(Span::NONE, decors).with_decor_of(string),
+            None => only.detached(),
+        },
         all => {
             return Err(Diagnostic::error(message!(
                 "the value holds {} documents, and `merge` takes one",

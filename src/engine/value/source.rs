@@ -19,6 +19,8 @@ pub struct Lookup<'a, 'p> {
     pub position: Option<usize>,
     /// For `self`, the target's path and the field that is being written.
     pub beside: Option<(&'p Path, &'p Place)>,
+    /// The value is to bring its comments and quotes.
+    pub keeps_decor: bool,
     /// The value is on its way to a Secret.
     pub is_secret: bool,
     pub if_absent: IfAbsent,
@@ -26,7 +28,14 @@ pub struct Lookup<'a, 'p> {
 
 impl<'a> Lookup<'a, '_> {
     pub fn new(source: &'a Source, position: Option<usize>) -> Self {
-        Self { source, position, beside: None, is_secret: false, if_absent: IfAbsent::Fail }
+        Self {
+            source,
+            position,
+            beside: None,
+            keeps_decor: false,
+            is_secret: false,
+            if_absent: IfAbsent::Fail,
+        }
     }
 
     pub fn read(&self, state: &mut State<'_>) -> Result<Result<RuleValue, NoValue<'a>>> {
@@ -162,7 +171,12 @@ impl<'a> Lookup<'a, '_> {
                 let caution = document.caution(&keys, None).filter(counts);
                 report.add_all(caution, blame);
             }
-            let Some(mut node) = host_annotations::strip(&place.steps, node.detached()) else {
+            let copy = if self.keeps_decor {
+                resource.copy_with_decor(&place, &node)
+            } else {
+                node.detached()
+            };
+            let Some(mut node) = host_annotations::strip(&place.steps, copy) else {
                 continue;
             };
             mark_base64(&mut node, &schema.at(&place.steps));

@@ -124,7 +124,7 @@ fn split(node: &Node, delimiter: &str) -> Result<Node> {
     let pieces = coerce::text_for(node, "delimiter")?.split(delimiter).map(str::trim);
     let pieces = pieces.filter(|piece| !piece.is_empty());
     Limit::ValueSize.check(pieces.clone().count() * Node::OVERHEAD)?;
-    Ok(Node::list(pieces.map(|piece| node.derive_string(piece))))
+    Ok(Node::list(pieces.map(|piece| node.derive_string(piece).without_decor())))
 }
 
 /// A warning, because the match looks as if it had been used.

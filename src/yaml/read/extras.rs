@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 
 use crate::text::Span;
-use crate::tree::{Entry, Node};
+use crate::tree::{Entry, Map, Node};
 
 /// One document. Its spans count from its own first byte.
 #[derive(Debug)]
@@ -43,6 +43,27 @@ pub struct NodeProperties {
 }
 
 impl Extras {
+    pub(in crate::yaml) fn properties(extras: Option<&Self>, node: &Node) -> NodeProperties {
+        let known = extras.and_then(|extras| extras.properties.get(&node.span()));
+        known
+            .copied()
+            .unwrap_or(NodeProperties { content: node.span().start(), ..NodeProperties::default() })
+    }
+
+    /// The entries of a map as the text has them, with its `<<` and those that are overridden.
+    pub(in crate::yaml) fn written_entries<'n>(
+        extras: Option<&'n Self>,
+        map: &'n Node,
+    ) -> Vec<&'n Entry> {
+        let merge = extras.and_then(|extras| extras.merges.get(&map.span()));
+        let overridden = extras.and_then(|extras| extras.overridden.get(&map.span()));
+        let own = map.as_map().into_iter().flat_map(Map::entries).filter(|it| !it.span.is_none());
+        let mut written: Vec<_> =
+            own.chain(merge).chain(overridden.into_iter().flatten()).collect();
+        written.sort_by_key(|entry| entry.span.start());
+        written
+    }
+
     pub fn has_aliases(&self) -> bool {
         !self.aliases.is_empty()
     }

@@ -33,6 +33,14 @@ pub fn find(text: &str, at: usize) -> Result<Option<Json>> {
     }
 }
 
+/// Whether a document of JSON, whose first bracket is at `start`, has a `//` or `/* */` comment.
+pub fn has_comments(text: &str, start: usize) -> bool {
+    // Before the bracket, a slash is in a comment of one kind or the other.
+    let mut lines = text[..start].split(['\n', '\r']);
+    lines.any(|line| line.split('#').next().is_some_and(|code| code.contains('/')))
+        || matches!(find(text, start), Ok(Some(it)) if it.has_comments)
+}
+
 /// What is wrong with a text that starts like JSON and has to be JSON. YAML's comments are let pass,
 /// since they are never misread.
 pub fn fault(text: &str) -> Option<SyntaxError> {

@@ -8,6 +8,7 @@
 
 mod block_scalar;
 mod build;
+mod decor;
 mod error;
 mod extras;
 mod flow_scalar;
@@ -19,6 +20,7 @@ mod structure;
 pub mod tags;
 
 pub use block_scalar::Header;
+pub use decor::{DecorReader, decors};
 pub use error::{Cause, SyntaxError};
 pub use extras::{Extras, NodeProperties, Parsed};
 pub use flow_scalar::{double_quoted_value, is_document_marker};

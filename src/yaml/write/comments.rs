@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::writer::Writer;
 use crate::text::{Comments, foot, lines};
 use crate::tree::{Entry, Node, Style};
+use crate::yaml::read::Extras;
 
 impl<'a> Writer<'a> {
     /// Those above, in and beside `entry`. It is in `column`, unless it is between brackets.
@@ -49,6 +50,8 @@ impl<'a> Writer<'a> {
         }
         words.extend(properties.anchor.into_iter().chain(properties.tag).map(|it| it.range()));
         node.as_list().into_iter().flatten().for_each(|item| self.add_words(item, words));
-        self.written_entries(node).into_iter().for_each(|it| self.add_entry_words(it, words));
+        Extras::written_entries(self.extras, node)
+            .into_iter()
+            .for_each(|it| self.add_entry_words(it, words));
     }
 }

@@ -6,6 +6,7 @@ use super::writer::{Nesting, Slot, Writer};
 use crate::diagnostic::Result;
 use crate::text::{Comments, Member, Members, lines};
 use crate::tree::{Entry, Map, Node, Respell, ScalarType, Style, Successors, Value};
+use crate::yaml::read::Extras;
 
 /// How the members of one collection are laid out.
 #[derive(Clone, Copy)]
@@ -18,6 +19,12 @@ struct Layout {
 impl Layout {
     fn comments(self) -> Comments {
         if self.dialect == Dialect::Json { Comments::Slash } else { Comments::Hash }
+    }
+
+    /// Between brackets, the comments go around a comma that only the splicer knows of.
+    fn new_member(self, emitter: Emitter<'_>, node: &Node) -> Member {
+        let decor = emitter.decor(node).filter(|_| self.column.is_none()).cloned();
+        Member::Insert(emitter.out, decor)
     }
 }
 
@@ -76,6 +83,14 @@ impl<'a> Writer<'a> {
         if members.iter().all(Member::is_keep) {
             return Ok(());
         }
+        // What touches the first element stays with it, even at the top of a document.
+        let is_prepended = matches!(members[0], Member::Insert(..))
+            && members
+                .iter()
+                .find(|it| !matches!(it, Member::Insert(..)))
+                .is_some_and(Member::is_keep);
+        let floor =
+            if is_prepended && column.is_some() && self.ancestors.len() == 1 { 0 } else { floor };
         let splicer =
             Members { text: self.text, members: &members, floor, comments: layout.comments() };
         let inside = content + 1..old.span().end() - 1;
@@ -117,7 +132,8 @@ impl<'a> Writer<'a> {
         layout: Layout,
     ) -> Result<Vec<Member>> {
         let merge = self.extras.and_then(|extras| extras.merges.get(&old.span()));
-        let (written, successors) = (self.written_entries(old), Successors::new(new));
+        let (written, successors) =
+            (Extras::written_entries(self.extras, old), Successors::new(new));
         let (mut members, mut inherited, mut last) =
             (Vec::with_capacity(written.len()), Map::default(), None);
         let (mut moved_comments, mut merge_indent) = (Vec::new(), None);
@@ -145,14 +161,14 @@ impl<'a> Writer<'a> {
         }
         // The comments of a merge key that is spelled out go along with the entries it brought.
         if layout.column.is_some() {
-            members.extend(moved_comments.drain(..).map(|it| Member::Insert(it.into())));
+            members.extend(moved_comments.drain(..).map(|it| Member::Insert(it.into(), None)));
         }
         for entry in new
             .entries()
             .filter(|entry| entry.span.is_none() && inherited.get(&entry.key) != Some(&entry.value))
         {
-            let mut emitter =
-                Emitter::new(self.indent_style(), layout.dialect).beside(self.text, self.extras);
+            let style = self.indent_style();
+            let mut emitter = self.emitter_in(style, &entry.value, layout.dialect);
             for comment in moved_comments.drain(..) {
                 emitter.out.extend([comment, "\n", merge_indent.unwrap_or_default()]);
             }
@@ -160,7 +176,7 @@ impl<'a> Writer<'a> {
                 Some(column) => emitter.entry(entry, column)?,
                 None => emitter.flow_entry(entry, last.and_then(|at| self.indent(at)))?,
             }
-            members.push(Member::Insert(emitter.out));
+            members.push(layout.new_member(emitter, &entry.value));
         }
         Ok(members)
     }
@@ -297,11 +313,13 @@ impl<'a> Writer<'a> {
         let mut emitter = self.emitter(node, layout.dialect);
         match layout.column {
             Some(column) => emitter.item(node, style, column)?,
-            None => {
-                emitter.flow(node, style, neighbour.and_then(|(_, start)| self.indent(start)))?
-            }
+            None => emitter.flow_member(
+                node,
+                style,
+                neighbour.and_then(|(_, start)| self.indent(start)),
+            )?,
         }
-        Ok(Member::Insert(emitter.out))
+        Ok(layout.new_member(emitter, node))
     }
 
     fn slot(&self, start: usize, lead: usize, is_item: bool, layout: Layout) -> Slot<'a> {

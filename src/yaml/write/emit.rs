@@ -1,9 +1,11 @@
 //! Spells out nodes that the text does not have yet.
 
+use std::sync::Arc;
+
 use super::indent::IndentStyle;
 use super::quote;
 use crate::diagnostic::{Diagnostic, Result, message};
-use crate::text::Limit;
+use crate::text::{Comments, Decor, Limit};
 use crate::tree::{Entry, Node, Respell, ScalarType, Style, Value, scalar};
 use crate::yaml::read::Extras;
 
@@ -56,6 +58,12 @@ pub struct Emitter<'a> {
     /// and must mean to every reader what they meant before: `yes` stays bare, and a tag stays.
     text: &'a str,
     extras: Option<&'a Extras>,
+    /// Without this the decor of nodes is left out, as it must be from a value that becomes a string.
+    comments: Option<Comments>,
+}
+
+fn quote_style(quote: Option<char>) -> Option<Style> {
+    quote.map(|quote| if quote == '"' { Style::DoubleQuoted } else { Style::SingleQuoted })
 }
 
 fn has_members(node: &Node) -> bool {
@@ -70,11 +78,33 @@ fn refuse_template(node: &Node) -> Result<()> {
 
 impl<'a> Emitter<'a> {
     pub fn new(indent_style: IndentStyle<'a>, dialect: Dialect) -> Self {
-        Self { out: String::new(), indent_style, dialect, text: "", extras: None }
+        Self { out: String::new(), indent_style, dialect, text: "", extras: None, comments: None }
     }
 
-    pub fn beside(self, text: &'a str, extras: Option<&'a Extras>) -> Self {
-        Self { text, extras, ..self }
+    pub fn beside(
+        self,
+        text: &'a str,
+        extras: Option<&'a Extras>,
+        comments: Option<Comments>,
+    ) -> Self {
+        Self { text, extras, comments, ..self }
+    }
+
+    pub fn decor<'n>(&self, node: &'n Node) -> Option<&'n Arc<Decor>> {
+        node.decor().filter(|_| self.comments.is_some())
+    }
+
+    /// The quotes that a node brings, or else `style`.
+    fn style_of(&self, node: &Node, style: Style) -> Style {
+        let decor = self.decor(node).filter(|_| self.dialect == Dialect::Yaml);
+        decor.and_then(|it| quote_style(it.value_quote)).unwrap_or(style)
+    }
+
+    /// Adds what `spell` makes of the comments of a member in `column`.
+    fn comment(&mut self, node: &Node, column: usize, spell: fn(&Decor, &str, &str) -> String) {
+        if let Some(decor) = self.decor(node) {
+            self.out += &spell(decor, "#", &" ".repeat(column));
+        }
     }
 
     fn tag(&self, node: &Node) -> Option<&'a str> {
@@ -87,20 +117,23 @@ impl<'a> Emitter<'a> {
     }
 
     /// What follows the colon or dash of a member inside the node that is being written.
-    fn member_value(&mut self, node: &Node, column: usize, lead: Lead) -> Result<()> {
-        let tag = self.tag(node);
+    fn member_value(&mut self, node: &Node, style: Style, column: usize, lead: Lead) -> Result<()> {
+        let (tag, start) = (self.tag(node), self.out.len());
+        let beside = self.decor(node).map(|it| it.spell_beside("#")).unwrap_or_default();
         self.out.extend(tag.into_iter().flat_map(|tag| [" ", tag]));
-        self.value(
-            node,
-            Style::New,
-            column,
-            if tag.is_some() { lead.with_properties() } else { lead },
-        )
+        let lead = if tag.is_some() || !beside.is_empty() { lead.with_properties() } else { lead };
+        self.value(node, self.style_of(node, style), column, lead)?;
+        if !beside.is_empty() {
+            let line_end = self.out[start..].find('\n').map_or(self.out.len(), |len| start + len);
+            self.out.insert_str(line_end, &beside);
+        }
+        self.comment(node, column, Decor::spell_below);
+        Ok(())
     }
 
-    fn flow_member(&mut self, node: &Node, indent: Option<&str>) -> Result<()> {
+    pub fn flow_member(&mut self, node: &Node, style: Style, indent: Option<&str>) -> Result<()> {
         self.out.extend(self.tag(node).into_iter().flat_map(|tag| [tag, " "]));
-        self.flow(node, Style::New, indent)
+        self.flow(node, self.style_of(node, style), indent)
     }
 
     fn line(&mut self, column: usize) -> Result<()> {
@@ -116,27 +149,29 @@ impl<'a> Emitter<'a> {
 
     /// `key: value`, with the key in `column`.
     pub fn entry(&mut self, entry: &Entry, column: usize) -> Result<()> {
+        self.comment(&entry.value, column, Decor::spell_above);
         if self.key(entry, false) {
             self.line(column)?;
         }
         self.out.push(':');
-        self.member_value(&entry.value, column, Lead::Colon)
+        self.member_value(&entry.value, Style::New, column, Lead::Colon)
     }
 
     /// `- value`, with the dash in `column`.
     pub fn item(&mut self, value: &Node, style: Style, column: usize) -> Result<()> {
+        self.comment(value, column, Decor::spell_above);
         self.out.push('-');
-        if style == Style::New {
-            self.member_value(value, column, Lead::Dash)
-        } else {
-            self.value(value, style, column, Lead::Dash)
-        }
+        self.member_value(value, style, column, Lead::Dash)
     }
 
     /// What follows the colon or the dash of a member that starts in `column`.
     pub fn value(&mut self, node: &Node, style: Style, column: usize, lead: Lead) -> Result<()> {
-        if has_members(node) && style != Style::Flow {
-            if lead == Lead::Dash {
+        if has_members(node) && (style != Style::Flow || self.has_comments_inside(node)) {
+            // After the dash, a comment would be the element's and not its first member's.
+            let first = node.children().next().and_then(|first| self.decor(first));
+            if lead == Lead::Dash
+                && first.is_none_or(|it| it.above.is_empty() && it.apart.is_empty())
+            {
                 self.out.push(' ');
                 return self.members(node, column + 2);
             }
@@ -163,6 +198,10 @@ impl<'a> Emitter<'a> {
             }
             _ => self.inline(node, style, false),
         }
+    }
+
+    fn has_comments_inside(&self, node: &Node) -> bool {
+        self.comments.is_some() && node.has_comments_inside()
     }
 
     fn step(&self, lead: Lead) -> usize {
@@ -194,6 +233,7 @@ impl<'a> Emitter<'a> {
             if position > 0 {
                 self.line(column)?;
             }
+            self.comment(value, column, Decor::spell_apart);
             match entries.next() {
                 Some(entry) => self.entry(entry, column)?,
                 None => self.item(value, Style::New, column)?,
@@ -203,8 +243,12 @@ impl<'a> Emitter<'a> {
     }
 
     /// Returns whether the key is explicit.
-    fn key(&mut self, Entry { key, span, .. }: &Entry, in_flow: bool) -> bool {
-        let style = if self.dialect == Dialect::Yaml { Style::Plain } else { Style::DoubleQuoted };
+    fn key(&mut self, Entry { key, span, value }: &Entry, in_flow: bool) -> bool {
+        let brought = self.decor(value).and_then(|it| quote_style(it.key_quote));
+        let style = match self.dialect {
+            Dialect::Yaml => brought.unwrap_or(Style::Plain),
+            _ => Style::DoubleQuoted,
+        };
         let was_bare = key != "<<"
             && scalar::is_retyped(key)
             && !key.is_empty()
@@ -223,30 +267,38 @@ impl<'a> Emitter<'a> {
             ":",
             if is_bare || self.dialect == Dialect::Yaml { " " } else { self.indent_style.gap },
         ]);
-        self.flow_member(&entry.value, indent)
+        self.flow_member(&entry.value, Style::New, indent)
     }
 
-    /// A node between brackets. JSON is spread over lines if `indent`, that of this line, is given.
+    /// A node between brackets. If `indent`, that of this line, is given, then JSON and what has
+    /// comments in it are spread over lines.
     pub fn flow(&mut self, node: &Node, style: Style, indent: Option<&str>) -> Result<()> {
         if node.is_scalar() {
             return self.inline(node, style, true);
         }
         refuse_template(node)?;
-        let indent = indent.filter(|_| self.dialect == Dialect::Json && has_members(node));
+        let is_spread = || self.dialect == Dialect::Json || self.has_comments_inside(node);
+        let indent = indent.filter(|_| has_members(node) && is_spread());
         let inner = indent.map(|indent| [indent, self.indent_style.json_step].concat());
         let (open, close) = if node.as_map().is_some() { ('{', '}') } else { ('[', ']') };
         let mut entries = node.as_map().into_iter().flat_map(|map| map.entries());
+        let (mut values, marker) =
+            (node.children().peekable(), self.comments.map_or("", Comments::marker));
         self.out.push(open);
-        for (position, value) in node.children().enumerate() {
+        while let Some(value) = values.next() {
             Limit::OutputSize.check(self.out.len())?;
-            self.out.extend((position > 0).then_some(','));
-            match &inner {
-                Some(inner) => self.out.extend(["\n", inner]),
-                None => self.out.extend((position > 0).then_some(self.indent_style.gap)),
-            }
+            self.out.extend(inner.iter().flat_map(|inner| ["\n", inner]));
+            let start = self.out.len();
             match entries.next() {
                 Some(entry) => self.flow_entry(entry, inner.as_deref())?,
-                None => self.flow_member(value, inner.as_deref())?,
+                None => self.flow_member(value, Style::New, inner.as_deref())?,
+            }
+            if values.peek().is_some() {
+                self.out.extend([",", if inner.is_some() { "" } else { self.indent_style.gap }]);
+            }
+            if let Some((decor, inner)) = self.decor(value).zip(inner.as_deref()) {
+                let member = decor.spell_around(&self.out.split_off(start), marker, inner);
+                self.out.extend([decor.spell_apart(marker, inner), member]);
             }
         }
         self.out.extend(indent.into_iter().flat_map(|indent| ["\n", indent]));

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::emit::{Dialect, Emitter};
 use super::indent::IndentStyle;
-use crate::text::Splices;
-use crate::tree::{Entry, Map, Node, Respell, Value};
-use crate::yaml::read::{Extras, NodeProperties};
+use crate::text::{Comments, Splices};
+use crate::tree::{Node, Respell, Value};
+use crate::yaml::read::{Extras, NodeProperties, json};
 
 /// Where a node stands.
 #[derive(Clone, Copy)]
@@ -39,6 +39,8 @@ pub struct Writer<'a> {
     pub ancestors: Vec<&'a Node>,
     /// The style around the innermost ancestor, once it is known.
     pub indent_style: Option<IndentStyle<'a>>,
+    /// Whether a document that is JSON has comments, once that is known.
+    has_json_comments: Option<bool>,
     pub splices: Splices,
 }
 
@@ -50,6 +52,7 @@ impl<'a> Writer<'a> {
             anchors: HashMap::new(),
             ancestors: Vec::new(),
             indent_style: None,
+            has_json_comments: None,
             splices: Splices::default(),
         }
     }
@@ -68,24 +71,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn properties(&self, node: &Node) -> NodeProperties {
-        let known = self.extras.and_then(|rare| rare.properties.get(&node.span()));
-        known
-            .copied()
-            .unwrap_or(NodeProperties { content: node.span().start(), ..NodeProperties::default() })
-    }
-
-    /// The entries of a map as the text has them, with its `<<` and those that are overridden.
-    pub fn written_entries<'n>(&self, map: &'n Node) -> Vec<&'n Entry>
-    where
-        'a: 'n,
-    {
-        let merge = self.extras.and_then(|extras| extras.merges.get(&map.span()));
-        let overridden = self.extras.and_then(|extras| extras.overridden.get(&map.span()));
-        let own = map.as_map().into_iter().flat_map(Map::entries).filter(|it| !it.span.is_none());
-        let mut written: Vec<_> =
-            own.chain(merge).chain(overridden.into_iter().flatten()).collect();
-        written.sort_by_key(|entry| entry.span.start());
-        written
+        Extras::properties(self.extras, node)
     }
 
     pub fn indent_style(&mut self) -> IndentStyle<'a> {
@@ -96,6 +82,27 @@ impl<'a> Writer<'a> {
     pub fn emitter(&mut self, node: &Node, dialect: Dialect) -> Emitter<'a> {
         let is_word = matches!(node.value(), Value::Scalar(_, text) if !text.contains('\n'));
         let indent_style = if is_word { IndentStyle::default() } else { self.indent_style() };
-        Emitter::new(indent_style, dialect).beside(self.text, self.extras)
+        self.emitter_in(indent_style, node, dialect)
+    }
+
+    pub fn emitter_in(
+        &mut self,
+        style: IndentStyle<'a>,
+        node: &Node,
+        dialect: Dialect,
+    ) -> Emitter<'a> {
+        let comments = self.comments_for(node, dialect);
+        Emitter::new(style, dialect).beside(self.text, self.extras, comments)
+    }
+
+    /// How to spell the comments that `node` brings. The reader of JSON that has none may refuse them.
+    fn comments_for(&mut self, node: &Node, dialect: Dialect) -> Option<Comments> {
+        if dialect != Dialect::Json {
+            return Some(Comments::Hash);
+        }
+        let start = self.ancestors.first()?.span().start();
+        let has_comments = node.holds(&|it| it.decor().is_some())
+            && *self.has_json_comments.get_or_insert_with(|| json::has_comments(self.text, start));
+        has_comments.then_some(Comments::Slash)
     }
 }

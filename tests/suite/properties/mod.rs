@@ -1,5 +1,6 @@
 //! Seeded property tests. What is expected comes from a model or from another project's parser.
 
+mod comments;
 mod edits;
 mod embedded;
 mod generate;

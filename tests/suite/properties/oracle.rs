@@ -335,6 +335,48 @@ impl Embedded<'_> {
         assert!(!refusal.contains("bug in"), "{refusal}\n{:?}", self.text);
     }
 
+    /// Merged into another file, with whatever comments it brings, the text gives its values and no
+    /// others. Returns whether that could be judged.
+    pub fn check_merge(&self, random: &mut fastrand::Rng) -> bool {
+        let targets = [
+            ("to.yaml", "into: {}\n"),
+            ("to.yaml", "{\n  into: {},\n}\n"),
+            ("to.jsonc", "{ // own\n  \"into\": {}\n}\n"),
+            ("to.toml", "[into]\n"),
+        ];
+        let (to, target) = random.choice(targets).unwrap();
+        let rule = json!({
+            "source": {"kind": "Holder", "fieldPath": format!("[{}]", self.key)},
+            "targets": [{"select": {}, "fieldPaths": [format!("[{to}].into")], "options": {"merge": true}}],
+        });
+        let merged = |source: &str| {
+            let resource = json!({"kind": "Holder", self.key: source, to: target});
+            let edited = apply(std::slice::from_ref(&rule), &resource.to_string());
+            let refusal = edited.as_ref().err().map(Error::to_string).unwrap_or_default();
+            let is_our_fault = refusal.contains("bug in") || refusal.contains("reads back");
+            assert!(!is_our_fault, "{refusal}\n{source:?}");
+            let resource: Value = serde_json::from_str(&edited.ok()?).expect("JSON stays JSON");
+            Some(resource[to].as_str().unwrap().to_owned())
+        };
+        let (Some(edited), Some(expected)) = (merged(self.text), read_file(self.key, self.text))
+        else {
+            return false;
+        };
+        // A null is not merged, and a bare `yes` becomes a boolean in the other formats.
+        let is_plain = |it: &Value| {
+            let (text, words) =
+                (it.to_string().to_lowercase(), ["y", "n", "yes", "no", "on", "off"]);
+            !text.contains("null")
+                && !words.iter().any(|word| text.contains(&format!("\"{word}\"")))
+        };
+        if !expected.is_object() || !is_plain(&expected) || expected.to_string().contains("<<") {
+            return false;
+        }
+        let actual = read_file(to, &edited);
+        assert_eq!(actual, Some(json!({"into": expected})), "\n{:?}\n{edited}", self.text);
+        true
+    }
+
     /// What the independent parser accepts, we accept; an edit reads back as intended; and nothing
     /// else changes. Returns whether an edit was made and read back.
     pub fn check(&self, random: &mut fastrand::Rng) -> bool {
