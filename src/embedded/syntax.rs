@@ -23,9 +23,7 @@ pub trait Syntax: Debug + Send + Sync {
     }
 
     /// The comments and quotes of each of the documents.
-    fn decors(&self, _original: &[Node]) -> Vec<Decors> {
-        Vec::new()
-    }
+    fn decors(&self, original: &[Node]) -> Vec<Decors>;
 
     /// The aliases and repeated keys of a document, in a format that has those.
     fn extras(&self, _document: usize) -> Option<&Extras> {

@@ -157,3 +157,49 @@
       targets: [{select: {}, fieldPaths: [into], options: {merge: true}}]
   changes: [["own: 1\n", "own: 1\n  # one\n  # two\n  # x\n  #b: 2\n  a: 1\n"]]
   hosts: false
+
+- name: comments travel among env, properties and INI files
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: app}
+    data:
+      from.env: |
+        # Set apart.
+
+        # Where it runs.
+        export HOST='db' # primary
+      from.ini: |
+        ; The pool.
+        [pool] ; small
+        size = 2 ; at least
+      to.env: |
+        export ENV=1
+      to.properties: |
+        properties=1
+      to.ini: |
+        ini = 1
+      to.yaml: |
+        yaml: 1
+      last: x
+  rules: |
+    - source: {name: app, fieldPath: "data.[from.env]"}
+      targets: [{select: {}, fieldPaths: ["data.[~=^to]"], options: {merge: true}}]
+    - source: {name: app, fieldPath: "data.[from.ini]"}
+      targets: [{select: {}, fieldPaths: ["data.[to.ini]"], options: {merge: true}}]
+  changes:
+  - ["ENV=1\n", "ENV=1\n    # Where it runs.\n    # primary\n    export HOST='db'\n"]
+  - ["properties=1\n", "properties=1\n    # Where it runs.\n    # primary\n    HOST=db\n"]
+  - - "ini = 1\n"
+    - |
+      ini = 1
+          ; Where it runs.
+          ; primary
+          HOST = db
+
+          ; The pool.
+          ; small
+          [pool]
+          ; at least
+          size = 2
+  - ["yaml: 1\n", "yaml: 1\n    # Where it runs.\n    HOST: 'db' # primary\n"]

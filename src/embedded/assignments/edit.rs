@@ -63,7 +63,8 @@ impl AssignmentEditor<'_> {
         for Entry { key: name, value, .. } in top.added {
             if let Some(entries) = value.as_map().map(Map::entries) {
                 let added = self.new_lines(entries, None)?;
-                self.splices.insert(self.text.len(), format!("{gap}[{name}]\n{added}"));
+                let comments = self.comments(value);
+                self.splices.insert(self.text.len(), format!("{gap}{comments}[{name}]\n{added}"));
                 gap = "\n";
             }
         }
@@ -158,13 +159,24 @@ impl AssignmentEditor<'_> {
         neighbour: Option<&Assignment>,
     ) -> Result<String> {
         let (mut lines, mut style) = (String::new(), None);
-        for (key, value) in entries.filter_map(|it| Some((&it.key, it.value.text()?))) {
+        for Entry { key, value: node, .. } in entries {
+            let Some(value) = node.text() else { continue };
             let (prefix, separator) = *style.get_or_insert_with(|| self.style(neighbour));
-            let value = self.spell_value(key, value, "")?;
+            // To many readers of INI, quotes are part of the value.
+            let quote = node.decor().filter(|_| !self.file.format.has_sections());
+            let quote = String::from_iter(quote.and_then(|it| it.value_quote));
+            let value = self.spell_value(key, value, &quote)?;
+            lines += &self.comments(node);
             let key = self.spell_key(key)?;
             lines.extend([prefix, &key, separator, gap(separator, &value), &value, "\n"]);
         }
         Ok(lines)
+    }
+
+    /// The comments that a new node brings. All go above it, where every reader takes them for such.
+    fn comments(&self, node: &Node) -> String {
+        let marker = String::from_iter(self.file.format.comment_markers().first());
+        node.decor().map(|it| it.all_above().spell_above(&marker, "")).unwrap_or_default()
     }
 
     /// What goes before a new key and after it: as in `neighbour`, or else as elsewhere in the file.

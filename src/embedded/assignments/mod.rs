@@ -1,5 +1,6 @@
 //! What properties, env and INI files share: lines that give a key a string, perhaps under a section.
 
+mod decor;
 mod edit;
 mod file;
 mod line;

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::decor::decors;
 use super::edit::AssignmentEditor;
 use super::file::{self, AssignmentFile};
 use super::line::{Dispute, LineFormat};
 use crate::diagnostic::{Diagnostic, Phrase, Result, message};
 use crate::embedded::syntax::{ParsedText, Syntax, edit_lines};
-use crate::text::{Budget, Text};
+use crate::text::{Budget, Decors, Text};
 use crate::tree::{Map, Node, Value};
 use crate::yaml::SyntaxError;
 
@@ -28,6 +29,10 @@ impl Syntax for AssignmentFile {
         })
     }
 
+    fn decors(&self, _: &[Node]) -> Vec<Decors> {
+        vec![decors(self)]
+    }
+
     fn conform(&self, path: &[&str], value: Node) -> Result<Node> {
         let unwritable =
             |what: &dyn Phrase| Diagnostic::error(message!("{} cannot be written", what));
@@ -42,7 +47,10 @@ impl Syntax for AssignmentFile {
                 let conform = |(key, value): (&str, &Node)| {
                     Ok((key.to_owned(), self.conform(&[path, &[key]].concat(), value.clone())?))
                 };
-                map.iter().map(conform).collect::<Result<Map>>().map(Node::map)
+                map.iter()
+                    .map(conform)
+                    .collect::<Result<Map>>()
+                    .map(|map| Node::map(map).with_decor_of(&value))
             }
             Value::Scalar(_, text)
                 if !value.is_null() && self.format.spell_value(text, "").is_some() =>
