@@ -255,3 +255,12 @@ fn check_names_the_file_if_only_a_spelling_would_change() {
     let ran = files.run("krm-replace set b yes --coerce string --check a.yaml", "");
     ran.exited(3, &["a.yaml would change", "a.yaml:2:4"]);
 }
+
+#[test]
+fn a_file_of_another_format_has_lines_too() {
+    for name in ["a.env", "a.ini", "a.properties", "a.toml"] {
+        let files = Sandbox::with(&[(name, "# c\na=1\nb=2\n")]);
+        let row = get(&files, &["-o", "wide", "b", name]).succeeded().out;
+        assert_eq!(row, format!("{name}:3\t-\tb\t2\n"));
+    }
+}
