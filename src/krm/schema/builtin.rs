@@ -8,23 +8,35 @@
 //! ```
 //!
 //! A type is a scalar's name, `[]TYPE`, `{}TYPE` or the name of a line. The field `*` says that
-//! there may be others than those listed. A line is parsed when a path first goes through it, so the table costs nothing at start-up.
+//! there may be others than those listed. A list's brackets may hold `atomic`, `set`, or `map` with
+//! its keys and their defaults, as in `[map,port,protocol=TCP]`. A `!` before the name of a line
+//! stands for the patch strategy `retainKeys`.
+//!
+//! A line is parsed when a path first goes through it, so the table costs nothing at start-up.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, Mutex, OnceLock};
 
 use super::field::FieldType;
+use super::list::{ListKey, ListType};
+use crate::tree::Node;
 
 pub enum TableType {
     Scalar(FieldType),
-    List(Box<TableType>),
+    /// With the text between its brackets.
+    List(&'static str, Box<TableType>),
     Map(Box<TableType>),
-    Object(&'static str, OnceLock<Option<Fields>>),
+    Object {
+        name: &'static str,
+        retains_keys: bool,
+        fields: OnceLock<Option<Fields>>,
+    },
 }
 
 pub static STRING: TableType = TableType::Scalar(FieldType::String);
-pub static KUSTOMIZATION: TableType = TableType::Object("kustomize.Kustomization", OnceLock::new());
+pub static KUSTOMIZATION: TableType = TableType::object("kustomize.Kustomization", false);
+pub static POD_SPEC: TableType = TableType::object("core.v1.PodSpec", false);
 
 /// A kind's line has one field, without a name.
 type Fields = &'static [(&'static str, TableType)];
@@ -68,9 +80,16 @@ pub fn object_meta() -> Option<&'static TableType> {
 }
 
 impl TableType {
+    const fn object(name: &'static str, retains_keys: bool) -> Self {
+        Self::Object { name, retains_keys, fields: OnceLock::new() }
+    }
+
     fn parse(spelling: &'static str) -> Self {
-        if let Some(element) = spelling.strip_prefix("[]") {
-            return Self::List(Box::new(Self::parse(element)));
+        if let Some((list, element)) = spelling.strip_prefix('[').and_then(|it| it.split_once(']'))
+        {
+            return Self::List(list, Box::new(Self::parse(element)));
+        } else if let Some(name) = spelling.strip_prefix('!') {
+            return Self::object(name, true);
         } else if let Some(value) = spelling.strip_prefix("{}") {
             return Self::Map(Box::new(Self::parse(value)));
         }
@@ -84,20 +103,20 @@ impl TableType {
             "quantity" => FieldType::Quantity,
             "bytes" => FieldType::Base64,
             "any" => FieldType::Unknown,
-            name => return Self::Object(name, OnceLock::new()),
+            name => return Self::object(name, false),
         })
     }
 
     pub fn field(&self) -> FieldType {
         match self {
             Self::Scalar(field) => *field,
-            Self::List(_) => FieldType::List,
-            Self::Map(_) | Self::Object(..) => FieldType::Map,
+            Self::List(..) => FieldType::List,
+            Self::Map(_) | Self::Object { .. } => FieldType::Map,
         }
     }
 
     fn fields(&self) -> Option<Fields> {
-        let Self::Object(name, fields) = self else { return None };
+        let Self::Object { name, fields, .. } = self else { return None };
         *fields.get_or_init(|| line(name))
     }
 
@@ -109,7 +128,26 @@ impl TableType {
     }
 
     pub fn element(&'static self) -> Option<&'static Self> {
-        if let Self::List(element) = self { Some(element) } else { None }
+        if let Self::List(_, element) = self { Some(element) } else { None }
+    }
+
+    pub fn list_type(&self) -> Option<ListType> {
+        let Self::List(spelling, _) = self else { return None };
+        let key = |key: &str| match key.split_once('=') {
+            Some((name, text)) => ListKey { name: name.into(), default: Some(Node::string(text)) },
+            None => ListKey { name: key.into(), default: None },
+        };
+        let mut words = spelling.split(',');
+        match words.next()? {
+            "atomic" => Some(ListType::Atomic),
+            "set" => Some(ListType::Set),
+            "map" => Some(ListType::Map(words.map(key).collect())),
+            _ => None,
+        }
+    }
+
+    pub fn retains_keys(&self) -> bool {
+        matches!(self, Self::Object { retains_keys: true, .. })
     }
 
     /// The only keys that it may have, if it is such a map.

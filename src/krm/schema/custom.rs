@@ -1,6 +1,7 @@
 //! The types of custom kinds, read straight from their CRD's tree, however large that is.
 
 use super::field::FieldType;
+use super::list::{ListKey, ListType};
 use crate::tree::Node;
 
 /// The schema that `crd` gives to this version of this kind.
@@ -52,4 +53,38 @@ pub fn keys(schema: &Node) -> Option<Vec<&str>> {
     let is_open = is_set(schema, "x-kubernetes-preserve-unknown-fields")
         || is_set(schema, "additionalProperties");
     Some(schema.get("properties").filter(|_| !is_open)?.as_map()?.keys().collect())
+}
+
+/// Whether it leaves open what the field holds.
+pub fn is_silent(schema: &Node) -> bool {
+    let has = |key| schema.get(key).and_then(Node::as_map).is_some_and(|map| !map.is_empty());
+    matches!(field(schema), FieldType::Unknown | FieldType::Map)
+        && !["properties", "additionalProperties", "items"].into_iter().any(has)
+}
+
+pub fn has_patch_strategy(schema: &Node, strategy: &str) -> bool {
+    let strategies = schema.text_of("x-kubernetes-patch-strategy").unwrap_or_default();
+    strategies.split(',').any(|it| it == strategy)
+}
+
+/// The list type comes before the patch strategy, whose one key cannot tell TCP 53 from UDP 53.
+pub fn list_type(schema: &Node) -> Option<ListType> {
+    let list_key = |name: &str| {
+        let default = schema.get("items").and_then(|items| key(items, name)?.get("default"));
+        ListKey { name: name.into(), default: default.filter(|it| !it.is_null()).cloned() }
+    };
+    let merge_key = schema.text_of("x-kubernetes-patch-merge-key").map(list_key);
+    match schema.text_of("x-kubernetes-list-type") {
+        Some("atomic") => Some(ListType::Atomic),
+        Some("set") => Some(ListType::Set),
+        Some("map") => {
+            let names = schema.get("x-kubernetes-list-map-keys")?.as_list()?;
+            let keys = names.iter().map(|name| name.text().map(list_key));
+            keys.collect::<Option<_>>().filter(|_| !names.is_empty()).map(ListType::Map)
+        }
+        None if has_patch_strategy(schema, "merge") => {
+            Some(merge_key.map_or(ListType::Set, |key| ListType::Map(vec![key])))
+        }
+        _ => None,
+    }
 }

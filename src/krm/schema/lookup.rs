@@ -1,6 +1,7 @@
 //! Follows a path through a schema.
 
 use super::field::FieldType;
+use super::list::ListType;
 use super::{builtin, custom};
 use crate::path::Step;
 use crate::tree::Node;
@@ -10,6 +11,8 @@ use crate::tree::Node;
 pub struct Schema {
     definition: Definition,
     role: Role,
+    /// The definition was assumed, and the real one may have more fields.
+    is_assumed: bool,
 }
 
 #[derive(Clone, Default)]
@@ -18,7 +21,11 @@ enum Definition {
     Unknown,
     Builtin(&'static builtin::TableType),
     /// A part of a CRD's OpenAPI schema.
-    Custom(Node),
+    Custom {
+        node: Node,
+        /// A list's patch strategy is meant for its elements, so `node` alone does not tell.
+        retains_keys: bool,
+    },
     /// The top of a resource, whose `metadata` Kubernetes defines whatever the CRD says.
     Resource(Option<Node>),
 }
@@ -39,16 +46,53 @@ enum Role {
 
 impl Schema {
     pub(super) fn builtin(root: &'static builtin::TableType) -> Self {
-        Self { definition: Definition::Builtin(root), role: Role::None }
+        Self { definition: Definition::Builtin(root), ..Self::default() }
     }
 
     /// The schema of a custom kind, given what its CRD says if that is known.
     pub(super) fn custom(root: Option<&Node>) -> Self {
-        Self { definition: Definition::Resource(root.cloned()), role: Role::None }
+        Self { definition: Definition::Resource(root.cloned()), ..Self::default() }
     }
 
     pub(super) fn embedded() -> Self {
-        Self { definition: Definition::Unknown, role: Role::Embedded }
+        Self { role: Role::Embedded, ..Self::default() }
+    }
+
+    /// The schema of a pod spec inside a custom kind, which may add fields of its own.
+    pub fn pod_spec() -> Self {
+        Self { is_assumed: true, ..Self::builtin(&builtin::POD_SPEC) }
+    }
+
+    /// Whether no definition says anything about this field or what is below it. Inside a string
+    /// that is never so, since no definition may be assumed there.
+    pub fn is_silent(&self) -> bool {
+        match &self.definition {
+            Definition::Unknown => self.role != Role::Embedded,
+            Definition::Builtin(builtin) => builtin.field() == FieldType::Unknown,
+            Definition::Custom { node, .. } => custom::is_silent(node),
+            Definition::Resource(_) => false,
+        }
+    }
+
+    /// What tells the elements of this list apart, if the schema says.
+    pub fn list_type(&self) -> Option<ListType> {
+        match &self.definition {
+            Definition::Builtin(builtin) => builtin.list_type(),
+            Definition::Custom { node, .. } => custom::list_type(node),
+            _ => None,
+        }
+    }
+
+    /// Whether this map has the patch strategy `retainKeys`: its keys exclude each other, as the
+    /// sources of a volume do.
+    pub fn retains_keys(&self) -> bool {
+        match &self.definition {
+            Definition::Builtin(builtin) => builtin.retains_keys(),
+            Definition::Custom { retains_keys, .. } => {
+                *retains_keys && self.field() == FieldType::Map
+            }
+            _ => false,
+        }
     }
 
     /// Whether this is a map whose keys Kubernetes checks as it does those of labels.
@@ -65,7 +109,7 @@ impl Schema {
             (Role::Label, Definition::Unknown) => FieldType::String,
             (_, Definition::Unknown) => FieldType::Unknown,
             (_, Definition::Builtin(builtin)) => builtin.field(),
-            (_, Definition::Custom(node)) => custom::field(node),
+            (_, Definition::Custom { node, .. }) => custom::field(node),
             (_, Definition::Resource(_)) => FieldType::Map,
         }
     }
@@ -80,8 +124,8 @@ impl Schema {
             Definition::Resource(_) if matches!(key, "apiVersion" | "kind") => {
                 Some(Definition::Builtin(&builtin::STRING))
             }
-            Definition::Custom(node) | Definition::Resource(Some(node)) => {
-                custom::key(node, key).map(Definition::custom)
+            Definition::Custom { node, .. } | Definition::Resource(Some(node)) => {
+                custom::key(node, key).map(|node| Definition::custom(node, false))
             }
             Definition::Resource(None) => None,
         };
@@ -93,18 +137,21 @@ impl Schema {
             (_, "metadata") => Role::Metadata,
             _ => Role::None,
         };
-        Self { definition: definition.unwrap_or_default(), role }
+        Self { definition: definition.unwrap_or_default(), role, ..*self }
     }
 
     pub fn element(&self) -> Self {
         let definition = match &self.definition {
             Definition::Builtin(builtin) => builtin.element().map(Definition::Builtin),
-            Definition::Custom(node) => node.get("items").map(Definition::custom),
+            Definition::Custom { node, retains_keys } => {
+                node.get("items").map(|items| Definition::custom(items, *retains_keys))
+            }
             _ => None,
         };
         Self {
             definition: definition.unwrap_or_default(),
             role: if self.role == Role::Embedded { self.role } else { Role::None },
+            ..*self
         }
     }
 
@@ -122,28 +169,31 @@ impl Schema {
 
     /// Knows only that labels and annotations are strings.
     pub fn labels_only(&self) -> Self {
-        Self { definition: Definition::Unknown, role: self.role }
+        Self { definition: Definition::Unknown, ..*self }
     }
 
     /// The keys that this map may have, if `key` is not one of them.
     pub fn keys_without(&self, key: &str) -> Option<Vec<&str>> {
-        if !matches!(self.key(key).definition, Definition::Unknown) {
+        if self.is_assumed || !matches!(self.key(key).definition, Definition::Unknown) {
             return None;
         }
         match &self.definition {
             Definition::Builtin(builtin) => builtin.keys(),
-            Definition::Custom(node) | Definition::Resource(Some(node)) => custom::keys(node),
+            Definition::Custom { node, .. } | Definition::Resource(Some(node)) => {
+                custom::keys(node)
+            }
             _ => None,
         }
     }
 }
 
 impl Definition {
-    fn custom(node: &Node) -> Self {
+    fn custom(node: &Node, list_retains_keys: bool) -> Self {
         if custom::is_resource(node) {
             Self::Resource(Some(node.clone()))
         } else {
-            Self::Custom(node.clone())
+            let retains_keys = list_retains_keys || custom::has_patch_strategy(node, "retainKeys");
+            Self::Custom { node: node.clone(), retains_keys }
         }
     }
 }

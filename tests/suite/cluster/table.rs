@@ -10,9 +10,7 @@ use crate::support::{Sandbox, project};
 #[test]
 #[ignore = "needs kube-apiserver, etcd and kubectl"]
 fn the_table_of_types_is_what_the_server_publishes() {
-    let published =
-        Server::start().shell(&Sandbox::new(), "kubectl get --raw /openapi/v2").succeeded();
-    let generated = table(&serde_json::from_str(&published.out).unwrap());
+    let generated = table(&published(&Server::start()));
     let path = project().join("src/krm/schema/builtin.txt");
     if std::env::var_os("UPDATE_TABLE").is_some() {
         std::fs::write(&path, &generated).unwrap();
@@ -22,6 +20,31 @@ fn the_table_of_types_is_what_the_server_publishes() {
         "the table is out of date: run this test with UPDATE_TABLE=1"
     );
     assert!(generated.len() < 300_000);
+}
+
+/// The document of OpenAPI 2, with the defaults that only those of OpenAPI 3 have.
+fn published(server: &Server) -> Value {
+    let get = |path: &str| -> Value {
+        let script = format!("kubectl get --raw /openapi/{path}");
+        serde_json::from_str(&server.shell(&Sandbox::new(), &script).succeeded().out).unwrap()
+    };
+    let mut openapi = get("v2");
+    for (path, _) in members(&get("v3")["paths"]) {
+        for (name, schema) in members(&get(&format!("v3/{path}"))["components"]["schemas"]) {
+            for (key, field) in members(&schema["properties"]) {
+                if let Some(known) =
+                    openapi.pointer_mut(&format!("/definitions/{name}/properties/{key}"))
+                {
+                    known["default"] = field["default"].clone();
+                }
+            }
+        }
+    }
+    openapi
+}
+
+fn members(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    map.as_object().into_iter().flatten()
 }
 
 fn table(openapi: &Value) -> String {
@@ -79,12 +102,52 @@ fn named(name: &str, definitions: &Value, lines: &mut BTreeMap<String, String>) 
     short
 }
 
+fn referred(schema: &Value) -> Option<&str> {
+    schema["$ref"].as_str()?.strip_prefix("#/definitions/")
+}
+
+fn has_patch_strategy(schema: &Value, strategy: &str) -> bool {
+    let strategies = schema["x-kubernetes-patch-strategy"].as_str().unwrap_or_default();
+    strategies.split(',').any(|it| it == strategy)
+}
+
+/// What stands between the brackets of a list.
+fn list_type(schema: &Value, definitions: &Value) -> String {
+    let keys = match (
+        schema["x-kubernetes-list-type"].as_str(),
+        &schema["x-kubernetes-patch-merge-key"],
+    ) {
+        (Some("map"), _) => schema["x-kubernetes-list-map-keys"].as_array().unwrap().as_slice(),
+        (Some(other), _) => return other.to_owned(),
+        (None, _) if !has_patch_strategy(schema, "merge") => return String::new(),
+        (None, Value::Null) => return "set".to_owned(),
+        (None, key) => std::slice::from_ref(key),
+    };
+    let element = &definitions[referred(&schema["items"]).unwrap()];
+    keys.iter().fold("map".to_owned(), |text, key| {
+        let name = key.as_str().unwrap();
+        // The default of a required field is only Go's zero value, which the server rejects.
+        let is_required = element["required"].as_array().is_some_and(|all| all.contains(key));
+        match &element["properties"][name]["default"] {
+            default if is_required || default.is_null() => format!("{text},{name}"),
+            Value::String(word) if word.chars().all(char::is_alphanumeric) => {
+                format!("{text},{name}={word}")
+            }
+            default => panic!("the table has no spelling for {default}, the default of {name}"),
+        }
+    })
+}
+
 fn spelling(schema: &Value, definitions: &Value, lines: &mut BTreeMap<String, String>) -> String {
-    if let Some(reference) = schema["$ref"].as_str() {
-        return named(reference.trim_start_matches("#/definitions/"), definitions, lines);
+    let mark = if has_patch_strategy(schema, "retainKeys") { "!" } else { "" };
+    if let Some(name) = referred(schema) {
+        return format!("{mark}{}", named(name, definitions, lines));
     }
     match (schema["type"].as_str(), schema["format"].as_str()) {
-        (Some("array"), _) => format!("[]{}", spelling(&schema["items"], definitions, lines)),
+        (Some("array"), _) => {
+            let element = spelling(&schema["items"], definitions, lines);
+            format!("[{}]{mark}{element}", list_type(schema, definitions))
+        }
         (Some("object"), _) if schema["additionalProperties"].is_object() => {
             format!("{{}}{}", spelling(&schema["additionalProperties"], definitions, lines))
         }

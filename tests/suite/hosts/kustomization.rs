@@ -45,7 +45,7 @@ fn probes<'a>(
     spelling: &'a str,
     seen: &mut BTreeSet<&'a str>,
 ) -> Vec<Probe<'a>> {
-    if let Some(element) = spelling.strip_prefix("[]") {
+    if let Some((_, element)) = spelling.split_once(']') {
         let probes = probes(table, field, element, seen).into_iter();
         return probes.map(|probe| Probe { value: json!([probe.value]), ..probe }).collect();
     }
