@@ -60,6 +60,13 @@ impl Request {
                 delivery: Delivery::default(),
                 common: get.common,
             },
+            Some(Command::Set(set)) if lacks_value(&set.value, &matches) => {
+                return Err(misuse(&format!(
+                    "{} is a file, but stands where VALUE does: check that a variable was not empty, \
+                     or give the value directly after PATH",
+                    set.value
+                )));
+            }
             Some(Command::Set(set)) => Job::editing(
                 set.fields,
                 Action::Set { value: set.value, is_yaml: set.yaml },
@@ -72,6 +79,12 @@ impl Request {
         };
         job.checked().map(|job| Self::Run(Box::new(job)))
     }
+}
+
+/// `set tag $EMPTY -i a.yaml b.yaml` would write the name of the first file to the second.
+fn lacks_value(value: &str, matches: &ArgMatches) -> bool {
+    let index = |name| matches.subcommand()?.1.index_of(name);
+    index("path").map(|it| it + 1) != index("value") && Path::new(value).exists()
 }
 
 fn is_under_kustomize() -> bool {

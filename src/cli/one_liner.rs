@@ -84,6 +84,11 @@ impl OneLiner {
         let path = &self.fields.path;
         let strings = ["as", "encoding"].map(|key| (key, self.options.get(key).cloned()));
         let value = match &self.action {
+            Action::Set { value, .. }
+                if value == "null" && self.options.get("keepNull").is_some() =>
+            {
+                ("sourceValue", Some(Node::null()))
+            }
             Action::Set { value, is_yaml } => ("sourceValue", Some(parsed(value, *is_yaml)?)),
             Action::Delete => ("sourceValue", Some(Node::null())),
             Action::Get(_) | Action::Forbid => {

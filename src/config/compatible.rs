@@ -118,6 +118,9 @@ fn adapt_source(source: &mut Source) {
 }
 
 fn adapt_target(target: &mut Target) {
+    target.is_lenient = true;
+    // kustomize expands aliases before its built-in runs.
+    target.follows_aliases.get_or_insert(false);
     if let Edit::Join(Join { delimiter, for_scalar }) = &mut target.edit {
         *for_scalar =
             Some(PartEdit { part: Part::Piece(delimiter.clone(), Index::At(0)), delimiter: None });

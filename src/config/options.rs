@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::plan::{Index, StringOptions};
 use super::syntax::{FieldEncoding, SelectorSpec, StringFormat};
-use crate::diagnostic::message;
+use crate::diagnostic::{Diagnostic, message};
 use crate::embedded::Format;
 use crate::krm::{FileGlob, IdTest, MetadataMap, Requirements, Selector};
 use crate::text::Pattern;
@@ -87,4 +87,16 @@ pub fn delimiter_and_index(
         }
     });
     (not_empty(delimiter, "delimiter", options), index)
+}
+
+/// A blank is what a template leaves of a variable that was not set.
+pub fn note_if_blank(value: Option<&Node>, key: &str, at: &Cursor<'_>) {
+    if value
+        .is_some_and(|value| value.is_null() && value.shared_text().is_some_and(|it| it.is_empty()))
+    {
+        let note = Diagnostic::note(format!("`{key}` is left blank, which deletes"));
+        at.report(
+            note.help(format!("write `{key}: null` if that is meant, or \"\" for empty text")),
+        );
+    }
 }

@@ -191,11 +191,24 @@ pub struct Target {
     pub creates: bool,
     pub overwrites: bool,
     pub optional: Optional,
-    /// If it is not set, aliases do not follow, and a note says so.
+    pub keeps_null: bool,
+    pub written: Written,
+    /// If it is not set, aliases follow unless that changes a workload's selector.
     pub follows_aliases: Option<bool>,
     pub strings: StringOptions,
     pub coerce: Option<Coerce>,
     pub typing: Typing,
+    /// What kustomize's built-in would write is written, with a warning, even if it cannot be meant.
+    pub is_lenient: bool,
+}
+
+/// The half of an entry that a target edits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Written {
+    Values,
+    Keys,
+    /// The values, and then the keys if the path ends with `**`.
+    Both,
 }
 
 /// How many of the selected resources may lack a path.

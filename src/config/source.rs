@@ -1,14 +1,12 @@
 //! Checks a source.
 
 use super::cursor::Cursor;
-use super::options;
+use super::options::{self, note_if_blank};
 use super::plan::{IfMissing, Index, Provider, Source, SourceStep};
 use super::syntax::{SelectorSpec, SourceOptions, SourceSpec};
 use super::transform::transforms;
-use crate::diagnostic::Diagnostic;
 use crate::krm::IdTest;
 use crate::path::Path;
-use crate::tree::Node;
 
 pub fn source(name: String, mut spec: SourceSpec, at: &Cursor<'_>) -> Option<Source> {
     let (mut options, options_at) = (spec.options.take().unwrap_or_default(), at.key("options"));
@@ -96,16 +94,4 @@ fn provider(spec: SourceSpec, at: &Cursor<'_>) -> Option<Provider> {
     let (text, syntax) = (field_path.as_deref().unwrap_or(default_path), at.kind().source_syntax());
     let path = at.key("fieldPath").with_patterns(|patterns| Path::parse(text, syntax, patterns))?;
     Some(if itself { Provider::Itself(path) } else { Provider::Resource(Box::new(selector), path) })
-}
-
-/// A blank is what a template leaves of a variable that was not set.
-fn note_if_blank(value: Option<&Node>, key: &str, at: &Cursor<'_>) {
-    if value
-        .is_some_and(|value| value.is_null() && value.shared_text().is_some_and(|it| it.is_empty()))
-    {
-        let note = Diagnostic::note(format!("`{key}` is left blank, which deletes"));
-        at.report(
-            note.help(format!("write `{key}: null` if that is meant, or \"\" for empty text")),
-        );
-    }
 }

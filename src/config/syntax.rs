@@ -200,7 +200,13 @@ pub struct TargetOptions {
     /// With `false`, write only what is missing or null. That implies `create`.
     #[schemars(extend("x-flag" = "BOOL"))]
     pub overwrite: Option<bool>,
-    /// Let an edit at or below an anchor show through its aliases and merge keys.
+    /// Write null instead of deleting, also in a merge.
+    #[serde(default)]
+    pub keep_null: bool,
+    /// Write the entry's key instead of its value.
+    #[serde(default)]
+    pub key: bool,
+    /// With `false`, the aliases of an edited anchor keep the old value. With `true`, even a selector follows.
     pub follow_aliases: Option<bool>,
     /// Replace each variable in the field with its entry in the value. Show how one is spelled: `${NAME}`.
     #[schemars(pattern("NAME"))]

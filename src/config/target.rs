@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::options;
 use super::plan::{
-    Coerce, Edit, Index, Join, Optional, Part, PartEdit, Target, Typing, VariableSyntax,
+    Coerce, Edit, Index, Join, Optional, Part, PartEdit, Target, Typing, VariableSyntax, Written,
 };
 use super::syntax::{SelectorSpec, TargetOptions, TargetSpec};
 use crate::diagnostic::{message, quoted};
@@ -24,7 +24,14 @@ pub fn target(spec: TargetSpec, deletes: bool, at: &Cursor<'_>) -> Option<Target
 
     let (options, options_at) = (spec.options.unwrap_or_default(), at.key("options"));
     let overwrites = options.overwrite.unwrap_or(true);
-    let TargetOptions { create, coerce, format, follow_aliases, .. } = options;
+    let TargetOptions { create, coerce, format, follow_aliases, keep_null, .. } = options;
+    let deletes = deletes && !keep_null;
+    let written = match options.key {
+        true => Written::Keys,
+        false if options.exhaustive => Written::Both,
+        false => Written::Values,
+    };
+    check_alone(&options, deletes, &options_at);
     let strings = options::strings(options.encoding.as_ref(), format);
     let optional = optional(options.optional.as_ref(), &options_at.key("optional"));
     let edit = edit(options, &options_at);
@@ -51,10 +58,13 @@ pub fn target(spec: TargetSpec, deletes: bool, at: &Cursor<'_>) -> Option<Target
         creates: create || !overwrites,
         overwrites,
         optional,
+        keeps_null: keep_null,
+        written,
         follows_aliases: follow_aliases,
         strings,
         coerce,
         typing: Typing::Schema,
+        is_lenient: false,
     })
 }
 
@@ -93,6 +103,7 @@ fn edit(options: TargetOptions, at: &Cursor<'_>) -> Edit {
         ("`coerce`", options.merge && matches!(options.coerce, Some(Coerce::Json | Coerce::Yaml))),
         ("`merge`", options.merge),
         ("`variables`", options.variables.is_some()),
+        ("`keepNull`", options.keep_null && (edits_text || delimiter.is_some())),
         ("`overwrite: false`", edits_text && options.overwrite == Some(false)),
     ];
     let given: Vec<_> =
@@ -118,6 +129,22 @@ fn edit(options: TargetOptions, at: &Cursor<'_>) -> Edit {
         }),
         (None, Some(delimiter), None) => Edit::Join(Join { delimiter, for_scalar: None }),
         (None, None, _) => Edit::Replace,
+    }
+}
+
+/// Checks the options that leave no room for most others.
+fn check_alone(options: &TargetOptions, deletes: bool, at: &Cursor<'_>) {
+    let others = [
+        ("`create`", options.create),
+        ("`overwrite: false`", options.overwrite == Some(false)),
+        ("`merge`", options.merge),
+        ("`keepNull`", options.keep_null),
+        ("`coerce`", options.coerce.is_some()),
+        ("a null value", deletes && options.pattern.is_none() && options.placeholder.is_none()),
+    ];
+    for (other, _) in others.iter().filter(|(_, is_given)| *is_given && options.key) {
+        let fault = format!("`key` renames an entry, which contradicts {other}");
+        at.key("key").fail(fault, "rename in one target, and edit the value in another");
     }
 }
 

@@ -2,11 +2,11 @@
 
 use super::cursor::Cursor;
 use super::decode::decode;
-use super::options;
+use super::options::{self, note_if_blank};
 use super::plan::Transform;
 use super::syntax::ReplaceSpec;
 use crate::diagnostic::{Diagnostic, nearest, quoted};
-use crate::tree::{Node, scalar};
+use crate::tree::{Map, Node, scalar};
 
 const NAMES: [&str; 10] = [
     "lower",
@@ -53,7 +53,12 @@ fn transform(step: &Node, at: &Cursor<'_>) -> Option<Transform> {
             let length = length.text().and_then(scalar::integer);
             length.and_then(|length| length.try_into().ok()).map(Transform::Truncate)
         }
-        ("map", Some(entries)) => entries.as_map().cloned().map(Transform::Map),
+        ("map", Some(entries)) => {
+            for (key, entry) in entries.as_map().into_iter().flat_map(Map::iter) {
+                note_if_blank(Some(entry), key, &at.key(name));
+            }
+            entries.as_map().cloned().map(Transform::Map)
+        }
         ("replace", Some(_)) => return replace(&at.key(name)),
         _ => None,
     };

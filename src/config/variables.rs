@@ -1,5 +1,7 @@
 //! `variables`: how one is spelled, and filling in those of a string in one pass.
 
+use std::ops::Range;
+
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::text::Limit;
 use crate::tree::{Map, Node};
@@ -19,8 +21,10 @@ pub struct VariableSyntax {
 pub struct Filler<'a> {
     syntax: &'a VariableSyntax,
     entries: &'a Map,
-    /// The entries that were written.
-    pub used: Vec<&'a Node>,
+    /// The entries that were written, with their names.
+    pub used: Vec<(String, &'a Node)>,
+    /// Where each value stands in a text that had more than just its variable.
+    pub ranges: Vec<Range<usize>>,
     /// The variables that have no entry and no default. They matter only to `exhaustive`.
     pub unknown: Vec<String>,
     /// The variables in a form of the shell that is not supported, such as `${NAME%x}`.
@@ -46,6 +50,7 @@ impl<'a> Filler<'a> {
             syntax,
             entries,
             used: Vec::new(),
+            ranges: Vec::new(),
             unknown: Vec::new(),
             unsupported: Vec::new(),
             is_unclosed: false,
@@ -79,6 +84,8 @@ impl<'a> Filler<'a> {
                 return Ok(Some(replacement));
             }
             filled.extend([&text[done..start], replacement.text()?]);
+            let range = filled.len() - replacement.text()?.len()..filled.len();
+            self.ranges.extend((depth == 0).then_some(range));
             Limit::ValueSize.check(filled.len())?;
             (done, from) = (end, end);
         }
@@ -104,7 +111,7 @@ impl<'a> Filler<'a> {
             }
         };
         if let Some((name, entry)) = name.and_then(|name| Some((name, self.entry(name)?))) {
-            self.used.push(entry);
+            self.used.push((name.to_owned(), entry));
             return Ok(Some((Filled::Entry(entry), name.len() + suffix.len())));
         }
         let is_plain = name.is_some_and(|name| !name.contains('-'));
@@ -143,7 +150,7 @@ impl<'a> Filler<'a> {
             return Ok(None);
         };
         if let Some(entry) = entry.filter(|entry| entry.text() != Some("")) {
-            self.used.push(entry);
+            self.used.push((name.to_owned(), entry));
             return Ok(Some((Filled::Entry(entry), close + 1)));
         }
         let default = &rest[name.len() + 2..close];

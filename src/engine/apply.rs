@@ -1,10 +1,10 @@
 //! The main flow: for each rule its value, for each target its resources, and for each path the edit.
 
+use super::edit;
 use super::locate::{self, Tally};
 use super::state::State;
 use super::task::Task;
 use super::value::ValueProvider;
-use super::{checks, edit};
 use crate::config::plan::Rule;
 use crate::diagnostic::Result;
 
@@ -20,14 +20,10 @@ fn apply_rule<'a>(state: &mut State<'a>, rule: &'a Rule) -> Result<()> {
     // A rule whose source is optional and missing has no value, and is skipped.
     let Some(mut values) = ValueProvider::read(state, rule)? else { return Ok(()) };
     for target in &rule.targets {
-        let mut tally = Tally::new(target, values.deletes());
+        let mut tally = Tally::new(target, values.deletes(target));
         for position in locate::resources(state, target, &mut tally) {
             for task in Task::all(target, position) {
                 let fields = locate::fields(state, &task, &values, &mut tally)?;
-                values
-                    .fixed()
-                    .into_iter()
-                    .for_each(|it| checks::undecoded_variables(state, &task, it));
                 let changes = edit::changes(state, &task, fields, &mut tally)?;
                 let changes_source = values.is_changed_by(position, &changes);
                 state.store.apply(&task, changes, &mut state.report)?;

@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 
-use super::locate::{self, IfAbsent, Tally};
+use super::locate::{self, Tally};
 use super::report::Drift;
 use super::state::State;
 use super::value::{Lookup, run_steps};
@@ -70,8 +70,7 @@ fn gather<T>(
         for (source, target) in rule.sources.iter().zip(&rule.targets) {
             let mut tally = Tally::new(target, false);
             for position in locate::resources_to_read(state, target, &mut tally) {
-                let lookup =
-                    Lookup { if_absent: IfAbsent::Count, ..Lookup::new(source, Some(position)) };
+                let lookup = Lookup { takes_all: true, ..Lookup::new(source, Some(position)) };
                 let (matches, misses) = lookup.matches(state)?;
                 tally.record(0, position, !matches.is_empty(), misses);
                 for (place, node) in matches {

@@ -1,8 +1,8 @@
 //! One path of one target in one resource.
 
 use crate::config::Origin;
-use crate::config::plan::Target;
-use crate::diagnostic::{Diagnostic, message};
+use crate::config::plan::{Target, Written};
+use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::krm::Resource;
 use crate::path::{Path, Place};
 
@@ -14,20 +14,24 @@ pub struct Task<'a> {
     /// Which of the target's paths it is.
     pub number: usize,
     pub position: usize,
+    pub is_for_keys: bool,
     /// The path did not lead to the fields. They change because an anchor did.
     pub is_for_aliases: bool,
 }
 
 impl<'a> Task<'a> {
     pub fn all(target: &'a Target, position: usize) -> impl Iterator<Item = Self> {
-        target.paths.iter().enumerate().map(move |(number, (origin, path))| Self {
-            target,
-            origin,
-            path,
-            number,
-            position,
-            is_for_aliases: false,
+        target.paths.iter().enumerate().flat_map(move |(number, (origin, path))| {
+            let (is_for_keys, is_for_aliases) = (target.written == Written::Keys, false);
+            let task = Self { target, origin, path, number, position, is_for_keys, is_for_aliases };
+            let has_second = target.written == Written::Both && path.ends_by_descending();
+            [task].into_iter().chain(has_second.then_some(Self { is_for_keys: true, ..task }))
         })
+    }
+
+    /// Fails with a result that nobody can have meant, unless kustomize's built-in gives it too.
+    pub fn refuse(&self, fault: Diagnostic) -> Result<Diagnostic> {
+        if self.target.is_lenient { Ok(fault.with_severity(Severity::Warning)) } else { Err(fault) }
     }
 
     /// Names the rule, the resource and the path, and the field if a wildcard leaves that open.

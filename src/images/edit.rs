@@ -14,10 +14,15 @@ pub fn edited(old: &Image, writes: &[PartWrite<'_>]) -> Result<Image> {
     let mut new = old.clone();
     if let Some(value) = given(None) {
         let value = value.ok_or_else(irremovable)?;
-        new = value.text().and_then(Image::parse).ok_or_else(|| {
-            Diagnostic::error(message!("{} is not an image reference", value))
-                .help("give a whole one, such as ghcr.io/acme/api:1.2, or end the path at a part")
-        })?;
+        new = value
+            .text()
+            .and_then(Image::parse)
+            .filter(|it| it.digest.as_deref().is_none_or(is_digest))
+            .ok_or_else(|| {
+                Diagnostic::error(message!("{} is not an image reference", value)).help(
+                    "give a whole one, such as ghcr.io/acme/api:1.2, or end the path at a part",
+                )
+            })?;
     }
     new.name = required("name")?.unwrap_or(new.name);
     let is_new = |key, text: &EcoString| old.part(key).as_ref() != Some(text);

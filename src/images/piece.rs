@@ -23,7 +23,7 @@ pub fn mistaken_tag(
             && now.is_none_or(|now| now.name != image.name || !keeps_digest(&now))
     };
     is_mistaken.then(|| {
-        Diagnostic::warning("the piece that is taken for the image's tag is not its tag, but its name, a port or a digest")
+        Diagnostic::error("the piece that is taken for the image's tag is not its tag, but its name, a port or a digest")
             .help("end the path with `image.tag` or `image.name`, and remove `delimiter` and `index`")
     })
 }

@@ -132,7 +132,7 @@ fn has_digest_form(text: &str) -> bool {
     })
 }
 
-/// Beyond the grammar, a runtime checks the length and the letter case for the algorithms it knows.
+/// Beyond the grammar, a runtime knows three algorithms, and checks the length and the letter case.
 pub fn is_digest(text: &str) -> bool {
     let has_len = |hex: &str, len| hex.len() == len && !hex.contains(char::is_uppercase);
     has_digest_form(text)
@@ -140,7 +140,7 @@ pub fn is_digest(text: &str) -> bool {
             Some(("sha256", hex)) => has_len(hex, 64),
             Some(("sha384", hex)) => has_len(hex, 96),
             Some(("sha512", hex)) => has_len(hex, 128),
-            _ => true,
+            _ => false,
         }
 }
 

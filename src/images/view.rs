@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::edit::edited;
-use super::reference::{Image, PARTS, full_name, is_name};
+use super::reference::{DOCKER_HUB, Image, PARTS, full_name, is_docker_hub, is_name};
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::path::{Change, Op, PartWrite, Place, Room, Step, View};
 use crate::tree::Node;
@@ -68,11 +68,20 @@ impl View for ImageView {
     }
 
     fn is_also(&self, key: &str, text: &str) -> bool {
-        key == "name" && is_name(text) && full_name(text) == full_name(&self.image.name)
+        match key {
+            "name" => is_name(text) && full_name(text) == full_name(&self.image.name),
+            "registry" => {
+                is_docker_hub(text) && self.image.part(key).is_some_and(|it| is_docker_hub(&it))
+            }
+            _ => false,
+        }
     }
 
     fn other_spellings(&self, key: &str) -> Vec<String> {
-        Vec::from_iter((key == "name").then(|| full_name(&self.image.name).into()))
+        match key {
+            "name" => vec![full_name(&self.image.name).into()],
+            _ => Vec::from_iter(self.is_also(key, DOCKER_HUB).then(|| DOCKER_HUB.into())),
+        }
     }
 
     fn write(&self, holder: &[Step], writes: &[PartWrite<'_>]) -> Result<Vec<Change>> {

@@ -152,13 +152,19 @@ pub fn check_key(key: &str, map_kind: MetadataMap) -> Result<()> {
     })
 }
 
+pub fn is_valid_value(value: &str) -> bool {
+    value.is_empty() || (value.len() <= 63 && is_word(value, "-_."))
+}
+
+/// Whether it has only letters and digits at its ends, and between them also `inner`.
+fn is_word(word: &str, inner: &str) -> bool {
+    let is_letter = |c: char| c.is_ascii_alphanumeric();
+    word.starts_with(is_letter)
+        && word.ends_with(is_letter)
+        && word.chars().all(|c| is_letter(c) || inner.contains(c))
+}
+
 fn is_valid_key(key: &str, map_kind: MetadataMap) -> bool {
-    let is_word = |word: &str, inner: &str| {
-        let is_letter = |c: char| c.is_ascii_alphanumeric();
-        word.starts_with(is_letter)
-            && word.ends_with(is_letter)
-            && word.chars().all(|c| is_letter(c) || inner.contains(c))
-    };
     // Only in an annotation does the letter case of the prefix not matter.
     let is_prefix = |prefix: &str| {
         prefix.len() <= 253

@@ -29,6 +29,6 @@ pub use manifest::Manifest;
 pub use pairing::pair;
 pub use parse::{parse_stream, syntax_fault};
 pub use resource::{Resource, ResourceName, STDIN};
-pub use schema::{FieldType, ListKey, ListType, Schema, Schemas};
+pub use schema::{FieldType, ListType, Schema, Schemas};
 pub use secret_log::SecretLog;
 pub use selector::{IdTest, Selector};

@@ -2,11 +2,35 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::schema::{ListKey, ListType, Schema};
 use crate::tree::{Map, Node};
 
-/// For each of `items`, the positions of the elements of `list` that it stands for: those with its
-/// name, or if it has none the first that is equal to it.
-pub fn pair(list: &[Node], items: &[Node]) -> Vec<Vec<usize>> {
+/// For each of `items`, the positions of the elements of `list` that it stands for. Those are the
+/// ones with its values under the keys that the list's `schema` names, if it has them.
+pub fn pair(list: &[Node], items: &[Node], schema: &Schema) -> Vec<Vec<usize>> {
+    let mut partners = by_name_or_value(list, items);
+    if let Some(ListType::Map(keys)) = schema.list_type() {
+        let mut positions: HashMap<_, Vec<_>> = HashMap::default();
+        for (position, element) in list.iter().enumerate() {
+            positions.entry(identity(element, &keys)).or_default().push(position);
+        }
+        for (item, partners) in items.iter().zip(&mut partners) {
+            if let identity @ Some(_) = identity(item, &keys) {
+                *partners = positions.get(&identity).cloned().unwrap_or_default();
+            }
+        }
+    }
+    partners
+}
+
+fn identity<'n>(element: &'n Node, keys: &'n [ListKey]) -> Option<Vec<&'n str>> {
+    let text =
+        |key: &'n ListKey| element.text_of(&key.name).or(key.default.as_ref().and_then(Node::text));
+    keys.iter().map(text).collect()
+}
+
+/// The elements with an item's name, or if it has none the first that is equal to it.
+fn by_name_or_value(list: &[Node], items: &[Node]) -> Vec<Vec<usize>> {
     let mut namesakes: HashMap<&str, Namesakes> = HashMap::default();
     for name in items.iter().filter_map(|item| item.text_of("name")) {
         namesakes.entry(name).or_default().given += 1;

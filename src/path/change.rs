@@ -1,10 +1,11 @@
 //! One change to a tree, as a value.
 
-use ecow::EcoVec;
+use ecow::{EcoString, EcoVec};
 
 use super::place::{Place, Step};
+use super::syntax::spell_key;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::tree::Node;
+use crate::tree::{Map, Node};
 
 #[derive(Clone, Debug)]
 pub struct Change {
@@ -21,6 +22,8 @@ pub enum Op {
     /// Puts the elements of a detached list before this index of the list that is the field.
     Insert(usize, Node),
     Remove,
+    /// Gives the entry this key. If another has it and an equal value, the entry is removed instead.
+    Rename(EcoString),
 }
 
 impl Change {
@@ -70,10 +73,30 @@ pub fn make_all(root: &mut Node, changes: &[Change]) -> Result<()> {
                 list.truncate(*index);
                 list.extend(new.children().cloned().chain(rest));
             }
+            Op::Rename(new) => {
+                let parent = Place::at(place.parent()).make(root).and_then(Node::map_mut);
+                rename(parent.ok_or_else(lost)?, place.last_key().ok_or_else(lost)?, new)?;
+            }
             Op::Remove | Op::Set(_) => {
                 let parent = Place::at(place.parent()).make(root).ok_or_else(lost)?;
                 remove(parent, run.iter().filter_map(|it| it.place.steps.last()));
             }
+        }
+    }
+    Ok(())
+}
+
+fn rename(map: &mut Map, old: &str, new: &str) -> Result<()> {
+    match map.get(new) {
+        _ if old == new => {}
+        None => map.rename(old, new),
+        Some(taken) if map.get(old) == Some(taken) => map.remove(old),
+        Some(_) => {
+            return Err(Diagnostic::error(format!(
+                "the key {} is there already, with another value",
+                spell_key(new)
+            ))
+            .help("delete the one that is to go, and then rename"));
         }
     }
     Ok(())

@@ -93,14 +93,14 @@ impl Test {
         })
     }
 
-    /// A warning, if the element that this creates gets a name that was surely meant as a pattern.
+    /// An error, if the element that this creates gets a name that was surely meant as a pattern.
     pub(super) fn misnamed(&self) -> Option<Diagnostic> {
         let Self { key, value, .. } = self;
         let is_pattern = value.starts_with('^')
             || value.ends_with(['$', '*'])
             || [".*", ".+", "|", "\\d", "\\w"].iter().any(|sign| value.contains(sign));
         (key == "name" && is_pattern).then(|| {
-            Diagnostic::warning(format!("an element is created that is named {value}, literally"))
+            Diagnostic::error(format!("`create` gives the new element the name {value}, literally"))
                 .help(match value.as_str() {
                     "*" => "write * for every element".to_owned(),
                     _ => format!("write [name~={value}] to match a regular expression"),

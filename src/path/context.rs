@@ -20,6 +20,8 @@ pub enum Mode<'a> {
         enters: bool,
     },
     Delete,
+    /// A final `**` gives every entry below it, and not just the scalars.
+    Rename,
 }
 
 impl Mode<'_> {

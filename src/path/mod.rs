@@ -20,4 +20,4 @@ pub use miss::{Miss, Misses, Remedies};
 pub use place::{Place, Step, keep_outermost};
 pub use syntax::{Path, PathSyntax, SegmentKind, Test, spell_key};
 pub use view::{PartWrite, Room, View};
-pub use walk::Walk;
+pub use walk::{Walk, is_pod_spec};

@@ -1,6 +1,35 @@
-//! Guesses what a path in the syntax of JSONPath, JSON Pointer or yq would be in ours.
+//! Guesses what was meant by a path that lacks brackets, or is in the syntax of JSONPath, JSON Pointer or yq.
 
-use super::syntax::spell_key;
+use super::syntax::{Path, Segment, spell, spell_key};
+use crate::tree::Node;
+
+impl Path {
+    /// The path with brackets around the segments from `at` on that spell a key like one of `map`:
+    /// the same one, one with the same prefix such as `prometheus.io/`, or one with as many dots.
+    pub(super) fn with_dotted_key(&self, at: usize, map: &Node) -> Option<String> {
+        let is_plain = |it: &&Segment| it.key() == Some(it.spelling.as_str());
+        let rest = &self.segments[at..];
+        let rest = &rest[..rest.iter().take_while(is_plain).count()];
+        let start = spell(rest.get(..2).filter(|_| !self.syntax.is_lenient)?);
+        let start = start.split_inclusive('/').next()?;
+        let is_alike = |key: &&str| {
+            key.strip_prefix(start)
+                .is_some_and(|it| start.ends_with('/') || it.is_empty() || it.starts_with('.'))
+        };
+        let alike = map.as_map().filter(|_| !map.is_secret())?.keys().filter(is_alike);
+        let lengths = alike.map(|key| {
+            let len = rest.len().min(key.split('.').count());
+            (spell(&rest[..len]) == key, len)
+        });
+        let len = match lengths.max()? {
+            (false, _) if spell(rest).contains('/') => rest.len(),
+            (_, len) => len,
+        };
+        let key = spell_key(&spell(&rest[..len]));
+        let parts = [spell(&self.segments[..at]), key, spell(&self.segments[at + len..])];
+        Some(Vec::from_iter(parts.into_iter().filter(|it| !it.is_empty())).join("."))
+    }
+}
 
 /// Whether a first segment is how one of those starts a path.
 pub fn is_foreign_start(spelling: &str) -> bool {

@@ -95,6 +95,12 @@ impl Path {
         self.segments.iter().any(|it| matches!(it.kind, SegmentKind::Search(Search::Descendants)))
     }
 
+    pub fn ends_by_descending(&self) -> bool {
+        self.segments
+            .last()
+            .is_some_and(|it| matches!(it.kind, SegmentKind::Search(Search::Descendants)))
+    }
+
     /// Whether the segments from `start` on choose by wildcard or pattern, and so any number of fields.
     pub fn gathers_from(&self, start: usize) -> bool {
         self.segments.iter().skip(start).any(|segment| match &segment.kind {

@@ -132,7 +132,7 @@ pub fn of_untyped(text: &str) -> ScalarType {
     const MOST_DIGITS: usize = 6;
     match plainly_spelled(text) {
         ScalarType::Int if text.trim_start_matches('-').len() <= MOST_DIGITS => ScalarType::Int,
-        ScalarType::Bool => ScalarType::Bool,
+        _ if resolve(text) == ScalarType::Bool => ScalarType::Bool,
         _ => ScalarType::String,
     }
 }
@@ -187,8 +187,8 @@ mod tests {
     #[test]
     fn untyped_text_is_a_string_unless_it_can_be_nothing_else() {
         assert_eq!(["0", "-5", "999999"].map(of_untyped), [ScalarType::Int; 3]);
-        assert_eq!(of_untyped("false"), ScalarType::Bool);
-        for text in ["1000000", "1.10", "1.5", "012", "-0", "+1", "null", "True", "yes", ""] {
+        assert_eq!(["false", "True"].map(of_untyped), [ScalarType::Bool; 2]);
+        for text in ["1000000", "1.10", "1.5", "012", "-0", "+1", "null", "tRue", "yes", ""] {
             assert_eq!(of_untyped(text), ScalarType::String, "{text}");
         }
     }

@@ -1,4 +1,4 @@
-//! Warns of an env variable that is left with both `value` and `valueFrom`, which Kubernetes rejects.
+//! Refuses an env variable that is left with both `value` and `valueFrom`, which Kubernetes rejects.
 //!
 //! One rule may add the first and a later one remove the second, so this waits for all of them.
 
@@ -17,7 +17,7 @@ pub fn watch<'a>(
     let Proposal { task, change, .. } = proposal;
     let is_in_env = change.place.steps.iter().any(|step| step.key() == Some("env"));
     if change.node().is_some_and(|new| is_in_env || !new.is_scalar()) {
-        memory.with_edited_env.insert(task.position, task.origin);
+        memory.with_edited_env.insert(task.position, **task);
     }
     Ok(None)
 }
@@ -27,7 +27,7 @@ pub fn check_two_values(
     resources: &[Resource<'_>],
     report: &mut Report,
 ) -> Result<()> {
-    for (&position, origin) in &memory.with_edited_env {
+    for (&position, task) in &memory.with_edited_env {
         let (resource, mut found) = (&resources[position], Vec::new());
         gather(&resource.root, &mut Vec::new(), &mut found);
         for place in found {
@@ -40,16 +40,16 @@ pub fn check_two_values(
                 continue;
             }
             let name = variable.get("name").cloned().unwrap_or_default();
-            let warning = message!(
+            let fault = message!(
                 "{}: the env variable {} has both `value` and `valueFrom`",
                 resource,
                 name
             );
-            let warning = Diagnostic::warning(warning)
-                .help("delete one of them with a rule, or set `overwrite: false` to keep the one that is there");
-            report.add(warning, |it| {
-                origin.blame(resource.blame(it, place.spell(&resource.root), &place))
-            });
+            let fault = Diagnostic::error(fault).help(
+                "delete one of them with a rule or a null in the merge, or set `overwrite: false` to keep the one that is there",
+            );
+            let fault = resource.blame(fault, place.spell(&resource.root), &place);
+            report.add(task.refuse(task.origin.blame(fault))?, |it| it);
         }
     }
     Ok(())

@@ -23,7 +23,7 @@ pub fn check<'a>(proposal: &Proposal<'_, 'a>, _: &mut Memory<'a>) -> Result<Opti
         if let (None, Some(key)) = (node, step.key()) {
             parent.check(key, &mut warning)?;
         }
-        parent = Parent { schema: parent.schema.step(step), key: step.key() };
+        parent = Parent { schema: parent.schema.step(step).seeing(node), key: step.key() };
     }
     parent.check_value(value, node, &mut warning)?;
     Ok(warning)
@@ -93,7 +93,8 @@ pub fn impossible_delete(
         let schema = store.schema(*position);
         // A resource without a pod spec says nothing about the fields of one.
         for miss in misses.iter().filter(|miss| !path.segments()[miss.segment].is_search()) {
-            let (key, meant) = unknown_key(path, miss, &schema).filter(|_| !path.descends())?;
+            let schema = schema.at(&store[*position].root, &miss.place.steps);
+            let (key, meant) = unknown_key(path, miss, schema).filter(|_| !path.descends())?;
             warning.get_or_insert_with(|| {
                 let fault = message!(
                     "there is nothing to delete at {}: no selected kind has a field {} there",
@@ -109,8 +110,7 @@ pub fn impossible_delete(
 }
 
 /// The first key in the rest of the path that the schema rules out, and what was probably meant.
-fn unknown_key(path: &Path, miss: &Miss, root_schema: &Schema) -> Option<(String, Option<String>)> {
-    let mut schema = root_schema.at(&miss.place.steps);
+fn unknown_key(path: &Path, miss: &Miss, mut schema: Schema) -> Option<(String, Option<String>)> {
     for segment in &path.segments()[miss.segment..] {
         schema = match (schema.field(), &segment.kind) {
             (FieldType::Map, SegmentKind::Key(key)) => match ruled_out(&schema, key) {

@@ -3,8 +3,11 @@
 mod env;
 mod identity;
 mod keys;
+mod labels;
 mod proposal;
+mod selector;
 mod sops;
+mod tags;
 mod undecoded;
 
 pub use self::keys::impossible_delete;
@@ -18,7 +21,15 @@ use crate::krm::Resource;
 /// An error stops the change. Anything else that is returned is a warning or a note.
 type Check = for<'a> fn(&Proposal<'_, 'a>, &mut Memory<'a>) -> Result<Option<Diagnostic>>;
 
-const CHECKS: [Check; 4] = [identity::check, keys::check, sops::check, env::watch];
+const CHECKS: &[Check] = &[
+    identity::check,
+    keys::check,
+    labels::check,
+    selector::check,
+    sops::check,
+    tags::check,
+    env::watch,
+];
 
 #[derive(Default)]
 pub struct Checks<'a>(Memory<'a>);

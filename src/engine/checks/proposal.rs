@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::config::Origin;
 use crate::engine::task::Task;
 use crate::krm::{Resource, Schema};
 use crate::path::Change;
@@ -26,6 +25,6 @@ pub struct Memory<'a> {
     pub sops_patterns: Option<Patterns>,
     /// The resources whose SOPS checksum has had its warning.
     pub with_stale_checksum: BTreeSet<usize>,
-    /// The resources whose env variables may have changed, each with the last target that did that.
-    pub with_edited_env: BTreeMap<usize, &'a Origin>,
+    /// The resources whose env variables may have changed, each with the last task that did that.
+    pub with_edited_env: BTreeMap<usize, Task<'a>>,
 }

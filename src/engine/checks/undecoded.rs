@@ -1,52 +1,54 @@
-//! Points out a variable in a Secret's `data`, which a final `**` passes over.
+//! Points out a variable in a field that holds base64, which a final `**` passes over.
 
 use crate::config::plan::{Filler, Target};
-use crate::diagnostic::{Diagnostic, message};
+use crate::diagnostic::Diagnostic;
 use crate::embedded::decode_base64;
+use crate::engine::locate::Tally;
 use crate::engine::state::State;
 use crate::engine::task::Task;
-use crate::path::spell_key;
-use crate::tree::{Map, Node};
+use crate::krm::FieldType;
+use crate::path::Place;
+use crate::tree::Node;
 
-/// `value` is the map of the variables. Only its own names count, since a secret may be a script.
-pub fn undecoded_variables(state: &mut State<'_>, task: &Task<'_>, value: &Node) {
-    let resource = &state.store[task.position];
-    let (Some(syntax), Some(entries)) = (task.target.edit.variables(), value.as_map()) else {
-        return;
-    };
-    let is_above_data = match task.path.segments() {
-        [last] => last.is_search(),
-        segments => {
-            task.path.may_start_with("data") && segments.last().is_some_and(|it| it.is_search())
-        }
-    };
+const DECODE: &str = "add a target like this one with `encoding: base64`";
+const NAME_IT: &str = "fill it in with an earlier target that names the field and has `coerce: keep`, \
+                       from an entry that is base64; in a Secret, move the key to `stringData`";
+
+/// `value` is the map of the variables.
+pub fn undecoded_variables(
+    state: &mut State<'_>,
+    task: &Task<'_>,
+    value: Option<&Node>,
+    unsearched: &[Place],
+    tally: &mut Tally<'_>,
+) {
+    let given = task.target.edit.variables().zip(value.and_then(Node::as_map));
+    let Some((syntax, entries)) = given.filter(|_| !task.target.strings.is_base64) else { return };
     let decodes = |it: &Target| it.edit.variables().is_some() && it.strings.is_base64;
-    let mut targets = state.plan.rules.iter().flat_map(|rule| &rule.targets);
-    if resource.kind() != "Secret" || !is_above_data || targets.any(decodes) {
-        return;
-    }
-    for (key, field) in
-        resource.root.get("data").and_then(Node::as_map).into_iter().flat_map(Map::iter)
-    {
-        let decoded = decode_base64(field).ok();
-        let mut filler = Filler::new(syntax, entries);
+    let has_decoder = state.plan.rules.iter().flat_map(|rule| &rule.targets).any(decodes);
+    let schema = state.store.kind_schema(task.position);
+    let resource = &state.store[task.position];
+    for place in unsearched {
+        let is_base64 =
+            |_: &&Node| schema.at(&resource.root, &place.steps).field() == FieldType::Base64;
+        let Some(field) = place.get(&resource.root).filter(is_base64) else { continue };
+        let (decoded, mut filler) = (decode_base64(field).ok(), Filler::new(syntax, entries));
         filler.fill(decoded.as_deref().or(field.text()).unwrap_or_default()).ok();
-        if filler.used.is_empty() {
-            continue;
+        // What is decoded may be a script, so there only the map's own names count.
+        let (help, unknown) = match decoded {
+            Some(_) if has_decoder => continue,
+            Some(_) => (DECODE, &[][..]),
+            None => (NAME_IT, &filler.unknown[..]),
+        };
+        let known = filler.used.iter().map(|(name, _)| Node::string(name));
+        let names = known.chain(unknown.iter().map(|name| field.derive_string(name)));
+        if syntax.is_exhaustive {
+            let remark = format!(" (not searched, because the field holds base64: {help})");
+            names.for_each(|name| tally.leave_behind(&name, &remark, resource, place));
+        } else if !filler.used.is_empty() {
+            let note =
+                Diagnostic::note("the field has a variable, but holds base64 and is not searched");
+            state.report.add(note.help(help), |it| task.blame(it, resource, Some(place)));
         }
-        let remark = message!(
-            "data.{} has a variable, but holds base64 and is not searched",
-            spell_key(key)
-        );
-        let remark = if syntax.is_exhaustive {
-            Diagnostic::warning(remark)
-        } else {
-            Diagnostic::note(remark)
-        };
-        let help = match decoded {
-            Some(_) => "add a target like this one with `encoding: base64`",
-            None => "move the key to `stringData`, which takes plain text",
-        };
-        state.report.add(remark.help(help), |it| task.blame(it, resource, None));
     }
 }

@@ -11,6 +11,11 @@ pub trait Editor {
     /// There are none if the field lacks what the edit looks for.
     fn changes(&self, field: &mut Field<'_>) -> Result<Vec<Change>>;
 
+    /// What the edit starts from, given what the `field` holds.
+    fn subject(&self, _place: &Place, field: Option<Node>) -> Option<Node> {
+        field
+    }
+
     fn mode(&self, creates: bool) -> Mode<'static> {
         Mode::Write { creates, enters: false }
     }

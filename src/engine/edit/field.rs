@@ -2,7 +2,7 @@
 
 use crate::config::plan::{Coerce, Target};
 use crate::diagnostic::{Diagnostic, Result, message};
-use crate::embedded::decode_base64;
+use crate::embedded::{Format, decode_base64};
 use crate::engine::task::Task;
 use crate::engine::typing;
 use crate::engine::value::{Preparation, RuleValue};
@@ -20,6 +20,10 @@ pub struct Field<'f> {
     /// What the field holds, unless that is null.
     pub existing: Option<&'f Node>,
     pub scope: Scope,
+    /// The format of the file that the field holds, if its key or `as` tells.
+    pub format: Option<Format>,
+    /// Neither `encoding` nor the format of the document around it applies.
+    pub is_stored_as_is: bool,
     pub value: &'f RuleValue,
     pub coerce: Option<Coerce>,
     secrets: &'f mut SecretLog,
@@ -44,9 +48,16 @@ impl<'f> Field<'f> {
             target: task.target,
             resource,
             place,
-            schema: root_schema.at(&place.steps),
+            schema: root_schema.at(&resource.root, &place.steps),
             existing: old.filter(|old| !old.is_null()),
             scope: resource.scope().at(&resource.root, place),
+            format: task
+                .target
+                .strings
+                .format
+                .filter(|_| place.is_direct())
+                .or_else(|| Format::of_name(place.last_key()?)),
+            is_stored_as_is: place.view().is_some(),
             value,
             coerce: value.coerce(task.target.coerce),
             secrets,
@@ -102,7 +113,7 @@ impl<'f> Field<'f> {
     }
 
     pub fn encodes(&self) -> bool {
-        self.target.strings.is_base64 && self.place.is_direct()
+        self.target.strings.is_base64 && self.place.is_direct() && !self.is_stored_as_is
     }
 
     /// The field's text, decoded. There is none if the field is not one that was meant.

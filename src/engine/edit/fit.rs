@@ -36,7 +36,7 @@ impl Field<'_> {
         typing: Typing,
     ) -> Result<Node> {
         let existing = existing.filter(|old| !old.is_template());
-        let is_only_text = self.place.view().is_some()
+        let is_only_text = self.is_stored_as_is
             || (self
                 .resource
                 .document_at(self.place)
@@ -60,7 +60,7 @@ impl Field<'_> {
                 typing::check_shape(&node, &self.schema, existing)?;
                 let typed =
                     typing::by_schema(&node, &self.schema, existing.filter(|_| !self.encodes()))?;
-                self.note(typing::shortened_number(&node, &typed, &self.schema));
+                self.note(typing::number_or_text(&node, &typed, existing, &self.schema));
                 typed
             }
         };
@@ -102,7 +102,7 @@ impl Field<'_> {
         let keeps_decor = self.target.keeps_decor && !self.resource.is_under_sops(place);
         let node = if keeps_decor { node } else { node.without_decor() };
         let fitted = match self.resource.document_at(place) {
-            _ if place.view().is_some() => return value::check_is_text(&node).map(|()| node),
+            _ if self.is_stored_as_is => return value::check_is_text(&node).map(|()| node),
             Some((document, keys)) => {
                 value::check_is_text(&node)?;
                 let fitted = document.conform(&keys, node.clone())?;
@@ -127,7 +127,7 @@ impl Field<'_> {
             let (Step::Seeded { index, seed }, false) = (step, changes.is_empty()) else {
                 continue;
             };
-            let schema = root_schema.at(&self.place.steps[..=depth]);
+            let schema = root_schema.at(&self.resource.root, &self.place.steps[..=depth]);
             if self.target.typing == Typing::Text {
                 self.remarks.extend(typing::doubt(seed, seed, &schema));
                 continue;

@@ -1,15 +1,15 @@
-//! Merges a map into a map as in RFC 7386, or a list into a list element by element.
+//! Merges a map into a map key by key, and a list into a list element by element.
 
 use foldhash::HashSet;
 
 use super::editor::{Editor, has_rival};
 use super::field::{Field, misfit};
-use crate::config::plan::{Coerce, Typing};
+use crate::config::plan::{Coerce, Target, Typing};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::embedded::Format;
 use crate::engine::typing;
 use crate::engine::value::Preparation;
-use crate::krm::{FieldType, Schema, pair};
+use crate::krm::{FieldType, ListType, Schema, pair};
 use crate::path::{self, Change, Mode, Op, Place, Step, spell_key};
 use crate::tree::{Map, Node, ScalarType, Secrecy, Shape};
 
@@ -104,7 +104,10 @@ impl Merger<'_, '_> {
         value: &Node,
     ) -> Result<()> {
         let old = old.filter(|old| !old.is_null());
-        let is_top = place.steps.len() == self.field.place.steps.len();
+        let schema = &schema.clone().seeing(old).seeing(Some(value).filter(|_| old.is_none()));
+        // Inside a map, a list is one value unless its schema tells its elements apart.
+        let pairs_elements = place.steps.len() == self.field.place.steps.len()
+            || matches!(schema.list_type(), Some(ListType::Map(_) | ListType::Set));
         match (old, value.as_map(), value.as_list()) {
             (Some(old), Some(_), _) if old.is_template() => {
                 Err(Diagnostic::error("`merge` would go inside an unquoted template, {{ ... }}")
@@ -113,13 +116,14 @@ impl Merger<'_, '_> {
             (Some(old), Some(entries), _) if old.as_map().is_some() => {
                 self.entries(place, schema, old, value, entries)
             }
-            // A list inside a map is replaced.
-            (_, _, Some(items)) if is_top && old.is_none_or(|old| old.as_list().is_some()) => {
+            (_, _, Some(items))
+                if pairs_elements && old.is_none_or(|old| old.as_list().is_some()) =>
+            {
                 self.elements(place, schema, old.and_then(Node::as_list), items)
             }
             (Some(_), ..) if !self.field.target.overwrites => Ok(()),
             _ => {
-                let typed = self.typed(&without_nulls(value), schema, old)?;
+                let typed = self.typed(&self.as_new(value), schema, old)?;
                 self.push(place, typed, Op::Set)
             }
         }
@@ -133,17 +137,22 @@ impl Merger<'_, '_> {
         value: &Node,
         entries: &Map,
     ) -> Result<()> {
+        let Target { overwrites, keeps_null, .. } = *self.field.target;
+        let displaced = displaced(schema, old, value);
+        if !overwrites && !displaced.is_empty() {
+            return Ok(());
+        }
+        self.changes.extend(displaced.iter().map(|key| Change::new(place.child(key), Op::Remove)));
         for (key, new) in entries.iter() {
+            let removes = new.is_null() && !keeps_null;
             let (place, schema, was) = (place.child(key), schema.key(key), old.get(key));
-            if !self.field.target.overwrites
-                && (new.is_null() || has_rival(&place, &self.field.resource.root))
-            {
+            if !overwrites && (removes || has_rival(&place, &self.field.resource.root)) {
                 continue;
-            } else if new.is_null() {
+            } else if removes {
                 self.changes.extend(was.map(|_| Change::new(place, Op::Remove)));
                 continue;
             }
-            if self.field.target.overwrites && schema.field() == FieldType::Unknown {
+            if overwrites && !new.is_null() && schema.field() == FieldType::Unknown {
                 self.field.note(
                     was.and_then(|was| reshaped(&value.derive_key(&spell_key(key)), was, new)),
                 );
@@ -167,12 +176,12 @@ impl Merger<'_, '_> {
         // Elements are compared in the types that they would be written in.
         let typed =
             |item: &Node| typing::by_schema(item, &element, None).unwrap_or_else(|_| item.clone());
-        let partners = pair(list, &Vec::from_iter(items.iter().map(typed)));
+        let partners = pair(list, &Vec::from_iter(items.iter().map(typed)), schema);
         let (mut added, mut seen) = (Vec::new(), HashSet::default());
         for (number, (item, partners)) in items.iter().zip(partners).enumerate() {
             let numbered = |fault: Diagnostic| fault.context(format!("element {number}"));
             if partners.is_empty() {
-                let new = self.typed(&without_nulls(item), &element, None).map_err(numbered)?;
+                let new = self.typed(&self.as_new(item), &element, None).map_err(numbered)?;
                 added.extend(seen.insert(new.clone()).then_some(new));
             }
             for index in partners
@@ -198,7 +207,7 @@ impl Merger<'_, '_> {
     fn typed(&mut self, value: &Node, schema: &Schema, old: Option<&Node>) -> Result<Node> {
         let typed = match (self.field.coerce, self.field.target.typing) {
             (Some(_), _) => return Ok(value.clone()),
-            _ if self.field.place.view().is_some() => return Ok(value.clone()),
+            _ if self.field.is_stored_as_is => return Ok(value.clone()),
             (None, Typing::Schema) => {
                 typing::by_schema(value, schema, old.filter(|_| !self.field.encodes()))?
             }
@@ -208,8 +217,12 @@ impl Merger<'_, '_> {
                 typed
             }
         };
-        self.field.note(typing::shortened_number(value, &typed, schema));
+        self.field.note(typing::number_or_text(value, &typed, old, schema));
         Ok(typed)
+    }
+
+    fn as_new(&self, value: &Node) -> Node {
+        if self.field.target.keeps_null { value.clone() } else { without_nulls(value) }
     }
 
     fn push(&mut self, place: &Place, node: Node, op: impl FnOnce(Node) -> Op) -> Result<()> {
@@ -217,6 +230,24 @@ impl Merger<'_, '_> {
         self.changes.push(Change::new(place.clone(), op(node)));
         Ok(())
     }
+}
+
+/// The keys of `old` that exclude what `value` brings: a volume's other source, or the settings of
+/// another `type` of strategy.
+fn displaced<'n>(schema: &Schema, old: &'n Node, value: &Node) -> Vec<&'n str> {
+    let (Some(was), Some(new), true) = (old.as_map(), value.as_map(), schema.retains_keys()) else {
+        return Vec::new();
+    };
+    let is_of_another_sort = match value.text_of("type") {
+        Some(sort) => old.text_of("type").unwrap_or("RollingUpdate") != sort,
+        None => {
+            old.get("name").is_some()
+                && new.iter().any(|(key, it)| !it.is_null() && was.get(key).is_none())
+        }
+    };
+    was.keys()
+        .filter(|key| is_of_another_sort && *key != "name" && new.get(key).is_none())
+        .collect()
 }
 
 /// In a map that is new, null has no key to remove.

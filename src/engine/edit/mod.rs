@@ -9,6 +9,7 @@ mod fit;
 mod join;
 mod merge;
 mod part;
+mod rename;
 mod replace;
 mod variables;
 
@@ -21,7 +22,7 @@ use super::locate::Tally;
 use super::state::State;
 use super::task::Task;
 use super::value::RuleValue;
-use crate::config::plan::{Edit, Target};
+use crate::config::plan::Edit;
 use crate::diagnostic::{Result, message};
 use crate::path::{Change, Mode, Place};
 use crate::tree::Node;
@@ -37,19 +38,26 @@ fn editor(edit: &Edit) -> &dyn Editor {
 }
 
 /// Null deletes, unless the edit has a meaning of its own for it.
-fn editor_for<'t>(target: &'t Target, value: &RuleValue) -> &'t dyn Editor {
-    let editor = editor(&target.edit);
-    if value.node.is_null() && editor.deletes_for_null() { &delete::Delete } else { editor }
+fn editor_for<'t>(task: &Task<'t>, value: &RuleValue) -> &'t dyn Editor {
+    let editor = editor(&task.target.edit);
+    match value.node.is_null() && !task.target.keeps_null && editor.deletes_for_null() {
+        true if !task.is_for_keys => &delete::Delete,
+        _ => editor,
+    }
 }
 
-/// How the paths of a target are to be walked.
-pub fn mode(target: &Target) -> Mode<'static> {
-    editor(&target.edit).mode(target.creates)
+/// How the path of a task is to be walked.
+pub fn mode(task: &Task<'_>) -> Mode<'static> {
+    if task.is_for_keys {
+        Mode::Rename
+    } else {
+        editor(&task.target.edit).mode(task.target.creates)
+    }
 }
 
 /// Whether a field that a search has found can be one that the edit is meant for.
-pub fn fits(target: &Target, old: &Node, value: &RuleValue) -> bool {
-    editor_for(target, value).fits(old, &value.node, value.coerce(target.coerce))
+pub fn fits(task: &Task<'_>, old: &Node, value: &RuleValue) -> bool {
+    editor_for(task, value).fits(old, &value.node, value.coerce(task.target.coerce))
 }
 
 pub fn changes(
@@ -66,7 +74,8 @@ pub fn changes(
     let (store, report) = (&state.store, &mut state.report);
     let resource = &store[task.position];
     for (place, value) in fields {
-        let editor = editor_for(task.target, &value);
+        let inner = editor_for(task, &value);
+        let editor = if task.is_for_keys { &rename::Rename(inner) } else { inner };
         let blame = |fault| task.blame(fault, resource, Some(&place));
         if !task.target.overwrites && editor.is_taken(&place, &resource.root) {
             let field = || place.spell(&resource.root);
@@ -75,7 +84,7 @@ pub fn changes(
             });
             continue;
         }
-        let old = store.field(task.position, &place).map_err(blame)?;
+        let old = editor.subject(&place, store.field(task.position, &place).map_err(blame)?);
         let mut field =
             Field::new(task, resource, &place, old.as_ref(), &value, &schema, &mut report.secrets);
         let worked_out =

@@ -49,12 +49,8 @@ impl Editor for PartEdit {
             field.note(piece_in_empty_field(&old, *index, &edited));
             if delimiter == ":" && !matches!(index, Index::BeforeFirst) {
                 let (key, is_first) = (field.place.last_key(), matches!(index, Index::At(0)));
-                field.remarks.extend(images::mistaken_tag(
-                    key,
-                    [&old, &text],
-                    new.text(),
-                    is_first,
-                ));
+                let mistake = images::mistaken_tag(key, [&old, &text], new.text(), is_first);
+                field.remarks.extend(mistake.map(|it| field.task.refuse(it)).transpose()?);
             }
         }
         field.text_change(&edited, field.existing, field.target.typing)

@@ -4,6 +4,7 @@ use super::editor::Editor;
 use super::field::Field;
 use crate::config::plan::Coerce;
 use crate::diagnostic::Result;
+use crate::engine::typing;
 use crate::engine::value::Preparation;
 use crate::path::{Change, Op};
 use crate::tree::{Node, Shape};
@@ -17,8 +18,9 @@ impl Editor for Replace {
 
     fn fits(&self, old: &Node, value: &Node, coerce: Option<Coerce>) -> bool {
         let is_serialised = coerce.is_some_and(Coerce::serialises);
-        !old.is_template()
-            && old.shape() == if is_serialised { Shape::Scalar } else { value.shape() }
+        value.is_null()
+            || !old.is_template()
+                && old.shape() == if is_serialised { Shape::Scalar } else { value.shape() }
     }
 
     fn deletes_for_null(&self) -> bool {
@@ -29,6 +31,10 @@ impl Editor for Replace {
 /// A list is joined first if there is a `delimiter`.
 pub fn whole(field: &mut Field<'_>, delimiter: Option<String>) -> Result<Vec<Change>> {
     field.inspect(field.given());
+    if field.given().is_null() && !field.place.appends {
+        let null = typing::by_schema(field.given(), &field.schema, None)?;
+        return field.conformed(field.place, null).map(|null| field.change(Op::Set(null)));
+    }
     let (coerce, encodes, typing) = (field.coerce, field.encodes(), field.target.typing);
     let node =
         field.prepared(Preparation { delimiter, coerce, encodes, ..Preparation::default() })?;

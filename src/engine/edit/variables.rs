@@ -4,10 +4,9 @@ use super::editor::{Editor, Sought};
 use super::field::{Field, misfit};
 use crate::config::plan::{Filled, Filler, Typing, VariableSyntax};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::embedded::{Embedded, Format};
+use crate::embedded::with_whole_values;
 use crate::path::{Change, Mode};
-use crate::text::Budget;
-use crate::tree::{Codec, Node, ScalarType, scalar};
+use crate::tree::{Node, ScalarType, scalar};
 
 impl Editor for VariableSyntax {
     fn changes(&self, field: &mut Field<'_>) -> Result<Vec<Change>> {
@@ -19,7 +18,7 @@ impl Editor for VariableSyntax {
         let Some(old) = field.old_text(true)? else { return Ok(Vec::new()) };
         let mut filler = Filler::new(self, entries);
         let filled = filler.fill(&old);
-        filler.used.iter().for_each(|entry| field.inspect(entry));
+        filler.used.iter().for_each(|(_, entry)| field.inspect(entry));
         let unsupported = filler.unsupported.iter();
         if self.is_exhaustive {
             // What looks like a variable within a secret may be a piece of a password.
@@ -42,11 +41,9 @@ impl Editor for VariableSyntax {
                 .help("write ${NAME} or ${NAME:-default}, or double its `$` to keep it as text")
             }));
         }
-        let Some(filled) = filled? else { return Ok(Vec::new()) };
-        if let (Filled::Text(text), Some(format)) =
-            (&filled, field.place.last_key().and_then(Format::of_name))
-        {
-            field.remarks.extend(check_document(&old, text, format)?);
+        let Some(mut filled) = filled? else { return Ok(Vec::new()) };
+        if let (Filled::Text(text), Some(format)) = (&mut filled, field.format) {
+            *text = with_whole_values(format, &old, text, &filler.ranges)?;
         }
         let is_bare = !field.encodes() && field.existing.is_some_and(|old| !old.meta().is_quoted);
         let untyped = |text: &str| Node::scalar(scalar::of_untyped(text), text);
@@ -57,7 +54,8 @@ impl Editor for VariableSyntax {
             Filled::Entry(_) | Filled::Default(_) if is_bare => untyped(filled.text()?),
             _ => Node::string(filled.text()?),
         };
-        let node = field.edited(node.secret_if(filler.used.iter().any(|entry| entry.is_secret())));
+        let node =
+            field.edited(node.secret_if(filler.used.iter().any(|(_, entry)| entry.is_secret())));
         field.text_change(&node, None, Typing::Schema)
     }
 
@@ -72,28 +70,4 @@ impl Editor for VariableSyntax {
             may_be_absent: true,
         })
     }
-}
-
-/// Variables are filled in as text, also where the field is a file. It is an error if the file no
-/// longer parses, and a warning if it has gained or lost fields.
-fn check_document(old: &str, new: &str, format: Format) -> Result<Option<Diagnostic>> {
-    const HELP: &str = "go on inside it, as in `data.[app.json].**`, so that each value is quoted as its format needs";
-    fn count(node: &Node) -> usize {
-        1 + node.children().map(count).sum::<usize>()
-    }
-    let nodes = |text: &str| {
-        let parsed = Embedded::parse(&Node::string(text), format, false, &Budget::default());
-        Some(parsed.ok()??.documents().iter().map(count).sum::<usize>())
-    };
-    let Some(before) = nodes(old) else { return Ok(None) };
-    let after = nodes(new).ok_or_else(|| {
-        Diagnostic::error(format!(
-            "with its variables filled in, the field would no longer be {format}"
-        ))
-        .help(HELP)
-    })?;
-    Ok((after != before).then(|| {
-        Diagnostic::warning("a variable's text changes the structure of the file in this field")
-            .help(HELP)
-    }))
 }

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::find::Finder;
 use super::tally::{self, IfAbsent, Tally};
-use crate::config::plan::Optional;
+use crate::config::plan::{Optional, Written};
 use crate::diagnostic::{Diagnostic, Result, message};
-use crate::engine::edit;
 use crate::engine::state::State;
 use crate::engine::task::Task;
 use crate::engine::value::{RuleValue, ValueProvider};
+use crate::engine::{checks, edit};
 use crate::krm::host_annotations::hides;
 use crate::path::{self, Misses, Mode, Place, Walk};
 
@@ -20,10 +20,11 @@ pub fn fields(
     tally: &mut Tally<'_>,
 ) -> Result<Vec<(Place, Rc<RuleValue>)>> {
     let Task { target, origin, path, position, number, .. } = *task;
-    let mode = if values.deletes() { Mode::Delete } else { edit::mode(target) };
+    let mode = if values.deletes(target) { Mode::Delete } else { edit::mode(task) };
     let if_absent = IfAbsent::of(target, path.searches());
     let finder = Finder { position, path, mode, strings: target.strings, if_absent, origin };
-    let Walk { places, misses, blocked, warnings, is_search } = finder.walk(state)?;
+    let Walk { places, misses, blocked, warnings, unsearched, is_search } = finder.walk(state)?;
+    checks::undecoded_variables(state, task, values.fixed(), &unsearched, tally);
     state.report.add_all(warnings, |it| task.blame(it, &state.store[position], None));
     let if_absent = IfAbsent::of(target, is_search);
     if let Some(miss) = blocked.first().filter(|_| if_absent != IfAbsent::Count)
@@ -39,7 +40,9 @@ pub fn fields(
             Err(it) => no_value = no_value.or(Some(it)),
         }
     }
-    if is_search {
+    if task.is_for_keys && target.written == Written::Both {
+        return Ok(fields);
+    } else if is_search && !task.is_for_keys {
         fields.retain(|(place, value)| has_right_shape(state, task, place, value, tally));
         path::keep_outermost(&mut fields, |(place, _)| place);
     }
@@ -54,8 +57,8 @@ pub fn fields(
     let miss = misses.first().filter(|_| if_absent != IfAbsent::Count);
     match (miss.map(|miss| values.at(state, task, &miss.place)).transpose()?, no_value) {
         (Some(Ok(value)), _) => {
-            judge(state, task, &misses, if_absent, value.node.is_null())?;
-            if values.deletes() {
+            judge(state, task, &misses, if_absent, value.node.is_null() && !target.keeps_null)?;
+            if values.deletes(target) {
                 tally.record(number, position, false, misses);
             }
         }
@@ -64,7 +67,7 @@ pub fn fields(
             tally.record(number, position, true, Misses::default());
         }
         (None, None) if if_absent == IfAbsent::Count => {
-            judge(state, task, &misses, if_absent, values.deletes())?;
+            judge(state, task, &misses, if_absent, values.deletes(target))?;
             tally.record(number, position, false, misses);
         }
         (None, None) => {}
@@ -82,7 +85,7 @@ fn has_right_shape(
 ) -> bool {
     let resource = &state.store[task.position];
     let old = place.get(&resource.root).filter(|old| !old.is_null() && !place.appends);
-    let Some(old) = old.filter(|old| !edit::fits(task.target, old, value)) else { return true };
+    let Some(old) = old.filter(|old| !edit::fits(task, old, value)) else { return true };
     let misfit = || message!("{} {} is {}", resource, place.spell(&resource.root), old.shape());
     tally.paths[task.number].misfit.get_or_insert_with(misfit);
     false

@@ -85,7 +85,7 @@ impl WalkContext for ResourceContext<'_> {
     }
 
     fn shape(&self, steps: &[Step]) -> Option<Shape> {
-        self.opener.schema.at(steps).field().shape()
+        self.opener.field_type(steps).shape()
     }
 
     fn hides(&self, steps: &[Step], key: &str) -> bool {
@@ -95,7 +95,8 @@ impl WalkContext for ResourceContext<'_> {
     fn is_searched(&self, steps: &[Step]) -> bool {
         let is_id = !self.opener.resource.kind().is_empty()
             && matches!(steps, [only] if matches!(only.key(), Some("apiVersion" | "kind")));
-        let is_base64 = self.kind_schema.at(steps).field() == FieldType::Base64;
+        let is_base64 =
+            self.kind_schema.at(&self.opener.resource.root, steps).field() == FieldType::Base64;
         let is_decoded = steps.iter().any(Step::is_document);
         !is_id && (is_decoded || is_base64 == self.opener.options.is_base64)
     }

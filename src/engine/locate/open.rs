@@ -67,7 +67,7 @@ impl Opener<'_> {
             _ if entrance.is_optional && claimed.is_none() => None,
             Some(string) => self.open_document(&it, string)?,
             None if is_image
-                && self.schema.at(steps).field().shape().is_none_or(|it| it == Shape::Scalar) =>
+                && self.field_type(steps).shape().is_none_or(|it| it == Shape::Scalar) =>
             {
                 return Err(no_start("an image reference"));
             }
@@ -95,8 +95,12 @@ impl Opener<'_> {
         self.remarks.push((string, remark));
     }
 
+    pub fn field_type(&self, steps: &[Step]) -> FieldType {
+        self.schema.at(&self.resource.root, steps).field()
+    }
+
     fn lacks_encoding(&self, it: &Candidate<'_>) -> bool {
-        !it.is_base64 && self.schema.at(it.steps).field() == FieldType::Base64
+        !it.is_base64 && self.field_type(it.steps) == FieldType::Base64
     }
 
     /// The text of a string, for a guess at what it is.
@@ -197,7 +201,7 @@ impl Opener<'_> {
     /// An empty document for a missing field, if that is known to be a string that holds one.
     fn create(&mut self, it: &Candidate<'_>) -> Result<Option<Arc<Embedded>>> {
         let Some(format) = it.claimed else { return Ok(None) };
-        match self.schema.at(it.steps).field() {
+        match self.field_type(it.steps) {
             _ if self.lacks_encoding(it) => return Err(undecoded()),
             FieldType::String | FieldType::Base64 => {}
             FieldType::Unknown if it.named.is_some() && it.key.contains('.') => {}

@@ -2,7 +2,7 @@
 
 use super::resources::Store;
 use super::views;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::engine::checks::Proposal;
 use crate::engine::report::Report;
 use crate::engine::task::Task;
@@ -24,18 +24,16 @@ impl<'a> Store<'a> {
         let changes = views::resolve(task, &self[task.position], changes, report)?;
         self.commit(task, changes, report)?;
         while let Some((position, mut changes)) = self.aliases.next_due(&self.resources)? {
-            if task.target.follows_aliases.is_none() {
-                let note = Diagnostic::note("the aliases of an edited anchor are spelled out with the old value")
-                    .help("set `followAliases: true` to change them too, or `followAliases: false` if this is meant");
-                report.add(note, |note| task.blame(note, &self[task.position], None));
-                continue;
-            }
             let task = Task { position, is_for_aliases: true, ..*task };
             let schema = self.schema(position);
             for Change { place, op, .. } in &mut changes {
                 let Op::Set(node) = op else { continue };
-                *node = typing::for_alias(node, &schema.at(&place.steps), task.target)
-                    .map_err(|fault| task.blame(fault, &self[position], Some(place)))?;
+                *node = typing::for_alias(
+                    node,
+                    &schema.at(&self[position].root, &place.steps),
+                    task.target,
+                )
+                .map_err(|fault| task.blame(fault, &self[position], Some(place)))?;
             }
             self.commit(&task, changes, report)?;
         }
@@ -82,6 +80,14 @@ impl<'a> Store<'a> {
             Op::Insert(..) => None,
             _ => self.field(task.position, place)?,
         };
+        if let Op::Rename(key) = &change.op {
+            // To the checks, an entry goes and another comes.
+            let new =
+                Change::new(Place::at(place.parent()).child(key), Op::Set(old.unwrap_or_default()));
+            let halves = [Change::new(place.clone(), Op::Remove), new];
+            let mut halves = halves.iter().skip(usize::from(place.last_key() == Some(key)));
+            return halves.try_for_each(|half| self.admit(task, half, report));
+        }
         let (resource, old, new) = (&self.resources[task.position], old.as_ref(), change.node());
         old.into_iter().chain(new).for_each(|node| report.secrets.touch(node));
         if let (Some(old), Some(new), true) = (old, new, change.keeps_text) {

@@ -64,7 +64,7 @@ impl ListIndexes {
                     self.remove(resource, place.parent(), index)
                 }
                 // After several removals, building an index again costs less than moving it for each.
-                (Op::Remove, Some(_)) => self.forget(resource, place.parent()),
+                (Op::Remove, Some(_)) | (Op::Rename(_), _) => self.forget(resource, place.parent()),
                 // An index notices the elements at the end of its list by itself.
                 (Op::Insert(..), _) if place.appends => {}
                 _ => self.forget(resource, &place.steps),

@@ -1,7 +1,7 @@
 //! Decides the type to write as kustomize's built-in does, which the compatible kinds ask for.
 
 use super::coerce;
-use super::schema::{by_schema, takes, wrong_shape};
+use super::schema::{by_schema, wrong_shape};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::krm::{FieldType, Schema};
 use crate::tree::{Node, ScalarType, scalar};
@@ -82,7 +82,9 @@ pub fn doubt(given: &Node, typed: &Node, schema: &Schema) -> Option<Diagnostic> 
     if given.kind() == Some(ScalarType::String) && given.text() != typed.text() {
         let warning = message!("{} is written as {}, as kustomize would", given, typed);
         return Some(Diagnostic::warning(warning).help("set `coerce: string` to keep the text"));
-    } else if by_schema(typed, schema, None).is_ok_and(|required| required == *typed) {
+    } else if by_schema(typed, &schema.without_guesses(), None)
+        .is_ok_and(|required| required == *typed)
+    {
         return None;
     }
     let wanted =
@@ -92,4 +94,9 @@ pub fn doubt(given: &Node, typed: &Node, schema: &Schema) -> Option<Diagnostic> 
         Diagnostic::warning(warning)
             .help("set `coerce`, or use kind Replacements, which follows the schema"),
     )
+}
+
+/// Whether a field of one type can hold a value of another as it is.
+fn takes(field: ScalarType, value: ScalarType) -> bool {
+    field == value || (field, value) == (ScalarType::Float, ScalarType::Int)
 }

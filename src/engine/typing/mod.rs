@@ -7,4 +7,4 @@ mod schema;
 
 pub use encoding::{check_encoding, encoded_twice, for_alias, undecoded};
 pub use kustomize::{OldField, by_text, doubt};
-pub use schema::{by_schema, check_shape, shortened_number};
+pub use schema::{by_schema, check_shape, number_or_text};

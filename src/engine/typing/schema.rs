@@ -4,10 +4,12 @@ use super::coerce;
 use crate::diagnostic::{Diagnostic, Message, Result, message};
 use crate::krm::{FieldType, Schema};
 use crate::path::spell_key;
-use crate::tree::{Node, ScalarType, Value, scalar};
+use crate::text::Span;
+use crate::tree::{Node, ScalarType, Style, Value, scalar};
 
 /// `value` with the schema's types, or else that of the scalar that is there, or else its own.
 pub fn by_schema(value: &Node, schema: &Schema, existing: Option<&Node>) -> Result<Node> {
+    let schema = &schema.clone().seeing(Some(value).filter(|it| it.as_map().is_some()));
     let field = schema.field();
     let misshapen = || wrong_shape(value, &message!("must be {}", field), field == FieldType::List);
     let mut typed = value.clone();
@@ -20,6 +22,11 @@ pub fn by_schema(value: &Node, schema: &Schema, existing: Option<&Node>) -> Resu
         }
         (Value::Scalar(ScalarType::Null, _), _) => {}
         (Value::Scalar(..), FieldType::List | FieldType::Map) => return Err(misshapen()),
+        (Value::Scalar(..), FieldType::Unknown)
+            if schema.is_version && is_misread(value, existing) =>
+        {
+            return Ok(coerce::to_string(value));
+        }
         (Value::Scalar(..), _) => {
             return leaf(value, field, existing).ok_or_else(|| {
                 Diagnostic::error(message!(
@@ -71,33 +78,63 @@ fn leaf(value: &Node, field: FieldType, existing: Option<&Node>) -> Option<Node>
             int_within(32).filter(|_| is_number).or_else(|| Some(coerce::to_string(value)))
         }
         FieldType::Quantity if !is_quantity(text) => None,
-        _ => Some(match (existing.and_then(Node::kind), value.kind()) {
-            // To kubectl and Helm, a bare `yes` is a boolean already.
-            (_, Some(ScalarType::Bool)) if existing.is_some_and(is_bare_switch) => value.clone(),
-            (Some(ScalarType::String), _)
-                if is_bare_switch(value) && !existing.is_some_and(is_bare_switch) =>
-            {
-                coerce::to_string(value)
-            }
-            (Some(ScalarType::String), Some(kind)) if kind != ScalarType::String => {
-                coerce::to_string(value)
-            }
-            (Some(old), Some(ScalarType::String)) => match scalar::plainly_spelled(text) {
-                kind if kind != ScalarType::String && takes(old, kind) => value.derive(kind, text),
-                _ => value.clone(),
-            },
-            _ => value.clone(),
-        }),
+        _ => Some(like_existing(value, text, existing)),
+    }
+}
+
+/// `value` in the type of the scalar that is there, if that loses nothing.
+fn like_existing(value: &Node, text: &str, existing: Option<&Node>) -> Node {
+    let is_switch_there = existing.is_some_and(is_bare_switch);
+    let is_string = value.kind() == Some(ScalarType::String);
+    let as_boolean = || {
+        scalar::switch(text).map(|it| it.to_string()).or_else(|| {
+            (scalar::resolve(text) == ScalarType::Bool).then(|| text.to_ascii_lowercase())
+        })
+    };
+    let retyped = match existing.and_then(Node::kind) {
+        // To kubectl and Helm, a bare `yes` is a boolean already, and a quoted `no` is true.
+        _ if is_switch_there && scalar::switch(text).is_some() => {
+            Some(value.derive_string(text).written(Span::NONE, Style::Plain))
+        }
+        Some(kind) if is_switch_there || kind == ScalarType::Bool => match as_boolean() {
+            Some(text) => Some(value.derive(ScalarType::Bool, &text)),
+            None => is_switch_there.then(|| coerce::to_string(value)),
+        },
+        Some(ScalarType::String) => {
+            Some(coerce::to_string(value)).filter(|_| !is_string || is_bare_switch(value))
+        }
+        Some(ScalarType::Int | ScalarType::Float) if is_string => {
+            number(text).map(|kind| value.derive(kind, text))
+        }
+        _ => None,
+    };
+    retyped.unwrap_or_else(|| value.clone())
+}
+
+/// The type of the number that `text` spells, unless that drops a digit, as in `012` and `0.10`.
+fn number(text: &str) -> Option<ScalarType> {
+    // Without a sign or a point, `12345e6` is more likely the start of a commit hash.
+    let has_exponent = text.split_once(['e', 'E']).is_some_and(|(mantissa, exponent)| {
+        scalar::is_json_number(text)
+            && (mantissa.len() == 1 || mantissa.contains('.') || exponent.starts_with(['+', '-']))
+    });
+    let kind = if has_exponent { scalar::resolve(text) } else { scalar::plainly_spelled(text) };
+    matches!(kind, ScalarType::Int | ScalarType::Float).then_some(kind)
+}
+
+/// Whether `value` would be a number that Helm prints otherwise: `8.0` as 8, and 4815162 as 4.815162e+06.
+fn is_misread(value: &Node, existing: Option<&Node>) -> bool {
+    let text = value.text().unwrap_or_default();
+    match like_existing(value, text, existing).kind() {
+        Some(ScalarType::Int) => scalar::of_untyped(text) != ScalarType::Int,
+        Some(ScalarType::Float) => !scalar::float(text)
+            .is_some_and(|it| (1e-4..1e6).contains(&it.abs()) && it.to_string() == text),
+        _ => false,
     }
 }
 
 fn is_bare_switch(node: &Node) -> bool {
     node.as_switch().is_some()
-}
-
-/// Whether a field of one type can hold a value of another as it is.
-pub fn takes(field: ScalarType, value: ScalarType) -> bool {
-    field == value || (field, value) == (ScalarType::Float, ScalarType::Int)
 }
 
 fn is_quantity(text: &str) -> bool {
@@ -142,17 +179,33 @@ pub fn wrong_shape(value: &Node, field: &Message, field_is_list: bool) -> Diagno
         .help(format!("{help}; `coerce: keep` changes the field's shape"))
 }
 
-/// A note, if the scalar that was there has made a number of text such as "2.0".
-pub fn shortened_number(given: &Node, typed: &Node, schema: &Schema) -> Option<Diagnostic> {
-    let is_shortened = (given.kind(), typed.kind())
-        == (Some(ScalarType::String), Some(ScalarType::Float))
-        && typed.text()?.ends_with(".0")
-        && schema.field() == FieldType::Unknown;
-    is_shortened.then(|| {
-        Diagnostic::note(message!(
-            "{} is written as a number like the old value, and readers drop its .0",
-            given
-        ))
-        .help("set `coerce: string` to keep the text, or `coerce: float` if a number is meant")
-    })
+/// A note, if text that was written over a number may not have become what was meant.
+pub fn number_or_text(
+    given: &Node,
+    typed: &Node,
+    existing: Option<&Node>,
+    schema: &Schema,
+) -> Option<Diagnostic> {
+    let is_number = |kind| matches!(kind, ScalarType::Int | ScalarType::Float);
+    let text = given.text().filter(|_| given.kind() == Some(ScalarType::String))?;
+    if schema.field() != FieldType::Unknown
+        || schema.is_version
+        || !existing?.kind().is_some_and(is_number)
+    {
+        return None;
+    }
+    let note = match typed.kind()? {
+        ScalarType::Float if text.ends_with(".0") => {
+            message!("{} is written as a number like the old value, and readers drop its .0", given)
+        }
+        ScalarType::String if is_number(scalar::resolve(text)) => {
+            message!(
+                "{} is written as text over a number, because a number would not keep its digits",
+                given
+            )
+        }
+        _ => return None,
+    };
+    let help = "set `coerce: string` to keep the text, or `coerce: float` if a number is meant";
+    Some(Diagnostic::note(note).help(help))
 }

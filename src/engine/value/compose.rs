@@ -6,7 +6,9 @@ use super::no_value::NoValue;
 use super::rule_value::{RuleValue, Stage};
 use super::source::Lookup;
 use super::transform;
-use crate::config::plan::{Composition, FormatString, Provider, Rule, Source, Transform};
+use crate::config::plan::{
+    Composition, FormatString, Provider, Rule, Source, Target, Transform, Written,
+};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::engine::locate;
 use crate::engine::report::Report;
@@ -71,8 +73,11 @@ impl<'a> ValueProvider<'a> {
         self.fixed.as_ref().map(|value| &value.node)
     }
 
-    pub fn deletes(&self) -> bool {
+    /// Whether every field of `target` is to be removed.
+    pub fn deletes(&self, target: &Target) -> bool {
         self.fixed().is_some_and(Node::is_null)
+            && !target.keeps_null
+            && target.written != Written::Keys
     }
 
     /// The value for the field that `place` leads to, or towards.

@@ -23,7 +23,8 @@ pub struct Lookup<'a, 'p> {
     pub keeps_decor: bool,
     /// The value is on its way to a Secret.
     pub is_secret: bool,
-    pub if_absent: IfAbsent,
+    /// Every match is wanted, as by `get`, and a resource need not have one.
+    pub takes_all: bool,
 }
 
 impl<'a> Lookup<'a, '_> {
@@ -34,7 +35,7 @@ impl<'a> Lookup<'a, '_> {
             beside: None,
             keeps_decor: false,
             is_secret: false,
-            if_absent: IfAbsent::Fail,
+            takes_all: false,
         }
     }
 
@@ -142,9 +143,9 @@ impl<'a> Lookup<'a, '_> {
         };
         let Source { origin, strings, .. } = self.source;
         let pairing = self.beside.map(|(_, place)| Pairing { place, shared: self.shared(path) });
-        let mode = Mode::Read(pairing);
-        let finder =
-            Finder { position, path, mode, strings: *strings, if_absent: self.if_absent, origin };
+        let mode = if self.takes_all { Mode::ReadAll } else { Mode::Read(pairing) };
+        let if_absent = if self.takes_all { IfAbsent::Count } else { IfAbsent::Fail };
+        let finder = Finder { position, path, mode, strings: *strings, if_absent, origin };
         let (walk, schema) = (finder.walk(state)?, state.store.kind_schema(position));
         let (resource, report) = (&state.store[position], &mut state.report);
 
@@ -152,7 +153,7 @@ impl<'a> Lookup<'a, '_> {
         let mut places = walk.places;
         places.retain(|place| place.get(&resource.root).is_some_and(|node| !node.is_null()));
         path::keep_outermost(&mut places, |place| place);
-        if places.first().is_some_and(|first| !self.gathers(path, first)) {
+        if places.first().is_some_and(|first| !self.takes_all && !self.gathers(path, first)) {
             places.truncate(1);
         }
         let mut matches = Vec::new();
@@ -179,7 +180,7 @@ impl<'a> Lookup<'a, '_> {
             let Some(mut node) = host_annotations::strip(&place.steps, copy) else {
                 continue;
             };
-            mark_base64(&mut node, &schema.at(&place.steps));
+            mark_base64(&mut node, &schema.at(&resource.root, &place.steps));
             matches.push((place, node.secret_if(self.is_secret)));
         }
         Ok((matches, misses))

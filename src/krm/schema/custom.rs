@@ -55,13 +55,6 @@ pub fn keys(schema: &Node) -> Option<Vec<&str>> {
     Some(schema.get("properties").filter(|_| !is_open)?.as_map()?.keys().collect())
 }
 
-/// Whether it leaves open what the field holds.
-pub fn is_silent(schema: &Node) -> bool {
-    let has = |key| schema.get(key).and_then(Node::as_map).is_some_and(|map| !map.is_empty());
-    matches!(field(schema), FieldType::Unknown | FieldType::Map)
-        && !["properties", "additionalProperties", "items"].into_iter().any(has)
-}
-
 pub fn has_patch_strategy(schema: &Node, strategy: &str) -> bool {
     let strategies = schema.text_of("x-kubernetes-patch-strategy").unwrap_or_default();
     strategies.split(',').any(|it| it == strategy)

@@ -3,7 +3,7 @@
 use super::field::FieldType;
 use super::list::ListType;
 use super::{builtin, custom};
-use crate::path::Step;
+use crate::path::{Step, is_pod_spec};
 use crate::tree::Node;
 
 /// What is known about a field and everything below it.
@@ -11,8 +11,20 @@ use crate::tree::Node;
 pub struct Schema {
     definition: Definition,
     role: Role,
-    /// The definition was assumed, and the real one may have more fields.
-    is_assumed: bool,
+    guess: Guess,
+    /// Its key says that it holds a tag or a version, which is text however much it looks like a number.
+    pub is_version: bool,
+}
+
+/// What a pod spec in a custom kind adds where the definition is silent. It rules out no key.
+#[derive(Clone, Copy, Default)]
+enum Guess {
+    /// Nothing is guessed, not even a version.
+    Never,
+    #[default]
+    NoPods,
+    NoPodYet,
+    InPod(&'static builtin::TableType),
 }
 
 #[derive(Clone, Default)]
@@ -51,66 +63,76 @@ impl Schema {
 
     /// The schema of a custom kind, given what its CRD says if that is known.
     pub(super) fn custom(root: Option<&Node>) -> Self {
-        Self { definition: Definition::Resource(root.cloned()), ..Self::default() }
+        Self {
+            definition: Definition::Resource(root.cloned()),
+            guess: Guess::NoPodYet,
+            ..Self::default()
+        }
     }
 
     pub(super) fn embedded() -> Self {
         Self { role: Role::Embedded, ..Self::default() }
     }
 
-    /// The schema of a pod spec inside a custom kind, which may add fields of its own.
-    pub fn pod_spec() -> Self {
-        Self { is_assumed: true, ..Self::builtin(&builtin::POD_SPEC) }
+    /// The same field, with what the `node` in it tells: that it is a pod spec, or that it is not.
+    pub fn seeing(mut self, node: Option<&Node>) -> Self {
+        let Some(node) = node.filter(|it| !it.is_null()) else { return self };
+        self.guess = match self.guess {
+            Guess::NoPodYet if is_pod_spec(node) => Guess::InPod(&builtin::POD_SPEC),
+            Guess::InPod(it) if it.field().shape() != Some(node.shape()) => Guess::NoPodYet,
+            same => same,
+        };
+        self
     }
 
-    /// Whether no definition says anything about this field or what is below it. Inside a string
-    /// that is never so, since no definition may be assumed there.
-    pub fn is_silent(&self) -> bool {
-        match &self.definition {
-            Definition::Unknown => self.role != Role::Embedded,
-            Definition::Builtin(builtin) => builtin.field() == FieldType::Unknown,
-            Definition::Custom { node, .. } => custom::is_silent(node),
-            Definition::Resource(_) => false,
+    /// Only what a definition says.
+    pub fn without_guesses(&self) -> Self {
+        Self { guess: Guess::Never, is_version: false, ..self.clone() }
+    }
+
+    /// What Kubernetes defines for this field, or would in a pod.
+    fn table(&self) -> Option<&'static builtin::TableType> {
+        match (&self.definition, self.guess) {
+            (Definition::Builtin(table), _) => Some(table),
+            (_, Guess::InPod(table)) => Some(table),
+            _ => None,
         }
     }
 
     /// What tells the elements of this list apart, if the schema says.
     pub fn list_type(&self) -> Option<ListType> {
-        match &self.definition {
-            Definition::Builtin(builtin) => builtin.list_type(),
+        let own = match &self.definition {
             Definition::Custom { node, .. } => custom::list_type(node),
             _ => None,
-        }
+        };
+        own.or_else(|| self.table()?.list_type())
     }
 
     /// Whether this map has the patch strategy `retainKeys`: its keys exclude each other, as the
     /// sources of a volume do.
     pub fn retains_keys(&self) -> bool {
-        match &self.definition {
-            Definition::Builtin(builtin) => builtin.retains_keys(),
-            Definition::Custom { retains_keys, .. } => {
-                *retains_keys && self.field() == FieldType::Map
-            }
-            _ => false,
-        }
+        let is_own = matches!(self.definition, Definition::Custom { retains_keys: true, .. });
+        (is_own && self.field() == FieldType::Map)
+            || self.table().is_some_and(|it| it.retains_keys())
     }
 
     /// Whether this is a map whose keys Kubernetes checks as it does those of labels.
     pub fn has_label_keys(&self) -> bool {
-        matches!(
-            (self.role, &self.definition),
-            (Role::Labels | Role::LabelQuery, Definition::Builtin(_))
-        )
+        matches!(self.role, Role::Labels | Role::LabelQuery) && self.table().is_some()
     }
 
     pub fn field(&self) -> FieldType {
-        match (self.role, &self.definition) {
-            (Role::Labels, Definition::Unknown) => FieldType::Map,
-            (Role::Label, Definition::Unknown) => FieldType::String,
-            (_, Definition::Unknown) => FieldType::Unknown,
-            (_, Definition::Builtin(builtin)) => builtin.field(),
-            (_, Definition::Custom { node, .. }) => custom::field(node),
-            (_, Definition::Resource(_)) => FieldType::Map,
+        match (self.role, &self.definition, self.table()) {
+            (_, Definition::Resource(_), _) => FieldType::Map,
+            (_, Definition::Custom { node, .. }, _)
+                if custom::field(node) != FieldType::Unknown =>
+            {
+                custom::field(node)
+            }
+            (.., Some(table)) => table.field(),
+            (Role::Labels, Definition::Unknown, _) => FieldType::Map,
+            (Role::Label, Definition::Unknown, _) => FieldType::String,
+            _ => FieldType::Unknown,
         }
     }
 
@@ -137,7 +159,14 @@ impl Schema {
             (_, "metadata") => Role::Metadata,
             _ => Role::None,
         };
-        Self { definition: definition.unwrap_or_default(), role, ..*self }
+        let (definition, guess) =
+            (definition.unwrap_or_default(), self.guess.then(|it| it.key(key)));
+        Self {
+            definition,
+            role,
+            guess,
+            is_version: self.guess.is_allowed() && names_a_version(key),
+        }
     }
 
     pub fn element(&self) -> Self {
@@ -151,7 +180,8 @@ impl Schema {
         Self {
             definition: definition.unwrap_or_default(),
             role: if self.role == Role::Embedded { self.role } else { Role::None },
-            ..*self
+            guess: self.guess.then(builtin::TableType::element),
+            is_version: false,
         }
     }
 
@@ -163,18 +193,24 @@ impl Schema {
         }
     }
 
-    pub fn at(&self, steps: &[Step]) -> Self {
-        steps.iter().fold(self.clone(), |schema, step| schema.step(step))
+    /// The schema of the field that `steps` lead to from `root`, whose schema this is.
+    pub fn at<'n>(&self, root: &'n Node, steps: &'n [Step]) -> Self {
+        // Most kinds are built in, and following the nodes as well would be work for nothing.
+        let mut node = matches!(self.guess, Guess::NoPodYet).then_some(root);
+        steps.iter().fold(self.clone(), |schema, step| {
+            node = node.and_then(|it| step.follow(it));
+            schema.step(step).seeing(node)
+        })
     }
 
     /// Knows only that labels and annotations are strings.
     pub fn labels_only(&self) -> Self {
-        Self { definition: Definition::Unknown, ..*self }
+        Self { definition: Definition::Unknown, ..self.without_guesses() }
     }
 
     /// The keys that this map may have, if `key` is not one of them.
     pub fn keys_without(&self, key: &str) -> Option<Vec<&str>> {
-        if self.is_assumed || !matches!(self.key(key).definition, Definition::Unknown) {
+        if !matches!(self.key(key).definition, Definition::Unknown) {
             return None;
         }
         match &self.definition {
@@ -196,4 +232,28 @@ impl Definition {
             Self::Custom { node: node.clone(), retains_keys }
         }
     }
+}
+
+impl Guess {
+    fn is_allowed(self) -> bool {
+        !matches!(self, Self::Never)
+    }
+
+    fn then(
+        self,
+        step: impl FnOnce(&'static builtin::TableType) -> Option<&'static builtin::TableType>,
+    ) -> Self {
+        if let Self::InPod(table) = self {
+            step(table).map_or(Self::NoPodYet, Self::InPod)
+        } else {
+            self
+        }
+    }
+}
+
+fn names_a_version(key: &str) -> bool {
+    ["tag", "version", "revision", "sha", "commit"].into_iter().any(|word| {
+        let ending = key.len().checked_sub(word.len()).and_then(|start| key.get(start..));
+        ending.is_some_and(|it| it.eq_ignore_ascii_case(word))
+    })
 }

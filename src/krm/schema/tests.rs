@@ -2,6 +2,7 @@
 
 use super::{FieldType, ListKey, ListType, Schema, builtin};
 use crate::text::{Budget, Text};
+use crate::tree::{Map, Node};
 use crate::yaml::Stream;
 
 const CUSTOM: &str = "
@@ -93,7 +94,7 @@ fn a_pod_spec_has_the_same_lists_wherever_it_is() {
         ("nodeSelector", "nothing"),
         ("unheardOf", "nothing"),
     ];
-    for spec in [at(&kind("apps/v1", "Deployment"), "spec.template.spec"), Schema::pod_spec()] {
+    for spec in [at(&kind("apps/v1", "Deployment"), "spec.template.spec"), pod_in_custom_kind()] {
         assert_lists(&spec, &lists);
         let others = ["volumes", "volumes.*.configMap", "containers.*"];
         assert_tells_apart(&spec, Schema::retains_keys, &["volumes.*"], &others);
@@ -148,7 +149,7 @@ fn a_crd_gives_its_list_type_or_else_its_patch_strategy() {
 
 #[test]
 fn an_assumed_pod_spec_rules_out_no_key() {
-    let (real, assumed) = (kind("v1", "Pod").key("spec"), Schema::pod_spec());
+    let (real, assumed) = (kind("v1", "Pod").key("spec"), pod_in_custom_kind());
     assert!(real.keys_without("extra").is_some() && assumed.keys_without("extra").is_none());
     for path in ["securityContext", "containers.*", "containers.*.env.*.valueFrom"] {
         assert!(at(&real, path).keys_without("extra").is_some(), "{path}");
@@ -156,15 +157,8 @@ fn an_assumed_pod_spec_rules_out_no_key() {
     }
 }
 
-#[test]
-fn a_schema_is_silent_only_where_nothing_is_defined() {
-    let silent = ["open", "open.spec", "untyped", "bare", "partly.b", "plain.*", "absent"];
-    let defined = ["partly", "partly.a", "counts", "size", "plain", "zones", "metadata"];
-    assert_tells_apart(&custom(), Schema::is_silent, &silent, &defined);
-    assert_tells_apart(&Schema::custom(None), Schema::is_silent, &["spec"], &["metadata"]);
-    let revision = kind("apps/v1", "ControllerRevision");
-    assert_tells_apart(&revision, Schema::is_silent, &["data", "data.spec"], &["revision"]);
-    assert_tells_apart(&Schema::embedded(), Schema::is_silent, &[], &["spec", "spec.*.a"]);
-    assert!(Schema::default().is_silent());
-    assert!(!Schema::custom(None).is_silent() && !Schema::pod_spec().is_silent());
+fn pod_in_custom_kind() -> Schema {
+    let containers = Node::list([Node::map(Map::default())]);
+    let spec = Node::map(Map::from_iter([("containers", containers)]));
+    Schema::custom(None).key("spec").seeing(Some(&spec))
 }

@@ -2,6 +2,7 @@
 
 use super::walker::Walker;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::path::context::Mode;
 use crate::path::miss::MissKind;
 use crate::path::place::Step;
 use crate::path::syntax::Search;
@@ -23,7 +24,7 @@ impl Walker<'_> {
             place.steps.get(depth..*place.search_ends.get(self.here.search_ends.len())?)
         });
         let Some(way) = paired_way else {
-            self.scan(node, search, at)?;
+            self.scan(node, search, at, depth)?;
             return self.miss(Some(node), at, MissKind::Absent);
         };
         let found = way.iter().try_fold(node, |node, step| step.follow(node));
@@ -33,8 +34,8 @@ impl Walker<'_> {
         result
     }
 
-    /// Tries `node` and everything below it as what a search looks for.
-    fn scan(&mut self, node: &Node, search: Search, at: usize) -> Result<()> {
+    /// Tries `node` and everything below it as what a search looks for, which began `start` steps down.
+    fn scan(&mut self, node: &Node, search: Search, at: usize, start: usize) -> Result<()> {
         let is_within_search = !self.here.search_ends.is_empty();
         if node.is_template()
             || (is_within_search && !self.searched.insert((at, self.here.steps.clone())))
@@ -43,8 +44,11 @@ impl Walker<'_> {
         }
         let is_found = match search {
             Search::Descendants if at + 1 < self.path.segments.len() => !node.is_scalar(),
-            Search::Descendants => node.is_scalar() && self.context.is_searched(&self.here.steps),
-            Search::PodSpecs | Search::Containers => container_lists(node).next().is_some(),
+            Search::Descendants if matches!(self.mode, Mode::Rename) => {
+                self.here.last_key().is_some() && self.here.steps.len() > start
+            }
+            Search::Descendants => node.is_scalar() && self.is_searched(),
+            Search::PodSpecs | Search::Containers => is_pod_spec(node),
         };
         if is_found {
             self.found(node, search, at)?;
@@ -52,13 +56,21 @@ impl Walker<'_> {
         for entry in node.as_map().into_iter().flat_map(Map::entries) {
             let is_status = search != Search::Descendants && entry.key == "status";
             if !is_status && !self.context.hides(&self.here.steps, &entry.key) {
-                self.below(Step::Key(entry.key.clone()), |it| it.scan(&entry.value, search, at))?;
+                self.below(Step::Key(entry.key.clone()), |it| {
+                    it.scan(&entry.value, search, at, start)
+                })?;
             }
         }
         for (index, item) in node.as_list().into_iter().flatten().enumerate() {
-            self.below(Step::Index(index), |walker| walker.scan(item, search, at))?;
+            self.below(Step::Index(index), |walker| walker.scan(item, search, at, start))?;
         }
         Ok(())
+    }
+
+    fn is_searched(&mut self) -> bool {
+        let is_searched = self.context.is_searched(&self.here.steps);
+        self.walk.unsearched.extend((!is_searched).then(|| self.here.clone()));
+        is_searched
     }
 
     /// Goes on with the rest of the path from a node that a search has found.
@@ -101,6 +113,10 @@ impl Walker<'_> {
         }
         Ok(())
     }
+}
+
+pub fn is_pod_spec(node: &Node) -> bool {
+    container_lists(node).next().is_some()
 }
 
 /// The lists of containers that make `node` a pod spec.

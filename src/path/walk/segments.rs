@@ -1,7 +1,7 @@
 //! Follows keys, indexes, wildcards and matchers, and plans what is to be created.
 
 use super::walker::Walker;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::path::condition;
 use crate::path::context::Mode;
 use crate::path::miss::MissKind;
@@ -98,6 +98,13 @@ impl Walker<'_> {
         if !creates || (is_foreign && !self.path.syntax.is_lenient) {
             return self.miss(Some(map), at, MissKind::Absent);
         }
+        if let Some(meant) = self.path.with_dotted_key(at, map).filter(|_| next == at + 1) {
+            let nested = format!("[{}]", self.path.segments[at].spelling);
+            return Err(Diagnostic::error(
+                "this would build nested maps beside a key that has dots in it",
+            )
+            .help(format!("write {meant} for such a key, or start the maps with {nested}")));
+        }
         if is_foreign {
             let spelling = &self.path.segments[at].spelling;
             let warning = Diagnostic::warning(format!("a key is created that is named {spelling}"));
@@ -163,7 +170,10 @@ impl Walker<'_> {
                 seen.map(|_| Node::list(items.iter().map(|it| self.as_tested(it, matchers))));
             return self.miss(seen.as_ref().or(list), at, MissKind::Absent);
         };
-        self.walk.warnings.extend(matchers.iter().filter_map(Test::misnamed));
+        match matchers.iter().find_map(Test::misnamed) {
+            Some(fault) if !self.path.syntax.is_lenient => return Err(fault),
+            fault => self.walk.warnings.extend(fault.map(|it| it.with_severity(Severity::Warning))),
+        }
         let step = Step::Seeded { index: items.len(), seed: Box::new(seed.clone()) };
         self.descend(step, Some(&seed), at + 1)
     }

@@ -18,6 +18,8 @@ pub struct Walk {
     /// The fields that stood in the way of one that was to be created.
     pub blocked: Misses,
     pub warnings: Vec<Diagnostic>,
+    /// The scalars that a final `**` has passed over.
+    pub unsearched: Vec<Place>,
     /// The path searched, so a resource or a match that does not fit it is no fault.
     pub is_search: bool,
 }

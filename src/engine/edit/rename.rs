@@ -1,0 +1,39 @@
+//! Has another edit work on the key of an entry instead of its value.
+
+use super::editor::Editor;
+use super::field::{Field, misfit};
+use crate::config::plan::Coerce;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::krm::secrets::Scope;
+use crate::krm::{Schema, sops};
+use crate::path::{Change, Op, Place};
+use crate::tree::Node;
+
+pub struct Rename<'e>(pub &'e dyn Editor);
+
+impl Editor for Rename<'_> {
+    fn changes(&self, field: &mut Field<'_>) -> Result<Vec<Change>> {
+        let Some(old) = field.place.last_key().filter(|_| field.place.view().is_none()) else {
+            return Err(Diagnostic::error("only an entry of a map has a key to rename")
+                .help("end the path at the key"));
+        };
+        // A key is plain text, whatever its value is.
+        (field.schema, field.scope) = (Schema::default(), Scope::Outside);
+        (field.coerce, field.format, field.is_stored_as_is) = (Some(Coerce::Keep), None, true);
+        let changes = self.0.changes(field)?;
+        let Some(new) = changes.first().and_then(Change::node) else { return Ok(Vec::new()) };
+        let Some(key) = new.text().filter(|key| !key.is_empty()) else {
+            return Err(misfit("a key needs text", new, "give the new key as a string"));
+        };
+        let value = field.place.get(&field.resource.root).cloned().unwrap_or_default();
+        if key != old {
+            // SOPS ties a value to the keys that lead to it.
+            sops::refuse_encrypted(&value, "renamed")?;
+        }
+        Ok(field.change(Op::Rename(key.into())))
+    }
+
+    fn subject(&self, place: &Place, _: Option<Node>) -> Option<Node> {
+        place.last_key().map(Node::string)
+    }
+}
