@@ -41,6 +41,8 @@ pub struct Inputs {
     pub manifests: Vec<Manifest>,
     /// Rules may read these, and nothing else happens to them.
     pub sources: Vec<Manifest>,
+    /// Stand-ins for the images that the templates of charts spell out.
+    pub templates: Vec<Manifest>,
     pub params: Params,
     budget: Budget,
 }
@@ -207,9 +209,11 @@ impl Inputs {
         let read_only =
             self.sources.iter().flat_map(Manifest::resources).map(Resource::into_read_only);
         let resources = self.manifests.iter().flat_map(Manifest::resources).chain(read_only);
+        let templates =
+            self.templates.iter().flat_map(Manifest::resources).map(Resource::into_template);
         // Growing by steps would leave the list in memory twice.
         let mut all = Vec::with_capacity(self.documents().count());
-        all.extend(resources);
+        all.extend(resources.chain(templates));
         let mut state = State::new(plan, &self.params, all, &self.budget);
         let (result, error) =
             job(&mut state).map_or_else(|it| (T::default(), Some(it)), |it| (it, None));

@@ -52,6 +52,8 @@ pub enum Command {
     Set(SetArgs),
     /// Delete the fields that a path leads to
     Delete(DeleteArgs),
+    /// Give the fields that a path leads to the values that they have in other files
+    Copy(CopyArgs),
     /// Print the JSON Schema of a config, for editors
     Schema,
     /// Print a completion script for a shell
@@ -99,10 +101,21 @@ pub struct DeleteArgs {
     pub edit: EditFlags,
 }
 
+#[derive(Args)]
+pub struct CopyArgs {
+    #[command(flatten)]
+    pub fields: FieldFlags,
+    /// The file or directory to copy from; documents correspond by kind and name, and images by name
+    #[arg(long, value_name = "FILE|DIR", required = true, value_hint = ValueHint::AnyPath)]
+    pub from: Vec<PathBuf>,
+    #[command(flatten)]
+    pub edit: EditFlags,
+}
+
 /// Which fields a one-liner is about.
 #[derive(Args)]
 pub struct FieldFlags {
-    /// A field path, such as spec.replicas or '@containers.[name=app].image.tag'
+    /// A field path, such as spec.replicas or '@images.[name=ghcr.io/acme/api].tag'
     #[arg(value_name = "PATH")]
     pub path: String,
     /// Only resources of this kind, a regular expression [default: every document]
@@ -122,7 +135,7 @@ pub struct FieldFlags {
     pub print_rule: bool,
 }
 
-/// How `set` and `delete` edit, and what they edit.
+/// How a one-liner edits, and what it edits.
 #[derive(Args)]
 pub struct EditFlags {
     /// Files and directories [default: stdin]

@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::input::{self, is_stdin, name};
 use crate::diagnostic::Diagnostic;
 use crate::embedded::Format;
-use crate::krm::FileGlob;
+use crate::krm::{Argument, FileGlob};
 
 const IGNORE_FILE: &str = ".krmignore";
 
@@ -36,6 +36,13 @@ impl Found {
     /// Where it really is. A path that leads nowhere has no such place.
     pub fn directory(&self) -> Option<&Path> {
         self.identity.parent().filter(|it| it.is_absolute())
+    }
+
+    pub fn argument(&self) -> Argument {
+        let mut names: Vec<_> =
+            self.path.iter().rev().take(self.depth.max(1)).map(|it| it.to_string_lossy()).collect();
+        names.reverse();
+        Argument { is_named: self.is_named() && !is_stdin(&self.path), path_below: names.join("/") }
     }
 
     pub fn is_in_chart_templates(&self) -> bool {

@@ -12,7 +12,7 @@ use super::one_liner::{Action, OneLiner};
 use super::params::Param;
 use crate::text::lines;
 
-const ONE_LINERS: [&str; 3] = ["get", "set", "delete"];
+const ONE_LINERS: [&str; 5] = ["get", "set", "delete", "copy", "rename"];
 
 pub enum Request {
     Run(Box<Job>),
@@ -74,6 +74,10 @@ impl Request {
             ),
             Some(Command::Delete(delete)) => {
                 Job::editing(delete.fields, Action::Delete, delete.edit)
+            }
+            Some(Command::Copy(mut copy)) => {
+                copy.edit.common.sources.append(&mut copy.from);
+                Job::editing(copy.fields, Action::Copy, copy.edit)
             }
             None => Job::with_configs(line, &matches)?,
         };
@@ -144,7 +148,9 @@ impl Job {
         }
         let complaint = match self.stdin_uses() {
             _ if self.rule_to_print().is_some() => return Ok(self),
-            _ if is_function && names_command => "get, set and delete come first, before any flag",
+            _ if is_function && names_command => {
+                "commands such as get and set come first, before any flag"
+            }
             _ if is_function && has_paths => "files need rules: give them with -c FILE, or use set",
             _ if is_function && !self.delivery.prints_resources() => {
                 "--in-place, --diff and --check need -c FILE"

@@ -1,4 +1,4 @@
-//! Makes the one rule that `get`, `set` or `delete` stands for.
+//! Makes the one rule that a command such as `set` stands for.
 
 use super::args::{CommonFlags, FieldFlags, ValueFormat};
 use crate::config::{API_VERSION, OWN_KIND};
@@ -22,6 +22,7 @@ pub enum Action {
         is_yaml: bool,
     },
     Delete,
+    Copy,
 }
 
 /// A key of a config, which is left out if it has no value.
@@ -70,7 +71,9 @@ impl OneLiner {
             ("--overwrite false", is_given("overwrite", "false")),
         ];
         let flag = creating.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag));
-        if let Some(flag) = flag.filter(|_| self.selects_everything() && documents > 1) {
+        if let Some(flag) = flag.filter(|_| {
+            self.selects_everything() && documents > 1 && !matches!(self.action, Action::Copy)
+        }) {
             let fault = format!("{flag} would add the field to each of {documents} documents");
             return Err(Diagnostic::error(fault).help(
                 "choose among them with --kind, --name, -n or -l; --kind '.*' takes every resource",
@@ -91,6 +94,10 @@ impl OneLiner {
             }
             Action::Set { value, is_yaml } => ("sourceValue", Some(parsed(value, *is_yaml)?)),
             Action::Delete => ("sourceValue", Some(Node::null())),
+            Action::Copy => {
+                let options = Some(map(strings)).filter(|it| it.children().next().is_some());
+                ("source", Some(map([("counterpart", flag(true)), ("options", options)])))
+            }
             Action::Get(_) | Action::Forbid => {
                 let options = Some(map(strings)).filter(|it| it.children().next().is_some());
                 (

@@ -108,8 +108,8 @@ impl ConfigKind {
 
 /// A missing `index` is 0 to the built-in.
 fn adapt_source(source: &mut Source) {
-    let splits =
-        matches!(source.provider, Provider::Itself(_)) || source.coerce == Some(Coerce::Keep);
+    let splits = matches!(source.provider, Provider::Itself(_) | Provider::Counterpart(_))
+        || source.coerce == Some(Coerce::Keep);
     for step in source.steps.iter_mut().filter(|_| !splits) {
         if let SourceStep::SplitOrJoin(delimiter) = step {
             *step = SourceStep::FirstPiece(std::mem::take(delimiter));

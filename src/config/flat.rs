@@ -12,9 +12,9 @@ use crate::yaml::Stream;
 const SETTINGS: [&str; 2] = ["strict", "explain"];
 const OTHERS: [&str; 6] =
     ["replacements", "fieldPath", "sourceValue", "format", "transforms", "delete"];
-const SOURCE: [&str; 3] = ["fieldPath", "self", "param"];
+const SOURCE: [&str; 4] = ["fieldPath", "self", "counterpart", "param"];
 /// Those of the keys above that are true or false.
-const SWITCHES: [&str; 4] = ["strict", "explain", "delete", "self"];
+const SWITCHES: [&str; 5] = ["strict", "explain", "delete", "self", "counterpart"];
 const HELP: &str =
     "give `replacements`, or one rule as `kind=Deployment fieldPath=spec.replicas sourceValue=3`";
 

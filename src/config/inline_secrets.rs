@@ -7,7 +7,7 @@ use super::keys::{SELECTOR_KEYS, TARGET_OPTIONS};
 use crate::tree::Node;
 
 const STRUCTURE: &str =
-    "source sources targets select reject options fieldPath fieldPaths self param path";
+    "source sources targets select reject options fieldPath fieldPaths self counterpart param path";
 
 fn is_harmless(key: &str) -> bool {
     STRUCTURE.split(' ').any(|it| it == key)

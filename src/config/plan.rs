@@ -84,6 +84,8 @@ pub enum Provider {
     Resource(Box<Selector>, Path),
     /// Each target resource in turn.
     Itself(Path),
+    /// The read-only document that stands for each target resource. The path defaults to the target's.
+    Counterpart(Option<Path>),
 }
 
 pub const ALL_PARAMS: &str = "*";
@@ -200,6 +202,12 @@ pub struct Target {
     pub typing: Typing,
     /// What kustomize's built-in would write is written, with a warning, even if it cannot be meant.
     pub is_lenient: bool,
+}
+
+impl Target {
+    pub fn rejects(&self, resource: &Resource<'_>) -> bool {
+        self.reject.iter().any(|(_, entry)| entry.matches(resource))
+    }
 }
 
 /// The half of an entry that a target edits.

@@ -54,6 +54,7 @@ pub fn rule(mut spec: RuleSpec, at: &Cursor<'_>) -> Option<Rule> {
         is_live: false,
     };
     allow_binary(&mut rule);
+    promote_whole_images(&mut rule);
     at.kind().adapt(&mut rule);
     Some(rule)
 }
@@ -87,6 +88,18 @@ fn check_has_one_value(rule: &RuleSpec, at: &Cursor<'_>) {
     }
     if rule.sources.as_ref().is_some_and(|sources| sources.is_empty()) {
         at.key("sources").fail("no source is given", "name each: `host: {kind: ...}`");
+    }
+}
+
+/// A tag and its digest travel together, so a plain copy of either is one of the image.
+fn promote_whole_images(rule: &mut Rule) {
+    if let (Composition::Single, [], [Source { provider: Provider::Counterpart(None), steps, .. }]) =
+        (&rule.composition, &rule.transforms[..], &rule.sources[..])
+        && steps.is_empty()
+    {
+        let targets =
+            rule.targets.iter_mut().filter(|it| matches!(it.edit, Edit::Replace) && it.overwrites);
+        targets.flat_map(|it| &mut it.paths).for_each(|(_, path)| path.widen_to_image());
     }
 }
 

@@ -51,7 +51,8 @@ fn steps(options: SourceOptions, at: &Cursor<'_>) -> Vec<SourceStep> {
 
 fn provider(spec: SourceSpec, at: &Cursor<'_>) -> Option<Provider> {
     let SourceSpec { group, version, kind, name, namespace, file, .. } = spec;
-    let SourceSpec { label_selector, annotation_selector, field_path, itself, .. } = spec;
+    let SourceSpec { label_selector, annotation_selector, field_path, itself, counterpart, .. } =
+        spec;
     let keys = SelectorSpec {
         group,
         version,
@@ -66,7 +67,7 @@ fn provider(spec: SourceSpec, at: &Cursor<'_>) -> Option<Provider> {
         let is_default = key == "namespace" && text == "default";
         Some(if is_default { IdTest::DefaultNamespace } else { IdTest::Exact(text) })
     });
-    let reads_a_field = !selector.is_empty() || itself || field_path.is_some();
+    let reads_a_field = !selector.is_empty() || itself || counterpart || field_path.is_some();
     let stands_alone = |key: &str, has_rival: bool| {
         if reads_a_field || has_rival {
             let fault = format!(
@@ -86,12 +87,18 @@ fn provider(spec: SourceSpec, at: &Cursor<'_>) -> Option<Provider> {
     } else if spec.param.is_some() {
         stands_alone("param", false);
         return options::not_empty(spec.param, "param", at).map(Provider::Param);
-    } else if itself && !selector.is_empty() {
+    } else if itself && counterpart {
+        at.fail("`self` and `counterpart` exclude each other", "keep one");
+    } else if (itself || counterpart) && !selector.is_empty() {
+        let key = if itself { "self" } else { "counterpart" };
         let help = "the target's `select` chooses the resources";
-        at.fail("`self` cannot be combined with a resource", help);
+        at.fail(format!("`{key}` cannot be combined with a resource"), help);
     }
     let default_path = if selector.is_only_a_file() { "." } else { "metadata.name" };
     let (text, syntax) = (field_path.as_deref().unwrap_or(default_path), at.kind().source_syntax());
     let path = at.key("fieldPath").with_patterns(|patterns| Path::parse(text, syntax, patterns))?;
+    if counterpart {
+        return Some(Provider::Counterpart(field_path.map(|_| path)));
+    }
     Some(if itself { Provider::Itself(path) } else { Provider::Resource(Box::new(selector), path) })
 }

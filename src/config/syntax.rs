@@ -79,7 +79,7 @@ pub struct RuleSpec {
     pub path: Option<String>,
 }
 
-/// One field of exactly one resource, of each target resource (`self`), a `param`, or an inline `value`.
+/// One field of exactly one resource, of each target resource (`self`) or its `counterpart`, a `param`, or an inline `value`.
 #[derive(Deserialize, JsonSchema, Default)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(rename = "Source")]
@@ -105,6 +105,9 @@ pub struct SourceSpec {
     /// Read from each target resource in turn.
     #[serde(default, rename = "self")]
     pub itself: bool,
+    /// Read from the document of `--sources` that corresponds to each target resource. `fieldPath` defaults to the target's.
+    #[serde(default)]
+    pub counterpart: bool,
     /// The value itself, of any type.
     #[serde(default, deserialize_with = "present")]
     #[schemars(with = "serde_json::Value", skip_serializing_if = "Option::is_none")]

@@ -1,11 +1,11 @@
 //! Warnings, notes and the explanation, gathered while the rules run.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::task::Task;
 use crate::config::Origin;
-use crate::diagnostic::{Diagnostic, Message, Severity, message};
+use crate::diagnostic::{Diagnostic, Message, Severity, listed, message};
 use crate::krm::{Resource, SecretLog, host_annotations};
 use crate::path::{Place, Step};
 use crate::text::Text;
@@ -16,6 +16,8 @@ const MOST_SHOWN: usize = 200;
 
 pub struct Report {
     pub secrets: SecretLog,
+    /// The files of the patches in which an absence was not acted on.
+    pub spared_patches: BTreeSet<String>,
     warnings: Capped,
     notes: Capped,
     explanation: Option<Vec<Diagnostic>>,
@@ -57,6 +59,7 @@ impl Report {
     pub fn new(explains: bool) -> Self {
         Self {
             secrets: SecretLog::default(),
+            spared_patches: BTreeSet::new(),
             warnings: Capped::default(),
             notes: Capped::default(),
             explanation: explains.then(Vec::new),
@@ -142,10 +145,18 @@ impl Report {
     }
 
     pub fn finish(
-        self,
+        mut self,
         error: Option<Diagnostic>,
         is_strict: bool,
     ) -> (Vec<Diagnostic>, SecretLog) {
+        let spared = listed(&self.spared_patches).map(|files| {
+            Diagnostic::note(message!(
+                "patches were passed over, because the resource may have what they lack: {}",
+                files
+            ))
+            .help("to edit one, name its file on the command line or with `file`")
+        });
+        self.add_all(spared, |it| it);
         let severity = if is_strict { Severity::Error } else { Severity::Warning };
         let warnings = self.warnings.finish("warnings", severity);
         let notes = self.notes.finish("notes", Severity::Note);

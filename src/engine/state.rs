@@ -8,7 +8,8 @@ use super::store::{Store, repeated_key};
 use crate::config::plan::{ALL_PARAMS, Provider};
 use crate::config::{Params, Plan};
 use crate::diagnostic::{Diagnostic, nearest, quoted};
-use crate::krm::{Resource, SecretLog};
+use crate::images::Promotions;
+use crate::krm::{Counterparts, Resource, SecretLog};
 use crate::text::Budget;
 use crate::tree::Node;
 
@@ -17,6 +18,8 @@ pub struct State<'a> {
     pub(super) params: &'a Params,
     pub(super) store: Store<'a>,
     pub(super) report: Report,
+    /// It is built when a rule first asks for a counterpart.
+    pub(super) counterparts: Option<(Counterparts, Promotions)>,
 }
 
 pub struct Outcome {
@@ -39,7 +42,7 @@ impl<'a> State<'a> {
         plan.notes.iter().for_each(|note| report.add(note.clone(), identity));
         warn_of_unused(params, plan, &mut report);
         resources.iter().for_each(|resource| note_repeated_keys(resource, &mut report));
-        Self { plan, params, store: Store::new(resources, budget), report }
+        Self { plan, params, store: Store::new(resources, budget), report, counterparts: None }
     }
 
     pub fn finish(self, error: Option<Diagnostic>) -> Outcome {

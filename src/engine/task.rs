@@ -6,6 +6,16 @@ use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::krm::Resource;
 use crate::path::{Path, Place};
 
+/// Why a resource is edited. One that is not selected is only searched for pods and images.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Whole,
+    /// It is a kustomization, a patch or a template, and everything is selected.
+    Sources,
+    /// It holds patches for what is selected.
+    Patches,
+}
+
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub target: &'a Target,
@@ -14,19 +24,38 @@ pub struct Task<'a> {
     /// Which of the target's paths it is.
     pub number: usize,
     pub position: usize,
+    pub reach: Reach,
     pub is_for_keys: bool,
     /// The path did not lead to the fields. They change because an anchor did.
     pub is_for_aliases: bool,
 }
 
 impl<'a> Task<'a> {
-    pub fn all(target: &'a Target, position: usize) -> impl Iterator<Item = Self> {
-        target.paths.iter().enumerate().flat_map(move |(number, (origin, path))| {
-            let (is_for_keys, is_for_aliases) = (target.written == Written::Keys, false);
-            let task = Self { target, origin, path, number, position, is_for_keys, is_for_aliases };
-            let has_second = target.written == Written::Both && path.ends_by_descending();
-            [task].into_iter().chain(has_second.then_some(Self { is_for_keys: true, ..task }))
-        })
+    pub fn all(target: &'a Target, position: usize, reach: Reach) -> impl Iterator<Item = Self> {
+        let paths = target.paths.iter().enumerate();
+        paths
+            .filter(move |(_, (_, path))| reach == Reach::Whole || path.first_search().is_some())
+            .flat_map(move |(number, (origin, path))| {
+                let (is_for_keys, is_for_aliases) = (target.written == Written::Keys, false);
+                let task = Self {
+                    target,
+                    origin,
+                    path,
+                    number,
+                    position,
+                    reach,
+                    is_for_keys,
+                    is_for_aliases,
+                };
+                let has_second = target.written == Written::Both && path.ends_by_descending();
+                [task].into_iter().chain(has_second.then_some(Self { is_for_keys: true, ..task }))
+            })
+    }
+
+    /// Whether it goes on in an inline patch for this `subject`.
+    pub fn reaches(&self, subject: &Resource<'_>) -> bool {
+        (self.reach != Reach::Patches || self.target.select.matches(subject))
+            && !self.target.rejects(subject)
     }
 
     /// Fails with a result that nobody can have meant, unless kustomize's built-in gives it too.

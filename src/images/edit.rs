@@ -2,12 +2,13 @@
 
 use ecow::{EcoString, eco_format};
 
+use super::digests::Digests;
 use super::reference::{self, Image, is_digest, is_name, is_path, is_registry, is_tag};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::path::PartWrite;
 use crate::tree::Node;
 
-pub fn edited(old: &Image, writes: &[PartWrite<'_>]) -> Result<Image> {
+pub fn edited(old: &Image, writes: &[PartWrite<'_>], digests: &Digests) -> Result<Image> {
     let given = |key: Option<&str>| writes.iter().rfind(|it| it.key == key).map(|it| it.value);
     let part = |key| given(Some(key)).map(|value| value.map(|it| valid(key, it)).transpose());
     let required = |key| part(key).map(|text| text?.ok_or_else(irremovable)).transpose();
@@ -34,10 +35,13 @@ pub fn edited(old: &Image, writes: &[PartWrite<'_>]) -> Result<Image> {
     }
     if let Some(tag) = part("tag").transpose()? {
         // Beside a new tag, the old digest would go on pinning the old image.
-        new.digest.take_if(|_| tag.is_some() && tag != old.tag);
+        new.digest.take_if(|it| tag.is_some() && tag != old.tag && !digests.has(it));
         new.tag = tag;
     }
     new.digest = part("digest").transpose()?.unwrap_or(new.digest);
+    if given(None).or(given(Some("digest"))).is_some() {
+        new.digest.iter().for_each(|digest| digests.add(digest));
+    }
     match is_name(&new.name) {
         true => Ok(new),
         false => {

@@ -11,7 +11,7 @@ const LONGEST_NAME: usize = 255;
 const LONGEST_TAG: usize = 128;
 
 /// The parts of `localhost:5000/a/b:1.2@sha256:...`, as they are written.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Image {
     pub name: EcoString,
     pub tag: Option<EcoString>,
@@ -32,6 +32,27 @@ impl Image {
             tag: tag.map(Into::into),
             digest: digest.map(Into::into),
         })
+    }
+
+    /// The same for one whose tag or digest has yet to be filled in, such as `acme/api:${TAG}`.
+    pub fn parse_leniently(text: &str) -> Option<Self> {
+        Self::parse(text).or_else(|| {
+            let known = &text
+                [..text.find(['$', '{', '<', '%', '(']).or(text.find(":__").map(|at| at + 1))?];
+            let last = known.rfind('/').unwrap_or(0);
+            let (name, rest) = text.split_at(last + known[last..].find([':', '@'])?);
+            let (tag, digest) = rest.split_once('@').map_or((rest, None), |(a, b)| (a, Some(b)));
+            // In `host:${PORT}/api`, it is the name that is not known.
+            (is_name(name) && !rest.contains(['/', '\n'])).then(|| Self {
+                name: name.into(),
+                tag: tag.strip_prefix(':').map(Into::into),
+                digest: digest.map(Into::into),
+            })
+        })
+    }
+
+    pub fn has_version(&self) -> bool {
+        self.tag.is_some() || self.digest.is_some()
     }
 
     /// One of [`PARTS`], if the image has it.

@@ -2,27 +2,54 @@
 
 use std::sync::Arc;
 
+use super::beside;
 use super::reference::Image;
+use super::spot::{Found, Spot};
 use super::view::{Fields, ImageView, Spelling};
-use crate::diagnostic::{Diagnostic, Result, message};
+use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::embedded::decode_base64;
 use crate::text::base64;
-use crate::tree::Node;
+use crate::tree::{Node, ScalarType};
 
 pub const KEY: &str = "image";
 
 #[derive(Debug)]
-struct Whole {
-    is_base64: bool,
+enum Whole {
+    Text,
+    Base64,
+    /// Flux's ImageRepository names the image whose tags it lists, and can have none.
+    NameOnly,
 }
 
-/// The image that a closed string is the reference to.
-pub fn in_string(string: &Node, is_base64: bool) -> Option<Arc<ImageView>> {
-    let image = match is_base64 {
-        true => Image::parse(&decode_base64(string).ok()?),
-        false => Image::parse(string.text()?),
-    };
-    Some(ImageView::new(image?, Whole { is_base64 }, string))
+pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
+    let key = spot.key(0)?;
+    // A volume has its image under `image.reference`.
+    if key == KEY || (key == "reference" && spot.key(1) == Some(KEY)) {
+        return read(spot);
+    }
+    let text = spot.node.text().filter(|_| key.ends_with("Image") || key.ends_with("_image"))?;
+    in_string(spot, false).filter(|view| text.contains('/') || view.image.has_version()).map(Ok)
+}
+
+/// A string that is known to be meant as an image.
+pub(super) fn read(spot: &Spot<'_>) -> Option<Found> {
+    let text = spot.node.text().filter(|_| spot.node.kind() == Some(ScalarType::String))?;
+    // A chart makes its images of its values, which are edited where they stand.
+    let is_something_else = text.is_empty() || text.contains("://") || text.starts_with("{{");
+    let unreadable = || not_a_reference(spot.node).with_severity(Severity::Warning);
+    in_string(spot, false).map(Ok).or_else(|| (!is_something_else).then(|| Err(unreadable())))
+}
+
+/// The image that a closed string is the reference to, with the parts that stand beside it.
+pub fn in_string(spot: &Spot<'_>, is_base64: bool) -> Option<Arc<ImageView>> {
+    if is_base64 {
+        let image = Image::parse_leniently(&decode_base64(spot.node).ok()?)?;
+        return Some(ImageView::new(image, Whole::Base64, spot));
+    }
+    let image = Image::parse_leniently(spot.node.text()?)?;
+    let is_scanned = spot.resource.kind() == "ImageRepository" && spot.steps.len() == 2;
+    let spelling = if is_scanned { Whole::NameOnly } else { Whole::Text };
+    beside::find(spot, &image).or_else(|| Some(ImageView::new(image, spelling, spot)))
 }
 
 pub fn not_a_reference(string: &Node) -> Diagnostic {
@@ -31,11 +58,12 @@ pub fn not_a_reference(string: &Node) -> Diagnostic {
 }
 
 impl Spelling for Whole {
-    fn write(&self, old: &Image, new: &Image, fields: &mut Fields) -> Result<()> {
-        if old != new {
-            let text = new.to_string();
-            fields.set_own(Node::string(if self.is_base64 { base64::encode(&text) } else { text }));
-        }
+    fn write(&self, _: &Image, new: &Image, fields: &mut Fields) -> Result<()> {
+        fields.set_own(&match self {
+            Self::Text => new.to_string(),
+            Self::Base64 => base64::encode(&new.to_string()),
+            Self::NameOnly => new.name.to_string(),
+        });
         Ok(())
     }
 }

@@ -3,49 +3,82 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use ecow::{EcoString, eco_format};
+
+use super::digests::Digests;
 use super::edit::edited;
 use super::reference::{DOCKER_HUB, Image, PARTS, full_name, is_docker_hub, is_name};
+use super::spot::Spot;
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::path::{Change, Op, PartWrite, Place, Room, Step, View};
 use crate::tree::Node;
 
 /// One way in which documents spell an image.
 pub trait Spelling: Debug + Send + Sync + 'static {
-    /// Changes the fields that spell `old`, so that they spell `new`.
+    /// Changes the fields that spell `old`, so that they spell `new`, which differs.
     fn write(&self, old: &Image, new: &Image, fields: &mut Fields) -> Result<()>;
+
+    /// The name of the containers whose image this overrides, if it is an entry that does.
+    fn overrides(&self) -> Option<&Image> {
+        None
+    }
+
+    /// Such an entry, which gives `image`, as it would be if it overrode `name`.
+    fn renamed(&self, _name: &Image, image: &Image) -> Node {
+        Node::string(image.to_string())
+    }
 }
 
-/// Gathers the changes to the node that holds an image.
+/// Gathers the changes to the node that holds an image, and to those around it.
 pub struct Fields {
-    holder: Place,
+    pub holder: Place,
     is_secret: bool,
     changes: Vec<Change>,
 }
 
 impl Fields {
-    /// Writes the holder itself.
-    pub fn set_own(&mut self, text: Node) {
+    pub fn set(&mut self, place: Place, text: &str) {
         self.changes
-            .push(Change::new(self.holder.clone(), Op::Set(text.secret_if(self.is_secret))));
+            .push(Change::new(place, Op::Set(Node::string(text).secret_if(self.is_secret))));
+    }
+
+    pub fn set_own(&mut self, text: &str) {
+        self.set(self.holder.clone(), text);
+    }
+
+    pub fn remove(&mut self, place: Place) {
+        self.changes.push(Change::new(place, Op::Remove));
     }
 }
 
 #[derive(Debug)]
 pub struct ImageView {
-    image: Image,
-    spelling: Box<dyn Spelling>,
+    pub(super) image: Image,
+    pub(super) spelling: Box<dyn Spelling>,
     whole: Node,
     parts: Node,
+    digests: Digests,
 }
 
 impl ImageView {
-    /// The view is as secret as its `holder`.
-    pub fn new(image: Image, spelling: impl Spelling, holder: &Node) -> Arc<Self> {
-        let parts = PARTS
-            .into_iter()
-            .filter_map(|key| Some((key, holder.derive_string(&image.part(key)?))));
-        let (parts, whole) = (Node::map(parts.collect()), holder.derive_string(&image.to_string()));
-        Arc::new(Self { image, spelling: Box::new(spelling), whole, parts })
+    /// The view is as secret as the node that holds it.
+    pub(super) fn new(image: Image, spelling: impl Spelling, spot: &Spot<'_>) -> Arc<Self> {
+        let is_secret = spot.node.holds_secret();
+        let text = |text: EcoString| Node::string(text).secret_if(is_secret);
+        let parts = PARTS.into_iter().filter_map(|key| Some((key, text(image.part(key)?))));
+        let (parts, whole) = (Node::map(parts.collect()), text(eco_format!("{image}")));
+        Arc::new(Self {
+            image,
+            spelling: Box::new(spelling),
+            whole,
+            parts,
+            digests: spot.digests.clone(),
+        })
+    }
+
+    /// An entry also goes by the name that it overrides.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        [&self.image].into_iter().chain(self.spelling.overrides()).map(|it| it.name.as_str())
     }
 }
 
@@ -62,14 +95,20 @@ impl View for ImageView {
         if PARTS.contains(&key) { Room::Always } else { Room::Never }
     }
 
-    /// A new tag would drop the digest.
+    /// A new tag would drop the digest, and one in an entry would override the container's.
     fn settles(&self, key: &str) -> bool {
-        key == "tag" && self.image.digest.is_some()
+        (key == "tag" && self.image.digest.is_some()) || self.is_partial()
+    }
+
+    fn is_partial(&self) -> bool {
+        self.spelling.overrides().is_some()
     }
 
     fn is_also(&self, key: &str, text: &str) -> bool {
         match key {
-            "name" => is_name(text) && full_name(text) == full_name(&self.image.name),
+            "name" => self
+                .names()
+                .any(|name| name == text || (is_name(text) && full_name(name) == full_name(text))),
             "registry" => {
                 is_docker_hub(text) && self.image.part(key).is_some_and(|it| is_docker_hub(&it))
             }
@@ -79,7 +118,7 @@ impl View for ImageView {
 
     fn other_spellings(&self, key: &str) -> Vec<String> {
         match key {
-            "name" => vec![full_name(&self.image.name).into()],
+            "name" => self.names().flat_map(|name| [name.into(), full_name(name).into()]).collect(),
             _ => Vec::from_iter(self.is_also(key, DOCKER_HUB).then(|| DOCKER_HUB.into())),
         }
     }
@@ -93,7 +132,10 @@ impl View for ImageView {
         let values = writes.iter().filter_map(|it| it.value);
         let is_secret = values.chain([&self.whole]).any(Node::is_secret);
         let mut fields = Fields { holder: Place::at(holder), is_secret, changes: Vec::new() };
-        self.spelling.write(&self.image, &edited(&self.image, writes)?, &mut fields)?;
+        let new = edited(&self.image, writes, &self.digests)?;
+        if new != self.image {
+            self.spelling.write(&self.image, &new, &mut fields)?;
+        }
         Ok(fields.changes)
     }
 }

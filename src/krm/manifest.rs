@@ -14,7 +14,16 @@ use crate::text::{Budget, Rope, Text};
 use crate::tree::{Codec, Node};
 use crate::yaml::Stream;
 
+/// How a command line has led to a file.
+pub struct Argument {
+    /// It is the argument itself, and not in a directory that is.
+    pub is_named: bool,
+    /// Its path from that directory, or else its name.
+    pub path_below: String,
+}
+
 pub struct Manifest {
+    pub argument: Option<Argument>,
     text: Arc<Text>,
     /// The file's path from the working directory, if we opened it.
     file: Option<String>,
@@ -51,7 +60,7 @@ impl Manifest {
             (stream.roots(), Content::Yaml(stream))
         };
         roots.par_iter_mut().for_each(|root| secrets::mark(root, Scope::Outside));
-        Ok(Self { text, file, content, roots })
+        Ok(Self { argument: None, text, file, content, roots })
     }
 
     pub fn text(&self) -> &Arc<Text> {
@@ -75,6 +84,7 @@ impl Manifest {
             let input = Input {
                 text: &self.text,
                 file: self.file.as_deref(),
+                argument: self.argument.as_ref(),
                 offset: document.map_or(0, |it| it.offset),
                 extras: document.and_then(|it| it.extras),
                 is_json: document.is_some_and(|it| it.is_json),

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod decor;
+mod counterparts;
 mod envelope;
 mod glob;
 pub mod host_annotations;
@@ -21,11 +22,12 @@ pub mod sops;
 mod sops_comments;
 
 pub use aliases::Aliases;
+pub use counterparts::Counterparts;
 pub use envelope::ResourceList;
 pub use glob::FileGlob;
 pub use index::Resources;
 pub use labels::{MetadataMap, Requirements};
-pub use manifest::Manifest;
+pub use manifest::{Argument, Manifest};
 pub use pairing::pair;
 pub use parse::{parse_stream, syntax_fault};
 pub use resource::{Resource, ResourceName, STDIN};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::kustomization::is_kustomization_file;
+use super::manifest::Argument;
 use super::secrets::{self, Scope};
 use crate::diagnostic::{Diagnostic, MASK, Message, Phrase, Severity, Site, Subject};
 use crate::embedded::{Embedded, Format};
@@ -23,6 +24,10 @@ pub struct Resource<'a> {
     pub root: Node,
     /// Rules may read it, but it is neither edited nor printed.
     pub is_read_only: bool,
+    /// A kustomization lists its file as a patch.
+    pub is_patch: bool,
+    /// It stands in for the images that a chart's template spells out, and is never written.
+    pub is_template: bool,
     pub input: Input<'a>,
     /// The tree as it was read.
     pub original: &'a Node,
@@ -36,6 +41,7 @@ pub struct Input<'a> {
     pub text: &'a Arc<Text>,
     /// The file's path from the working directory, if we opened it.
     pub file: Option<&'a str>,
+    pub argument: Option<&'a Argument>,
     /// Where its document starts in the text.
     pub offset: usize,
     pub extras: Option<&'a Extras>,
@@ -59,6 +65,8 @@ impl<'a> Resource<'a> {
         Self {
             root: original.clone(),
             is_read_only: false,
+            is_patch: false,
+            is_template: false,
             input,
             original,
             embeds_secret: OnceLock::new(),
@@ -68,6 +76,14 @@ impl<'a> Resource<'a> {
 
     pub fn into_read_only(self) -> Self {
         Self { is_read_only: true, ..self }
+    }
+
+    pub fn into_template(self) -> Self {
+        Self { is_template: true, ..self }
+    }
+
+    pub fn has_file(&self) -> bool {
+        self.file() != STDIN
     }
 
     /// The file that it came from: the one that we opened, or else the one that a host names.

@@ -71,6 +71,7 @@ impl Selector {
             _ => !current.kind.is_empty() || self.is_only_a_file(),
         };
         is_reachable
+            && !resource.is_template
             && (is_named(current) || resource.previous().any(is_named))
             && id(&self.group, group)
             && id(&self.version, version)

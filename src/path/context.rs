@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::place::{Place, Step};
-use super::syntax::Test;
+use super::syntax::{Search, Test};
 use super::view::View;
 use crate::diagnostic::Result;
 use crate::embedded::Embedded;
@@ -64,6 +64,26 @@ pub trait WalkContext {
         string: Option<&Node>,
         entrance: Entrance<'_>,
     ) -> Result<Option<Inside>>;
+
+    /// The documents in the string at `steps` that `search` goes on in, with their numbers.
+    fn open_for_search(
+        &mut self,
+        steps: &[Step],
+        string: &Node,
+        search: Search,
+    ) -> Option<(Arc<Embedded>, Vec<usize>)>;
+
+    /// The image that the node at `steps` spells, if it does.
+    fn image(&mut self, steps: &[Step], node: &Node) -> Option<Arc<dyn View>>;
+
+    /// Whether `search` leaves out what a map has under `key`.
+    fn is_left_out(&self, search: Search, key: &str) -> bool;
+
+    /// Hears that a search has come to the map at `steps`, which lacks `key`.
+    fn pass_over(&mut self, steps: &[Step], map: &Node, key: &str);
+
+    /// Whether what is missing at `steps` may still come from elsewhere, so that no test may count on that.
+    fn is_partial(&mut self, steps: &[Step]) -> bool;
 
     /// Whether the root is one map in which dots are part of a key.
     fn is_flat(&self) -> bool;

@@ -142,7 +142,10 @@ impl Miss {
     /// Whether `create` would have made what the segment did not find.
     fn can_create(&self, path: &Path) -> bool {
         let must_exist = path.segments[..self.segment].last().is_some_and(|previous| {
-            matches!(previous.kind, SegmentKind::Search(Search::Descendants | Search::Containers))
+            matches!(
+                previous.kind,
+                SegmentKind::Search(Search::Descendants | Search::Containers | Search::Images)
+            )
         });
         let room = self.place.view().zip(path.segments[self.segment].key());
         !must_exist
@@ -203,7 +206,8 @@ impl Miss {
         let segment = &path.segments[self.segment];
         if let Some(map) = node.as_map() {
             let keys = map.keys().filter(|key| !hides(&self.place.steps, key));
-            let searches = ["@containers", "@podSpec"].into_iter().filter(|_| self.segment == 0);
+            let searches =
+                ["@containers", "@podSpec", "@images"].into_iter().filter(|_| self.segment == 0);
             let meant = self
                 .dotted_key(path)
                 .or_else(|| nearest(segment.key()?, keys.clone().chain(searches)))

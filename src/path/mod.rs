@@ -18,6 +18,6 @@ pub use change::{Change, Op, make_all};
 pub use context::{Entrance, Inside, Mode, Pairing, WalkContext};
 pub use miss::{Miss, Misses, Remedies};
 pub use place::{Place, Step, keep_outermost};
-pub use syntax::{Path, PathSyntax, SegmentKind, Test, spell_key};
+pub use syntax::{Path, PathSyntax, Search, SegmentKind, Test, spell_key};
 pub use view::{PartWrite, Room, View};
 pub use walk::{Walk, is_pod_spec};

@@ -99,6 +99,7 @@ fn classify(spelling: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Resu
             "**" => SegmentKind::Search(Search::Descendants),
             "@podSpec" => SegmentKind::Search(Search::PodSpecs),
             "@containers" => SegmentKind::Search(Search::Containers),
+            "@images" => SegmentKind::Search(Search::Images),
             // Like Go, `parse` takes a plus sign.
             digits
                 if digits.bytes().all(|b| b.is_ascii_digit())

@@ -54,6 +54,10 @@ impl Step {
         if let Self::Key(key) = self { Some(key) } else { None }
     }
 
+    pub fn view(&self) -> Option<&Arc<dyn View>> {
+        if let Self::View { view, .. } = self { Some(view) } else { None }
+    }
+
     pub fn is_document(&self) -> bool {
         matches!(self, Self::Document { .. })
     }
@@ -213,10 +217,7 @@ impl Place {
 
     /// The view that the field is in, and how many steps lead to the node that holds it.
     pub fn view(&self) -> Option<(&Arc<dyn View>, usize)> {
-        self.steps.iter().enumerate().rev().find_map(|(at, step)| match step {
-            Step::View { view, .. } => Some((view, at)),
-            _ => None,
-        })
+        self.steps.iter().enumerate().rev().find_map(|(at, step)| Some((step.view()?, at)))
     }
 
     /// Whether the field is one of the resource's own, and not inside a string or a view.

@@ -69,6 +69,7 @@ pub enum Search {
     Descendants,
     PodSpecs,
     Containers,
+    Images,
 }
 
 impl Path {
@@ -93,6 +94,31 @@ impl Path {
     /// Whether it has a `**`.
     pub fn descends(&self) -> bool {
         self.segments.iter().any(|it| matches!(it.kind, SegmentKind::Search(Search::Descendants)))
+    }
+
+    /// The search for pods, containers or images that the path starts with.
+    pub fn first_search(&self) -> Option<Search> {
+        match self.segments.first()?.kind {
+            SegmentKind::Search(search) => Some(search).filter(|it| *it != Search::Descendants),
+            _ => None,
+        }
+    }
+
+    /// The segments that follow `@images` and its choice among them.
+    pub fn within_image(&self) -> Option<&[Segment]> {
+        let at = self
+            .segments
+            .iter()
+            .position(|it| matches!(it.kind, SegmentKind::Search(Search::Images)))?;
+        Some(self.segments.get(at + 2..).unwrap_or_default())
+    }
+
+    /// Ends the path at the image if it ends at its tag or its digest.
+    pub fn widen_to_image(&mut self) {
+        if matches!(self.within_image(), Some([part]) if matches!(part.key(), Some("tag" | "digest")))
+        {
+            self.segments.pop();
+        }
     }
 
     pub fn ends_by_descending(&self) -> bool {

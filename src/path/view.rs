@@ -1,5 +1,6 @@
 //! Fields that a path sees in a node although the node does not have them, such as an image's tag.
 
+use std::any::Any;
 use std::fmt::Debug;
 
 use super::change::Change;
@@ -22,7 +23,7 @@ pub enum Room {
 
 /// A snapshot of the node that holds it. Nothing is stored in a view: a write becomes changes to
 /// the real fields.
-pub trait View: Debug + Send + Sync {
+pub trait View: Any + Debug + Send + Sync {
     /// A map of strings.
     fn parts(&self) -> &Node;
 
@@ -35,6 +36,11 @@ pub trait View: Debug + Send + Sync {
 
     /// Whether a part that is missing is settled by another, so that no default belongs there.
     fn settles(&self, _key: &str) -> bool {
+        false
+    }
+
+    /// Whether a part that it lacks may still come from elsewhere, as with a patch.
+    fn is_partial(&self) -> bool {
         false
     }
 

@@ -174,7 +174,6 @@ impl<V: Clone + Default> OrderedMap<V> {
     }
 
     /// The entry keeps its position, its span and its value. `new` must be free.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no rule renames a key"))]
     pub fn rename(&mut self, old: &str, new: &str) {
         let Some(position) = self.position(old) else { return };
         let entry = match &mut self.0 {

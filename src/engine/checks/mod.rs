@@ -8,6 +8,7 @@ mod proposal;
 mod selector;
 mod sops;
 mod tags;
+mod template;
 mod undecoded;
 
 pub use self::keys::impossible_delete;
@@ -28,6 +29,7 @@ const CHECKS: &[Check] = &[
     selector::check,
     sops::check,
     tags::check,
+    template::check,
     env::watch,
 ];
 

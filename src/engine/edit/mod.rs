@@ -18,7 +18,7 @@ use std::rc::Rc;
 use self::editor::Editor;
 pub use self::editor::Sought;
 use self::field::Field;
-use super::locate::Tally;
+use super::locate::{self, Tally};
 use super::state::State;
 use super::task::Task;
 use super::value::RuleValue;
@@ -82,6 +82,10 @@ pub fn changes(
             report.explain(task.origin, || {
                 message!("{} {}: skipped, because it has a value", resource, field())
             });
+            continue;
+        }
+        if !task.target.overwrites && locate::spares(Some(task.target), resource, &place.steps) {
+            report.spared_patches.insert(resource.file().to_owned());
             continue;
         }
         let old = editor.subject(&place, store.field(task.position, &place).map_err(blame)?);

@@ -22,7 +22,15 @@ pub fn fields(
     let Task { target, origin, path, position, number, .. } = *task;
     let mode = if values.deletes(target) { Mode::Delete } else { edit::mode(task) };
     let if_absent = IfAbsent::of(target, path.searches());
-    let finder = Finder { position, path, mode, strings: target.strings, if_absent, origin };
+    let finder = Finder {
+        position,
+        path,
+        mode,
+        strings: target.strings,
+        if_absent,
+        origin,
+        task: Some(task),
+    };
     let Walk { places, misses, blocked, warnings, unsearched, is_search } = finder.walk(state)?;
     checks::undecoded_variables(state, task, values.fixed(), &unsearched, tally);
     state.report.add_all(warnings, |it| task.blame(it, &state.store[position], None));
@@ -37,6 +45,14 @@ pub fn fields(
     for place in places {
         match values.at(state, task, &place)? {
             Ok(value) => fields.push((place, value)),
+            Err(it) if it.lacks_counterpart() => {
+                let resource = &state.store[position];
+                let field = || place.spell(&resource.root);
+                state.report.explain(origin, || {
+                    message!("{} {}: skipped, because it has no counterpart", resource, field())
+                });
+                tally.paths[number].lacks_counterpart = true;
+            }
             Err(it) => no_value = no_value.or(Some(it)),
         }
     }
@@ -61,6 +77,9 @@ pub fn fields(
             if values.deletes(target) {
                 tally.record(number, position, false, misses);
             }
+        }
+        (Some(Err(it)), None) if it.lacks_counterpart() => {
+            tally.record(number, position, false, misses)
         }
         (_, Some(no_value)) | (Some(Err(no_value)), None) => {
             no_value.report(state)?;

@@ -1,15 +1,23 @@
 //! Walks a path in a resource, and answers the walker's questions about it.
 
+use std::sync::Arc;
+
 use super::open::Opener;
+use super::patches::spares;
 use super::tally::IfAbsent;
 use crate::config::Origin;
 use crate::config::plan::StringOptions;
 use crate::diagnostic::{Result, message};
+use crate::embedded::Embedded;
 use crate::engine::state::State;
 use crate::engine::store::ListIndexes;
-use crate::krm::{FieldType, Schema, host_annotations};
-use crate::path::{Entrance, Inside, Mode, Path, Place, Step, Test, Walk, WalkContext};
-use crate::tree::{Node, Shape};
+use crate::engine::task::{Reach, Task};
+use crate::images;
+use crate::krm::{FieldType, Resource, Schema, host_annotations, kustomization};
+use crate::path::{
+    Entrance, Inside, Mode, Path, Place, Search, Step, Test, View, Walk, WalkContext,
+};
+use crate::tree::{Codec, Node, Shape};
 
 /// What to look for in one resource.
 #[derive(Clone, Copy)]
@@ -20,12 +28,15 @@ pub struct Finder<'f> {
     pub strings: StringOptions,
     pub if_absent: IfAbsent,
     pub origin: &'f Origin,
+    /// A source has none.
+    pub task: Option<&'f Task<'f>>,
 }
 
 impl Finder<'_> {
     pub fn walk(self, state: &mut State<'_>) -> Result<Walk> {
-        let Self { position, path, mode, strings: options, if_absent, origin } = self;
+        let Self { position, path, mode, strings: options, if_absent, origin, task } = self;
         let kind_schema = state.store.kind_schema(position);
+        let digests = &state.store.digests();
         let (resource, parsed, lists) = state.store.for_walk(position);
         let is_held_to_it = mode.reads() || resource.is_held_to_schema();
         let schema = if is_held_to_it { kind_schema.clone() } else { Schema::default() };
@@ -40,10 +51,13 @@ impl Finder<'_> {
             searches,
             is_lenient,
             parsed,
+            digests,
             remarks,
         };
-        let mut context = ResourceContext { opener, kind_schema, lists, unopened: None };
+        let mut context =
+            ResourceContext { opener, kind_schema, lists, task, unopened: None, is_spared: false };
         let walk = path.walk(&resource.root, mode, &mut context);
+        state.report.spared_patches.extend(context.is_spared.then(|| resource.file().to_owned()));
         for (string, remark) in context.opener.remarks {
             state.report.add(remark, |remark| {
                 let field = string.spell(&resource.root);
@@ -64,6 +78,9 @@ struct ResourceContext<'c> {
     /// What the resource's kind says, even if it is held to nothing.
     kind_schema: Schema,
     lists: &'c mut ListIndexes,
+    task: Option<&'c Task<'c>>,
+    /// A test has not acted on what a patch lacks.
+    is_spared: bool,
     /// The string that could not be opened, and so ended the walk.
     unopened: Option<Place>,
 }
@@ -78,6 +95,62 @@ impl WalkContext for ResourceContext<'_> {
         let opened = self.opener.open(steps, string, entrance);
         self.unopened = (opened.is_err() && !entrance.is_test).then(|| Place::at(steps));
         opened
+    }
+
+    fn open_for_search(
+        &mut self,
+        steps: &[Step],
+        string: &Node,
+        search: Search,
+    ) -> Option<(Arc<Embedded>, Vec<usize>)> {
+        let is_entered = match search {
+            Search::Descendants => false,
+            Search::Images => images::is_in_string(steps, string),
+            Search::PodSpecs | Search::Containers => kustomization::is_inline_patch(steps, string),
+        };
+        let embedded = is_entered.then(|| self.opener.open_yaml(steps, string))??;
+        let (resource, entry) = (self.opener.resource, Place::at(&steps[..steps.len() - 1]));
+        let is_meant = |document: &Node| {
+            let subject = kustomization::subject(document, entry.get(&resource.root));
+            self.task.is_none_or(|task| task.reaches(&Resource::new(&subject, resource.input)))
+        };
+        let chosen = (0..)
+            .zip(embedded.documents())
+            .filter(|(_, it)| is_meant(it))
+            .map(|(index, _)| index)
+            .collect();
+        Some((embedded, chosen))
+    }
+
+    fn image(&mut self, steps: &[Step], node: &Node) -> Option<Arc<dyn View>> {
+        let found = images::find(&self.opener.spot(steps, node))?;
+        let is_reached = self.task.is_none_or(|it| it.reach != Reach::Patches)
+            || kustomization::is_in_patch(self.opener.resource, steps);
+        match found {
+            _ if !is_reached || !self.is_searched(steps) => None,
+            Ok(view) => Some(view),
+            Err(remark) => {
+                self.opener.remark(steps, |field| remark.context(field));
+                None
+            }
+        }
+    }
+
+    fn is_left_out(&self, search: Search, key: &str) -> bool {
+        search != Search::Descendants && images::passes_over(key)
+    }
+
+    fn pass_over(&mut self, steps: &[Step], map: &Node, key: &str) {
+        let warning = images::passed_over(&self.opener.spot(steps, map), key);
+        if let Some(warning) = warning.filter(|_| !self.opener.mode.reads()) {
+            self.opener.remark(steps, |field| warning.context(field));
+        }
+    }
+
+    fn is_partial(&mut self, steps: &[Step]) -> bool {
+        let is_spared = spares(self.task.map(|it| it.target), self.opener.resource, steps);
+        self.is_spared |= is_spared;
+        is_spared
     }
 
     fn is_flat(&self) -> bool {

@@ -3,10 +3,12 @@
 mod fields;
 mod find;
 mod open;
+mod patches;
 mod select;
 mod tally;
 
 pub use fields::fields;
 pub use find::Finder;
+pub use patches::spares;
 pub use select::{resources, resources_to_read, source, writes_secret};
 pub use tally::{IfAbsent, Tally};

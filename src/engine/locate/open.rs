@@ -7,7 +7,7 @@ use crate::config::plan::StringOptions;
 use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::embedded::{Embedded, Format, decode_base64, is_script_or_prose, looks_like_json};
 use crate::engine::store::ParsedStrings;
-use crate::images;
+use crate::images::{self, Digests, Spot};
 use crate::krm::{FieldType, Resource, Schema, sops};
 use crate::path::{Entrance, Inside, Mode, Place, Step};
 use crate::tree::{Codec, Node, Shape};
@@ -23,6 +23,7 @@ pub struct Opener<'o> {
     /// A string that does not fit the path is passed over.
     pub is_lenient: bool,
     pub parsed: &'o mut ParsedStrings,
+    pub digests: &'o Digests,
     /// Warnings and notes, each with the string that it is about.
     pub remarks: Vec<(Place, Diagnostic)>,
 }
@@ -57,7 +58,9 @@ impl Opener<'_> {
             .next_key
             .filter(|_| key == images::KEY && named.is_none() && !entrance.is_by_wildcard);
         let image = string.filter(|_| is_image || part.is_some());
-        if let Some(view) = image.and_then(|string| images::in_string(string, is_base64)) {
+        if let Some(view) =
+            image.and_then(|string| images::in_string(&self.spot(steps, string), is_base64))
+        {
             return Ok(Some(Inside::View(view)));
         }
         let documents = match string {
@@ -76,6 +79,29 @@ impl Opener<'_> {
         Ok(documents.map(Inside::Documents))
     }
 
+    pub fn spot<'s>(&'s self, steps: &'s [Step], node: &'s Node) -> Spot<'s> {
+        Spot {
+            resource: self.resource,
+            root: &self.resource.root,
+            steps,
+            node,
+            digests: self.digests,
+        }
+    }
+
+    /// The documents in a string that is known to hold YAML. If it does not, that is a warning.
+    pub fn open_yaml(&mut self, steps: &[Step], string: &Node) -> Option<Arc<Embedded>> {
+        let parsed =
+            self.parsed.parse((self.position, steps), string, Format::Yaml, false, &mut Vec::new());
+        parsed.map_err(|fault| self.skip(steps, &fault)).ok()?
+    }
+
+    fn skip(&mut self, steps: &[Step], fault: &Diagnostic) {
+        self.remark(steps, |field| {
+            Diagnostic::warning(message!("{} was skipped: {}", field, fault.message()))
+        });
+    }
+
     fn parse(
         &mut self,
         it: &Candidate<'_>,
@@ -84,13 +110,13 @@ impl Opener<'_> {
     ) -> Result<Option<Arc<Embedded>>> {
         let (field, mut notes) = ((self.position, it.steps), Vec::new());
         let parsed = self.parsed.parse(field, string, format, it.is_base64, &mut notes);
-        notes.into_iter().for_each(|note| self.remark(it, |field| note.context(field)));
+        notes.into_iter().for_each(|note| self.remark(it.steps, |field| note.context(field)));
         parsed
     }
 
     /// Adds what `remark` makes of the string's field.
-    fn remark(&mut self, it: &Candidate<'_>, remark: impl FnOnce(String) -> Diagnostic) {
-        let string = Place::at(it.steps);
+    pub fn remark(&mut self, steps: &[Step], remark: impl FnOnce(String) -> Diagnostic) {
+        let string = Place::at(steps);
         let remark = remark(string.spell(&self.resource.root));
         self.remarks.push((string, remark));
     }
@@ -127,7 +153,7 @@ impl Opener<'_> {
         if it.entrance.is_test || (!self.searches && !it.entrance.is_by_wildcard) {
             return Err(fault);
         }
-        self.remark(it, |field| fault.with_severity(Severity::Warning).context(field));
+        self.remark(it.steps, |field| fault.with_severity(Severity::Warning).context(field));
         Ok(None)
     }
 
@@ -178,9 +204,7 @@ impl Opener<'_> {
                     && !string.text().is_some_and(looks_like_json) =>
             {
                 if !self.searches {
-                    self.remark(it, |field| {
-                        Diagnostic::warning(message!("{} was skipped: {}", field, fault.message()))
-                    });
+                    self.skip(it.steps, &fault);
                 }
                 Ok(None)
             }
@@ -194,7 +218,7 @@ impl Opener<'_> {
         if !embedded.documents().iter().any(has_path) {
             let note = "is edited as YAML, although its key has no known ending and it had none of the path";
             let help = "name the keys to edit instead of `*`, or set `as: yaml` if it is YAML";
-            self.remark(it, |field| Diagnostic::note(format!("{field} {note}")).help(help));
+            self.remark(it.steps, |field| Diagnostic::note(format!("{field} {note}")).help(help));
         }
     }
 

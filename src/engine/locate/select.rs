@@ -1,9 +1,11 @@
 //! Finds the resources that a source or a target means.
 
+use super::patches;
 use super::tally::Tally;
 use crate::config::plan::Target;
 use crate::diagnostic::{Diagnostic, Result, listed, message};
 use crate::engine::state::State;
+use crate::engine::task::Reach;
 use crate::krm::secrets::VALUE_FIELDS;
 use crate::krm::{Resource, Selector};
 use crate::path::Path;
@@ -35,7 +37,19 @@ pub fn source(state: &mut State<'_>, selector: &Selector) -> Result<Option<usize
     Err(Diagnostic::error(fault).found(listed(names)).help(help))
 }
 
-pub fn resources(state: &mut State<'_>, target: &Target, tally: &mut Tally<'_>) -> Vec<usize> {
+/// The resources that a target edits, and how far into each it reaches.
+pub fn resources(
+    state: &mut State<'_>,
+    target: &Target,
+    tally: &mut Tally<'_>,
+) -> Vec<(usize, Reach)> {
+    let selected = selected(state, target, tally);
+    let besides = patches::besides(state, target, &selected);
+    tally.selected += besides.len();
+    selected.into_iter().map(|position| (position, Reach::Whole)).chain(besides).collect()
+}
+
+fn selected(state: &mut State<'_>, target: &Target, tally: &mut Tally<'_>) -> Vec<usize> {
     let mut selected = state.store.select(&target.select);
     tally.matched = selected.len();
     selected.retain(|&position| {
@@ -72,7 +86,7 @@ pub fn resources_to_read(
     target: &Target,
     tally: &mut Tally<'_>,
 ) -> Vec<usize> {
-    let mut selected = resources(state, target, tally);
+    let mut selected = selected(state, target, tally);
     if let Some(hashed) = target.select.with_hash_suffix().filter(|_| tally.matched == 0) {
         selected = state.store.select(&hashed);
         selected.retain(|&position| !state.store[position].is_read_only);

@@ -60,6 +60,8 @@ pub struct PathTally {
     /// Whether some resource lacked the path without that being reported.
     is_passed_over: bool,
     misses: Vec<(usize, Misses)>,
+    /// Whether some field was passed over for want of one.
+    pub lacks_counterpart: bool,
     /// A field that a search found, and that has the wrong shape for the edit.
     pub misfit: Option<Message>,
 }
@@ -156,9 +158,18 @@ impl<'a> Tally<'a> {
             .paths
             .iter()
             .zip(&self.paths)
-            .filter(|(_, it)| it.is_passed_over && !it.has_match);
+            .filter(|(_, it)| (it.is_passed_over || it.lacks_counterpart) && !it.has_match);
         for ((origin, path), tally) in lacking {
             let warning = match (self.deletes, optional) {
+                _ if tally.lacks_counterpart => {
+                    let fault = Diagnostic::error(message!(
+                        "no field at {} has a counterpart among the sources",
+                        path
+                    ));
+                    let help = "documents correspond by kind and name, and images by name; \
+                                --explain lists the fields, and `optional: true` allows this";
+                    return Err(origin.blame(fault.help(help)));
+                }
                 (false, _) => {
                     return Err(self.no_match(state, origin, path, tally, &remedies(self.target)));
                 }

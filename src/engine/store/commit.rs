@@ -50,11 +50,19 @@ impl<'a> Store<'a> {
                 origin.into_iter().fold(fault, |fault, origin| origin.blame(fault))
             })?;
         }
+        self.keep_image_entries_tied(report)?;
         self.checks.finish(&self.resources, report)
     }
 
-    fn commit(&mut self, task: &Task<'a>, changes: Vec<Change>, report: &mut Report) -> Result<()> {
+    pub(super) fn commit(
+        &mut self,
+        task: &Task<'a>,
+        mut changes: Vec<Change>,
+        report: &mut Report,
+    ) -> Result<()> {
+        self.add_stale_digests(task, &mut changes)?;
         let Some(first) = changes.first() else { return Ok(()) };
+        self.remember(task, &changes);
         let blame = |store: &Self, fault, change: &Change| {
             task.blame(fault, &store[task.position], Some(&change.place))
         };

@@ -10,6 +10,9 @@ use super::strings::ParsedStrings;
 use crate::config::Origin;
 use crate::diagnostic::Result;
 use crate::engine::checks::Checks;
+use crate::engine::task::Task;
+use crate::images::Digests;
+use crate::krm::kustomization::Layout;
 use crate::krm::{Aliases, Resource, Resources, Schema, Schemas, SecretLog, Selector};
 use crate::path::{Place, Step};
 use crate::text::Budget;
@@ -18,6 +21,10 @@ use crate::tree::Node;
 /// Wherever a resource is a number, that is its position here.
 pub struct Store<'a> {
     pub(super) resources: Resources<'a>,
+    pub layout: Layout,
+    pub(super) digests: Digests,
+    /// The last task that changed each resource, and whether any but `@images` may have changed an image.
+    pub(super) last_edits: HashMap<usize, (Task<'a>, bool)>,
     pub(super) schemas: Schemas,
     pub(super) strings: ParsedStrings,
     pub(super) lists: ListIndexes,
@@ -32,8 +39,11 @@ pub struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(resources: Vec<Resource<'a>>, budget: &Budget) -> Self {
+    pub fn new(mut resources: Vec<Resource<'a>>, budget: &Budget) -> Self {
         Self {
+            layout: Layout::of(&mut resources),
+            digests: Digests::default(),
+            last_edits: HashMap::default(),
             resources: Resources::new(resources),
             schemas: Schemas::default(),
             strings: ParsedStrings::new(budget.clone()),
@@ -68,6 +78,10 @@ impl<'a> Store<'a> {
             true => field.map(Node::closed).transpose(),
             false => Ok(field.cloned()),
         }
+    }
+
+    pub fn digests(&self) -> Digests {
+        self.digests.clone()
     }
 
     /// A resource with the caches that a walk of it fills.

@@ -38,7 +38,7 @@ impl<'a> ValueProvider<'a> {
         let (mut sources, mut home, mut is_skipped) = (Vec::new(), None, false);
         for source in &rule.sources {
             let position = match &source.provider {
-                Provider::Itself(_) => {
+                Provider::Itself(_) | Provider::Counterpart(_) => {
                     sources.push((source, None));
                     continue;
                 }

@@ -1,6 +1,7 @@
 //! Makes a rule's value: reads its sources, takes each through its steps, and puts them together.
 
 mod compose;
+mod counterpart;
 mod no_value;
 mod rule_value;
 mod source;

@@ -29,6 +29,10 @@ impl NoValue<'_> {
         matches!(self.source.if_missing, IfMissing::Skip)
     }
 
+    pub fn lacks_counterpart(&self) -> bool {
+        matches!(self.source.provider, Provider::Counterpart(_))
+    }
+
     /// Gives an error, unless the source is optional.
     pub fn report(&self, state: &mut State<'_>) -> Result<()> {
         let origin = &self.source.origin;

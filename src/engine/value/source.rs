@@ -48,6 +48,7 @@ impl<'a> Lookup<'a, '_> {
             }
             Provider::Param(name) => self.given(state.params.get(name).cloned(), state)?,
             Provider::Resource(..) | Provider::Itself(_) => self.field(state)?,
+            Provider::Counterpart(_) => self.counterpart(state)?,
         };
         let (value, is_default) = match (found, &source.if_missing) {
             (Ok(value), _) => (value, false),
@@ -60,6 +61,9 @@ impl<'a> Lookup<'a, '_> {
         state.report.explain(&source.origin, || {
             let whence = match (&source.provider, self.path().zip(self.position)) {
                 _ if is_default => message!("the source is missing, so the value is its default"),
+                (Provider::Counterpart(_), Some((path, _))) => {
+                    message!("the value comes from the counterpart of {}", path)
+                }
                 (_, Some((path, position))) => {
                     message!("the value comes from {} {}", state.store[position], path)
                 }
@@ -71,9 +75,10 @@ impl<'a> Lookup<'a, '_> {
         Ok(Ok(value))
     }
 
-    fn path(&self) -> Option<&'a Path> {
+    pub(super) fn path(&self) -> Option<&Path> {
         match &self.source.provider {
             Provider::Resource(_, path) | Provider::Itself(path) => Some(path),
+            Provider::Counterpart(path) => path.as_ref().or(self.beside.map(|(path, _)| path)),
             Provider::Inline(_) | Provider::Param(_) => None,
         }
     }
@@ -90,7 +95,7 @@ impl<'a> Lookup<'a, '_> {
         RuleValue::new(self.marked(node.clone()), self.source.coerce, stage)
     }
 
-    fn given(
+    pub(super) fn given(
         &self,
         node: Option<Node>,
         state: &mut State<'_>,
@@ -104,7 +109,7 @@ impl<'a> Lookup<'a, '_> {
         Ok(value.map_err(Reason::Step))
     }
 
-    fn field(&self, state: &mut State<'_>) -> Result<Result<RuleValue, Reason>> {
+    pub(super) fn field(&self, state: &mut State<'_>) -> Result<Result<RuleValue, Reason>> {
         let Some((path, position)) = self.path().zip(self.position) else {
             return Ok(Err(Reason::Provider));
         };
@@ -145,7 +150,8 @@ impl<'a> Lookup<'a, '_> {
         let pairing = self.beside.map(|(_, place)| Pairing { place, shared: self.shared(path) });
         let mode = if self.takes_all { Mode::ReadAll } else { Mode::Read(pairing) };
         let if_absent = if self.takes_all { IfAbsent::Count } else { IfAbsent::Fail };
-        let finder = Finder { position, path, mode, strings: *strings, if_absent, origin };
+        let finder =
+            Finder { position, path, mode, strings: *strings, if_absent, origin, task: None };
         let (walk, schema) = (finder.walk(state)?, state.store.kind_schema(position));
         let (resource, report) = (&state.store[position], &mut state.report);
 

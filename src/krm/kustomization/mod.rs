@@ -1,8 +1,12 @@
 //! What a kustomization says about the files around it.
 
 mod env_files;
+mod layout;
+mod patches;
 
 pub use env_files::env_files;
+pub use layout::{Include, Layout};
+pub use patches::{is_in_patch, is_inline_patch, subject};
 
 /// The names under which kustomize looks for the kustomization of a directory.
 pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];

@@ -4,7 +4,7 @@ use super::field::FieldType;
 use super::list::ListType;
 use super::{builtin, custom};
 use crate::path::{Step, is_pod_spec};
-use crate::tree::Node;
+use crate::tree::{Codec, Node};
 
 /// What is known about a field and everything below it.
 #[derive(Clone, Default)]
@@ -52,6 +52,8 @@ enum Role {
     Label,
     /// A map of the labels to select by.
     LabelQuery,
+    /// A string that holds a patch, or the list of them.
+    Patch,
     /// Inside a string, where Kubernetes does not look.
     Embedded,
 }
@@ -68,6 +70,12 @@ impl Schema {
             guess: Guess::NoPodYet,
             ..Self::default()
         }
+    }
+
+    fn of_patch(patch: &Node) -> Option<Self> {
+        let known =
+            builtin::kind(patch.text_of("apiVersion").unwrap_or_default(), patch.text_of("kind")?);
+        Some(known.map_or_else(|| Self::custom(None), Self::builtin))
     }
 
     pub(super) fn embedded() -> Self {
@@ -156,6 +164,7 @@ impl Schema {
             (Role::Labels, _) => Role::Label,
             (Role::Metadata, "labels" | "annotations") => Role::Labels,
             (_, "matchLabels" | "nodeSelector") => Role::LabelQuery,
+            (_, "patch" | "patchesStrategicMerge") => Role::Patch,
             (_, "metadata") => Role::Metadata,
             _ => Role::None,
         };
@@ -179,7 +188,11 @@ impl Schema {
         };
         Self {
             definition: definition.unwrap_or_default(),
-            role: if self.role == Role::Embedded { self.role } else { Role::None },
+            role: if matches!(self.role, Role::Embedded | Role::Patch) {
+                self.role
+            } else {
+                Role::None
+            },
             guess: self.guess.then(builtin::TableType::element),
             is_version: false,
         }
@@ -189,6 +202,11 @@ impl Schema {
         match step {
             Step::Key(key) => self.key(key),
             Step::Index(_) | Step::Seeded { .. } => self.element(),
+            Step::Document { index, embedded } if self.role == Role::Patch => embedded
+                .documents()
+                .get(*index)
+                .and_then(Self::of_patch)
+                .unwrap_or_else(Self::embedded),
             Step::Document { .. } | Step::View { .. } => Self::embedded(),
         }
     }
@@ -196,7 +214,9 @@ impl Schema {
     /// The schema of the field that `steps` lead to from `root`, whose schema this is.
     pub fn at<'n>(&self, root: &'n Node, steps: &'n [Step]) -> Self {
         // Most kinds are built in, and following the nodes as well would be work for nothing.
-        let mut node = matches!(self.guess, Guess::NoPodYet).then_some(root);
+        let mut node = (matches!(self.guess, Guess::NoPodYet)
+            || steps.iter().any(Step::is_document))
+        .then_some(root);
         steps.iter().fold(self.clone(), |schema, step| {
             node = node.and_then(|it| step.follow(it));
             schema.step(step).seeing(node)

@@ -3,6 +3,7 @@
 use super::walker::{Probe, Walker};
 use crate::diagnostic::Result;
 use crate::path::context::Mode;
+use crate::path::place::Step;
 use crate::path::syntax::Test;
 use crate::tree::{Map, Node};
 
@@ -12,7 +13,12 @@ impl Walker<'_> {
         let known = self.walk.warnings.len();
         for test in tests {
             let Some(probe) = self.probe(node, test)? else { return Ok(false) };
-            if probe.accepted.is_some() == test.is_negated {
+            let rests_on_absence = test.is_negated
+                && probe.accepted.is_none()
+                && probe.first.as_ref().is_none_or(Node::is_null);
+            if probe.accepted.is_some() == test.is_negated
+                || (rests_on_absence && self.is_partial())
+            {
                 self.walk.warnings.truncate(known);
                 return Ok(false);
             }
@@ -21,11 +27,22 @@ impl Walker<'_> {
         Ok(true)
     }
 
+    fn is_partial(&mut self) -> bool {
+        let is_partial = self.here.view().is_some_and(|(view, _)| view.is_partial())
+            || self.context.is_partial(&self.here.steps);
+        self.walk.is_search |= is_partial;
+        is_partial
+    }
+
     /// It gives nothing if the path runs into text that cannot be read, which passes no test.
     fn probe<'t>(&mut self, node: &Node, test: &'t Test) -> Result<Option<Probe<'t>>> {
         // A delete has no counterpart in kustomize, and so compares exactly.
         let is_exact = matches!(self.mode, Mode::Delete) && test.is_loose();
         let mut probe = Probe { test, is_exact, first: None, accepted: None };
+        let view = self.here.steps.last().and_then(Step::view).cloned();
+        let node = view
+            .as_ref()
+            .map_or(node, |it| if test.key.is_empty() { it.whole() } else { it.parts() });
         if let Some(field) = test.own_field(node) {
             probe.see(&self.here.steps, Some(&test.key), field)?;
         } else if !test.is_shallow() {

@@ -1,11 +1,13 @@
-//! `**`, `@podSpec` and `@containers`.
+//! `**`, `@podSpec`, `@containers` and `@images`.
+
+use std::sync::Arc;
 
 use super::walker::Walker;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::path::context::Mode;
 use crate::path::miss::MissKind;
-use crate::path::place::Step;
-use crate::path::syntax::Search;
+use crate::path::place::{self, Step};
+use crate::path::syntax::{Search, SegmentKind};
 use crate::tree::{Map, Node};
 
 const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
@@ -49,13 +51,18 @@ impl Walker<'_> {
             }
             Search::Descendants => node.is_scalar() && self.is_searched(),
             Search::PodSpecs | Search::Containers => is_pod_spec(node),
+            Search::Images => true,
         };
         if is_found {
             self.found(node, search, at)?;
         }
+        if node.is_scalar() {
+            return self.scan_string(node, search, at, start);
+        }
         for entry in node.as_map().into_iter().flat_map(Map::entries) {
-            let is_status = search != Search::Descendants && entry.key == "status";
-            if !is_status && !self.context.hides(&self.here.steps, &entry.key) {
+            if !self.context.is_left_out(search, &entry.key)
+                && !self.context.hides(&self.here.steps, &entry.key)
+            {
                 self.below(Step::Key(entry.key.clone()), |it| {
                     it.scan(&entry.value, search, at, start)
                 })?;
@@ -65,6 +72,22 @@ impl Walker<'_> {
             self.below(Step::Index(index), |walker| walker.scan(item, search, at, start))?;
         }
         Ok(())
+    }
+
+    fn scan_string(
+        &mut self,
+        string: &Node,
+        search: Search,
+        at: usize,
+        start: usize,
+    ) -> Result<()> {
+        let opened = self.context.open_for_search(&self.here.steps, string, search);
+        let Some((embedded, chosen)) = opened else { return Ok(()) };
+        let documents = place::documents(Some(string), &embedded);
+        chosen.into_iter().filter(|&index| index < documents.len()).try_for_each(|index| {
+            let step = Step::Document { index, embedded: Arc::clone(&embedded) };
+            self.below(step, |it| it.scan(&documents[index], search, at, start))
+        })
     }
 
     fn is_searched(&mut self) -> bool {
@@ -80,11 +103,32 @@ impl Walker<'_> {
         self.here.search_ends.push(self.here.steps.len());
         let result = match search {
             Search::Containers => self.containers(node, at + 1),
+            Search::Images => self.image(node, at + 1),
             Search::Descendants | Search::PodSpecs => self.visit(Some(node), at + 1),
         };
         self.here.search_ends.pop();
         self.must_exist = outer;
         result
+    }
+
+    /// Goes on in the image that `node` spells, if it is one that the segment `at` chooses.
+    fn image(&mut self, node: &Node, at: usize) -> Result<()> {
+        let Some(view) = self.context.image(&self.here.steps, node) else { return Ok(()) };
+        let tests = match self.path.segments.get(at).map(|it| &it.kind) {
+            None => return self.view(&view, at),
+            Some(SegmentKind::Match(tests)) if self.paired(at + 1).is_none() => tests.as_slice(),
+            Some(SegmentKind::All | SegmentKind::Match(_)) => &[],
+            Some(_) => {
+                return Err(Diagnostic::error("@images takes no key, index or `-`")
+                    .help("go on with `*` for every image, or with [name=...] for some"));
+            }
+        };
+        let step = Step::View { view: Arc::clone(&view), is_whole: false };
+        if self.below(step, |it| it.passes(view.parts(), tests))? {
+            return self.view(&view, at + 1);
+        }
+        let seen = self.explains_misses().then(|| Node::list([view.parts().clone()]));
+        self.miss(seen.as_ref(), at, MissKind::Absent)
     }
 
     fn containers(&mut self, pod_spec: &Node, at: usize) -> Result<()> {

@@ -96,6 +96,9 @@ impl Walker<'_> {
         };
         let is_foreign = self.path.segments[at].is_foreign;
         if !creates || (is_foreign && !self.path.syntax.is_lenient) {
+            if let Some(key) = step.key().filter(|_| self.walk.is_search && self.probe.is_none()) {
+                self.context.pass_over(&self.here.steps, map, key);
+            }
             return self.miss(Some(map), at, MissKind::Absent);
         }
         if let Some(meant) = self.path.with_dotted_key(at, map).filter(|_| next == at + 1) {

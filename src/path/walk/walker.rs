@@ -84,7 +84,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Does `go_on` one step further down.
-    pub fn below(&mut self, step: Step, go_on: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub fn below<T>(&mut self, step: Step, go_on: impl FnOnce(&mut Self) -> T) -> T {
         self.here.steps.push(step);
         let result = go_on(self);
         self.here.steps.pop();

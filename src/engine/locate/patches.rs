@@ -1,0 +1,48 @@
+//! Reaches the sources that change what the selected resources render as, and spares what a patch lacks.
+
+use crate::config::plan::Target;
+use crate::engine::state::State;
+use crate::engine::task::Reach;
+use crate::krm::{Resource, kustomization};
+use crate::path::{Search, Step};
+
+/// What a search for pods or images takes besides the resources that `select` does.
+pub fn besides(state: &State<'_>, target: &Target, selected: &[usize]) -> Vec<(usize, Reach)> {
+    let searches = || target.paths.iter().filter_map(|(_, path)| path.first_search());
+    let (select, store) = (&target.select, &state.store);
+    if searches().next().is_none() {
+        return Vec::new();
+    }
+    let has_images = searches().any(|it| it == Search::Images);
+    let is_of_file = |it: &Resource<'_>| {
+        select.is_only_a_file() && select.file.as_ref().is_some_and(|glob| glob.matches(it.file()))
+    };
+    let is_source = |it: &Resource<'_>| match it.is_template {
+        true => has_images && (select.is_empty() || is_of_file(it)),
+        false => select.is_empty() && (it.is_patch || it.is_kustomization()),
+    };
+    let sources =
+        (0..store.len()).filter(|&it| is_source(&store[it])).map(|it| (it, Reach::Sources));
+    let subjects = store.layout.patch_subjects.iter();
+    let patches = subjects.filter(|(position, subject)| {
+        select.matches(&Resource::new(subject, store[*position].input))
+    });
+    let mut all: Vec<_> =
+        sources.chain(patches.map(|(position, _)| (*position, Reach::Patches))).collect();
+    all.sort_by_key(|(position, _)| *position);
+    all.dedup_by_key(|(position, _)| *position);
+    all.retain(|(position, _)| {
+        selected.binary_search(position).is_err()
+            && !store[*position].is_read_only
+            && !target.rejects(&store[*position])
+    });
+    all
+}
+
+/// Whether what is absent at `steps` is left alone. A patch that the user has chosen by its file is meant.
+pub fn spares(target: Option<&Target>, resource: &Resource<'_>, steps: &[Step]) -> bool {
+    let is_chosen =
+        target.and_then(|it| it.select.file.as_ref()).is_some_and(|glob| glob.to_string() != "*");
+    let is_named = resource.input.argument.is_some_and(|it| it.is_named);
+    kustomization::is_in_patch(resource, steps) && !is_chosen && !is_named
+}

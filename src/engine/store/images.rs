@@ -1,0 +1,52 @@
+//! Makes the further changes that an edit of images needs in order to render as it was meant.
+
+use super::resources::Store;
+use crate::diagnostic::{Result, Severity};
+use crate::engine::report::Report;
+use crate::engine::task::Task;
+use crate::images;
+use crate::path::Change;
+
+impl<'a> Store<'a> {
+    pub(super) fn add_stale_digests(
+        &self,
+        task: &Task<'_>,
+        changes: &mut Vec<Change>,
+    ) -> Result<()> {
+        if !task.target.is_lenient {
+            let resource = &self[task.position];
+            let stale = self.digests.stale(&resource.root, changes);
+            changes.extend(stale.map_err(|fault| task.blame(fault, resource, None))?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn remember(&mut self, task: &Task<'a>, changes: &[Change]) {
+        let is_by_search = task.path.within_image().is_some();
+        let is_by_hand = !is_by_search && changes.iter().any(images::is_touched_by);
+        let last = self.last_edits.entry(task.position).or_insert((*task, is_by_hand));
+        if is_by_hand || (is_by_search && !last.1) {
+            *last = (*task, is_by_hand);
+        }
+    }
+
+    pub(super) fn keep_image_entries_tied(&mut self, report: &mut Report) -> Result<()> {
+        let edits = std::mem::take(&mut self.last_edits);
+        let is_by_search = |position| {
+            edits.get(&position).is_some_and(|(task, _)| task.path.within_image().is_some())
+        };
+        if !edits.iter().any(|(position, (_, is_by_hand))| *is_by_hand || is_by_search(*position)) {
+            return Ok(());
+        }
+        for it in images::consequences(&self.resources, &self.layout, is_by_search) {
+            let Some((task, _)) = edits.get(&it.cause) else { continue };
+            if let Some(remark) = it.remark {
+                let remark = task.origin.blame(self[it.cause].mention(remark, String::new()));
+                let is_error = remark.severity() == Severity::Error;
+                report.add(if is_error { task.refuse(remark)? } else { remark }, |it| it);
+            }
+            self.commit(&Task { position: it.position, ..*task }, it.changes, report)?;
+        }
+        Ok(())
+    }
+}

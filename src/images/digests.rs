@@ -1,0 +1,70 @@
+//! Keeps a digest from pinning the old image once its tag has changed.
+
+use std::sync::{Arc, Mutex};
+
+use ecow::EcoString;
+use foldhash::HashSet;
+
+use super::map::{self, DIGEST_KEYS};
+use super::reference::is_digest;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::path::{Change, Op, Place};
+use crate::tree::Node;
+
+/// The digests that a run has written. They are meant for its new tags, and so are not stale.
+#[derive(Clone, Debug, Default)]
+pub struct Digests(Arc<Mutex<HashSet<EcoString>>>);
+
+impl Digests {
+    pub(super) fn add(&self, digest: &str) {
+        self.0.lock().map(|mut all| all.insert(bare(digest).into())).ok();
+    }
+
+    pub(super) fn has(&self, digest: &str) -> bool {
+        self.0.lock().is_ok_and(|all| all.contains(bare(digest)))
+    }
+
+    /// What has to change along with `changes`, where those write a tag by its own key.
+    pub fn stale(&self, root: &Node, changes: &[Change]) -> Result<Vec<Change>> {
+        let written = || {
+            changes
+                .iter()
+                .filter_map(|it| Some((&it.place, it.place.last_key()?, it.node()?.text()?)))
+        };
+        for (_, key, text) in written() {
+            match text.split_once('@') {
+                Some((_, digest)) if key == "image" => self.add(digest),
+                _ if DIGEST_KEYS.contains(&key) => self.add(text),
+                _ => {}
+            }
+        }
+        let mut stale = Vec::new();
+        for (place, key, tag) in
+            written().filter(|(_, key, _)| matches!(*key, "tag" | "imageTag" | "newTag"))
+        {
+            let holder = Place::at(place.parent());
+            let map = holder
+                .get(root)
+                .filter(|map| key == "newTag" || map::holds_a_tag(holder.last_key(), map));
+            let Some(map) = map else { continue };
+            if tag.contains(['\n', '\r']) {
+                return Err(Diagnostic::error("a tag cannot have a line break").help(
+                    "give one tag; a source's `transforms: [trim]` drops a line break at its end",
+                ));
+            }
+            let old = map.text_of(key).unwrap_or_default();
+            for digest_key in DIGEST_KEYS.into_iter().filter(|_| old != tag && !old.contains('$')) {
+                let digest = map.text_of(digest_key).filter(|it| !self.has(it));
+                if digest.is_some_and(|it| is_digest(&map::full_digest(it))) {
+                    let op = if key == "newTag" { Op::Remove } else { Op::Set(Node::string("")) };
+                    stale.push(Change::new(holder.child(digest_key), op));
+                }
+            }
+        }
+        Ok(stale)
+    }
+}
+
+fn bare(digest: &str) -> &str {
+    digest.rsplit(':').next().unwrap_or(digest)
+}

@@ -1,0 +1,71 @@
+//! `images: [{name: api, newName: ghcr.io/acme/api, newTag: "1"}]`, as kustomize and Flux have it.
+
+use super::reference::Image;
+use super::split::value;
+use super::spot::{Found, Spot};
+use super::view::{Fields, ImageView, Spelling};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::tree::Node;
+
+#[derive(Debug)]
+struct Entry {
+    map: Node,
+    name: Image,
+}
+
+pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
+    let map = Some(spot.node).filter(|_| spot.is_element_of("images"))?;
+    let is_listed = spot.key(2) == Some("kustomize")
+        || spot.resource.kind() == "Kustomization"
+        || spot.resource.is_kustomization();
+    let name = value(map, "name")
+        .filter(|_| is_listed || map.get("newName").or(map.get("newTag")).is_some())?;
+    // A name such as `APP_IMAGE` is no image, and still ties the entry to its containers.
+    let as_written = || Image { name: name.into(), tag: None, digest: None };
+    let name = Image::parse(name);
+    let Some(mut image) = value(map, "newName").map_or(name.clone(), Image::parse_leniently) else {
+        return Some(Err(Diagnostic::warning("this entry does not name an image")
+            .help("give it a `newName`, or fill in its variables with an earlier rule")));
+    };
+    let [tag, digest] = ["newTag", "digest"].map(|key| value(map, key).map(Into::into));
+    if tag.is_some() || digest.is_some() {
+        (image.tag, image.digest) = (tag, digest);
+    }
+    let name = name.unwrap_or_else(as_written);
+    Some(Ok(ImageView::new(image, Entry { map: map.clone(), name }, spot)))
+}
+
+impl Spelling for Entry {
+    /// `name` stays here. It follows its containers when all rules have run.
+    fn write(&self, old: &Image, new: &Image, fields: &mut Fields) -> Result<()> {
+        let keeps_name = old.name == new.name && self.map.get("newName").is_none();
+        let name = Some(&new.name).filter(|_| !keeps_name);
+        let is_only_named = (&old.tag, &old.digest) == (&new.tag, &new.digest)
+            && (&old.tag, &old.digest) == (&self.name.tag, &self.name.digest);
+        let parts =
+            [("newName", name), ("newTag", new.tag.as_ref()), ("digest", new.digest.as_ref())];
+        for (key, text) in parts.into_iter().take(if is_only_named { 1 } else { 3 }) {
+            match (value(&self.map, key), text) {
+                (was, Some(text)) if was != Some(text) => {
+                    fields.set(fields.holder.child(key), text)
+                }
+                (Some(_), None) => fields.remove(fields.holder.child(key)),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn overrides(&self) -> Option<&Image> {
+        Some(&self.name)
+    }
+
+    fn renamed(&self, name: &Image, image: &Image) -> Node {
+        let mut copy = self.map.detached();
+        if let Some(map) = copy.map_mut() {
+            map.set("name", Node::string(name.to_string()));
+            map.retain(|key| key != "newName" || image.name != name.name);
+        }
+        copy
+    }
+}

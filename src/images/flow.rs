@@ -1,0 +1,215 @@
+//! Follows each image through the kustomizations that include it, as it was and as the rules left it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::reference::Image;
+use super::search;
+use super::view::ImageView;
+use crate::krm::Resource;
+use crate::krm::kustomization::{Include, Layout};
+use crate::path::{Place, Step};
+use crate::tree::Node;
+
+/// An image on its way to the output.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Passing {
+    pub before: Image,
+    pub after: Image,
+    /// The resource whose edit made the two differ.
+    pub cause: Option<usize>,
+}
+
+/// One element of an `images` list.
+pub struct Entry {
+    pub position: usize,
+    pub place: Place,
+    pub before: Arc<ImageView>,
+    pub after: Arc<ImageView>,
+    /// What reaches it.
+    pub arrivals: BTreeSet<Passing>,
+    /// What only may, because nothing says which resources the entry is for.
+    pub is_guessed: bool,
+}
+
+#[derive(Clone, Default)]
+struct Flow {
+    images: BTreeSet<Passing>,
+    /// Some resources are not among the inputs, and may have any image.
+    has_unseen: bool,
+    is_guessed: bool,
+}
+
+struct Tracer<'t> {
+    layout: &'t Layout,
+    /// By resource: its images, each with whether kustomize sees it as one, and its entries.
+    images: Vec<Vec<(Passing, bool)>>,
+    entries: Vec<Vec<Entry>>,
+    /// What each kustomization renders. One that is being traced has an empty flow, which ends a cycle.
+    rendered: BTreeMap<usize, Flow>,
+    open_components: Vec<usize>,
+}
+
+/// All the entries of `resources`, with the images that reach them.
+pub fn trace(resources: &[Resource<'_>], layout: &Layout) -> Vec<Entry> {
+    let (images, entries) = resources.iter().enumerate().map(|(at, it)| paired(at, it)).unzip();
+    let mut tracer =
+        Tracer { layout, images, entries, rendered: BTreeMap::new(), open_components: Vec::new() };
+    let mut everything = None;
+    for (position, resource) in resources.iter().enumerate() {
+        let incoming = match layout.includes(position) {
+            Some(_) if resource.kind() != "Component" => {
+                tracer.render(position);
+                continue;
+            }
+            _ if tracer.entries[position].is_empty() || layout.is_included(position) => continue,
+            _ => match layout.deployed_by(resource).as_slice() {
+                [] => everything.get_or_insert_with(|| tracer.everything()).clone(),
+                includes => tracer.gather(includes, Flow::default()),
+            },
+        };
+        tracer.apply(position, incoming);
+    }
+    tracer.entries.into_iter().flatten().collect()
+}
+
+impl Tracer<'_> {
+    fn everything(&self) -> Flow {
+        let images = self.images.iter().flatten().map(|(image, _)| image.clone()).collect();
+        Flow { images, has_unseen: false, is_guessed: true }
+    }
+
+    fn render(&mut self, position: usize) -> Flow {
+        if let Some(known) = self.rendered.get(&position) {
+            return known.clone();
+        }
+        self.rendered.insert(position, Flow::default());
+        let flow = self.apply(position, Flow::default());
+        self.rendered.insert(position, flow.clone());
+        flow
+    }
+
+    fn gather(&mut self, includes: &[Include], mut flow: Flow) -> Flow {
+        for include in includes {
+            let more = match *include {
+                Include::Document(position) => {
+                    let seen = self.images[position].iter().filter(|(_, is_seen)| *is_seen);
+                    Flow {
+                        images: seen.map(|(image, _)| image.clone()).collect(),
+                        ..Flow::default()
+                    }
+                }
+                Include::Component(position) if !self.open_components.contains(&position) => {
+                    self.open_components.push(position);
+                    flow = self.apply(position, flow);
+                    self.open_components.pop();
+                    continue;
+                }
+                Include::Base(position) => self.render(position),
+                Include::Chart => Flow { has_unseen: true, ..self.everything() },
+                Include::Unseen | Include::Component(_) => {
+                    Flow { has_unseen: true, ..Flow::default() }
+                }
+            };
+            flow.images.extend(more.images);
+            flow.has_unseen |= more.has_unseen;
+            flow.is_guessed |= more.is_guessed;
+        }
+        flow
+    }
+
+    /// Adds what the resource at `position` includes, and takes all through its entries.
+    fn apply(&mut self, position: usize, incoming: Flow) -> Flow {
+        let mut flow = self.gather(self.layout.includes(position).unwrap_or_default(), incoming);
+        flow.images.extend(self.images[position].iter().map(|(image, _)| image.clone()));
+        for entry in &mut self.entries[position] {
+            let name = entry.before.spelling.overrides().filter(|_| flow.has_unseen);
+            flow.images.extend(name.map(|it| Passing {
+                before: it.clone(),
+                after: it.clone(),
+                cause: None,
+            }));
+            entry.is_guessed |= flow.is_guessed;
+            entry.arrivals.extend(flow.images.iter().cloned());
+            flow.images = flow.images.into_iter().map(|image| entry.pass(image)).collect();
+        }
+        flow
+    }
+}
+
+impl Entry {
+    /// An image that the entry matched goes on matching, since the entry is made to follow it.
+    fn pass(&self, image: Passing) -> Passing {
+        if !is_matched(&self.before, &image.before) {
+            return image;
+        }
+        let (before, after) =
+            (overridden(&self.before, &image.before), overridden(&self.after, &image.after));
+        let is_own_doing = self.before.image != self.after.image;
+        let cause = if is_own_doing { Some(self.position) } else { image.cause };
+        Passing { cause: cause.filter(|_| before != after), before, after }
+    }
+}
+
+/// kustomize compares names letter for letter, and a tag only if the entry's name has one.
+pub fn is_matched(entry: &ImageView, image: &Image) -> bool {
+    entry.spelling.overrides().is_some_and(|name| name_for(name, image) == *name)
+}
+
+/// The name that is to `image` what `name` is to the images that it matches.
+pub fn name_for(name: &Image, image: &Image) -> Image {
+    let (tag, digest) =
+        (name.tag.as_ref().and(image.tag.clone()), name.digest.as_ref().and(image.digest.clone()));
+    Image { name: image.name.clone(), tag, digest }
+}
+
+pub fn overridden(entry: &ImageView, image: &Image) -> Image {
+    let (own, name) = (&entry.image, entry.spelling.overrides());
+    let sets_name = name.is_none_or(|it| it.name != own.name);
+    let sets_version =
+        own.has_version() && name.is_none_or(|it| (&it.tag, &it.digest) != (&own.tag, &own.digest));
+    let name = if sets_name { &own.name } else { &image.name }.clone();
+    Image { name, ..if sets_version { own } else { image }.clone() }
+}
+
+/// The images and the entries of a resource, each with what it was.
+fn paired(position: usize, resource: &Resource<'_>) -> (Vec<(Passing, bool)>, Vec<Entry>) {
+    let after = search::all(resource, &resource.root);
+    let is_edited = !resource.root.shares_contents(resource.original);
+    let before = if is_edited { search::all(resource, resource.original) } else { after.clone() };
+    // A node keeps its span when its neighbours come and go.
+    let span =
+        |place: &Place, root: &Node| place.get(root).map(|it| (it.span(), place.is_direct()));
+    let by_span: BTreeMap<_, _> =
+        before.iter().map(|(place, view)| (span(place, resource.original), view)).collect();
+    let (mut images, mut entries) = (Vec::new(), Vec::new());
+    for (number, (place, now)) in after.iter().enumerate() {
+        let was = match before.len() == after.len() {
+            true => &before[number].1,
+            false => by_span.get(&span(place, &resource.root)).copied().unwrap_or(now),
+        };
+        if now.spelling.overrides().is_some() {
+            let (place, before, after) = (place.clone(), Arc::clone(was), Arc::clone(now));
+            entries.push(Entry {
+                position,
+                place,
+                before,
+                after,
+                arrivals: BTreeSet::new(),
+                is_guessed: false,
+            });
+        } else {
+            let (before, after) = (was.image.clone(), now.image.clone());
+            let cause = (before != after).then_some(position);
+            images.push((Passing { before, after, cause }, is_of_a_container(&place.steps)));
+        }
+    }
+    (images, entries)
+}
+
+/// Whether kustomize would apply an entry to the string there, or to what a JSON patch makes of it.
+pub fn is_of_a_container(steps: &[Step]) -> bool {
+    let mut keys = steps.iter().rev().map(Step::key);
+    matches!(keys.next(), Some(Some("image" | "value" | "reference")))
+        && !keys.any(|key| key == Some("values"))
+}

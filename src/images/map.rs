@@ -1,0 +1,77 @@
+//! `{registry: ghcr.io, repository: acme/api, tag: "1", digest: ""}`.
+
+use ecow::{EcoString, eco_format};
+
+use super::reference::{PARTS, is_registry};
+use super::split::{Split, value};
+use super::spot::{Found, Spot};
+use super::string::KEY;
+use crate::diagnostic::Diagnostic;
+use crate::tree::Node;
+
+pub const DIGEST_KEYS: [&str; 2] = ["digest", "sha"];
+
+pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
+    let map = spot.node;
+    let is_under_image = map.as_map().and(spot.key(0)).is_some_and(names_an_image);
+    let keys: &[&str] = match is_under_image {
+        true => &["repository", "repo", "name"],
+        false => map.get("tag").map(|_| &["repository"])?,
+    };
+    // Beside an `image` of its own, `repository` is only the start of the name.
+    if value(map, KEY).is_some() {
+        return None;
+    }
+    let Some((key, name)) = keys.iter().find_map(|key| Some((*key, value(map, key)?))) else {
+        let has_part = ["registry", "tag", "digest"].iter().any(|key| value(map, key).is_some());
+        let note = Diagnostic::note(
+            "this part of an image has no `repository` to know it by, and is passed over",
+        );
+        return (is_under_image && has_part)
+            .then(|| Err(note.help("edit it by its own path, such as image.tag")));
+    };
+    let last = (is_registry(name) && !name.contains('/') && key != "name").then_some("name");
+    let name_keys =
+        ["registry", key].into_iter().chain(last).filter(|key| value(map, key).is_some());
+    let has_own_tag = map.get("tag").is_none()
+        && name.rsplit('/').next().is_some_and(|it| it.contains([':', '@']));
+    let tag_key = (!has_own_tag).then(|| "tag".into());
+    let split = Split {
+        map: map.clone(),
+        is_around: false,
+        name_keys: name_keys.map(Into::into).collect(),
+        tag_key,
+    };
+    let unreadable = || {
+        Diagnostic::warning("the parts of this image do not make a name")
+            .help("fill in its variables with an earlier rule, or edit it by its own keys")
+    };
+    split
+        .into_view(spot)
+        .map(Ok)
+        .or_else(|| (is_under_image && !name.contains("://")).then(|| Err(unreadable())))
+}
+
+/// A warning, if a search for a part of an image string finds the map at `spot` without that `key`.
+pub fn passed_over(spot: &Spot<'_>, key: &str) -> Option<Diagnostic> {
+    let is_in_name = spot.key(0) == Some(KEY) && PARTS[..3].contains(&key);
+    is_in_name.then(|| find(spot)?.ok())??;
+    let warning =
+        Diagnostic::warning(format!("this image is a map without `{key}`, and is passed over"));
+    Some(warning.help(format!("write @images.*.{key} to reach every spelling")))
+}
+
+/// Whether the `tag` of this map, which stands under `key`, is that of an image.
+pub(super) fn holds_a_tag(key: Option<&str>, map: &Node) -> bool {
+    key.is_some_and(names_an_image) || ["repository", KEY].iter().any(|it| value(map, it).is_some())
+}
+
+fn names_an_image(key: &str) -> bool {
+    let ending = key.len().checked_sub(KEY.len()).and_then(|start| key.get(start..));
+    ending.is_some_and(|it| it.eq_ignore_ascii_case(KEY))
+}
+
+/// Some charts leave out the algorithm.
+pub(super) fn full_digest(text: &str) -> EcoString {
+    if text.contains(':') { text.into() } else { eco_format!("sha256:{text}") }
+}

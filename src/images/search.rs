@@ -1,0 +1,58 @@
+//! Tries every spelling of an image.
+
+use std::sync::Arc;
+
+use super::digests::Digests;
+use super::spot::{Found, Spot};
+use super::view::ImageView;
+use super::{argo, entry, json_patch, map, string};
+use crate::embedded::{Embedded, Format};
+use crate::krm::{Resource, kustomization};
+use crate::path::{Place, Step};
+use crate::text::Budget;
+use crate::tree::{Codec, Node};
+
+pub fn find(spot: &Spot<'_>) -> Option<Found> {
+    match spot.node.is_scalar() {
+        true => string::find(spot).or_else(|| json_patch::find(spot)).or_else(|| argo::find(spot)),
+        false => entry::find(spot).or_else(|| map::find(spot)),
+    }
+}
+
+/// Whether the string at `steps` holds a document that may have images.
+pub fn is_in_string(steps: &[Step], string: &Node) -> bool {
+    matches!(steps, [.., helm, values] if (helm.key(), values.key()) == (Some("helm"), Some("values")))
+        || kustomization::is_inline_patch(steps, string)
+}
+
+/// Whether what stands under `key` only describes images, or reports those that run.
+pub fn passes_over(key: &str) -> bool {
+    matches!(key, "status" | "openAPIV3Schema")
+}
+
+/// Every image of `root`, a closed tree that `resource` has or had, with the place that holds it.
+pub(super) fn all(resource: &Resource<'_>, root: &Node) -> Vec<(Place, Arc<ImageView>)> {
+    fn gather(spot: Spot<'_>, steps: &mut Vec<Step>, all: &mut Vec<(Place, Arc<ImageView>)>) {
+        let found = find(&Spot { steps, ..spot }).and_then(Result::ok);
+        all.extend(found.map(|view| (Place::at(steps), view)));
+        let parse = || Embedded::parse(spot.node, Format::Yaml, false, &Budget::default()).ok()?;
+        let inner = (spot.node.is_scalar() && is_in_string(steps, spot.node))
+            .then(parse)
+            .flatten()
+            .map(Arc::new);
+        let documents = inner.iter().flat_map(|embedded| {
+            let step = |index| Step::Document { index, embedded: Arc::clone(embedded) };
+            (0..).map(step).zip(embedded.documents())
+        });
+        for (step, node) in Step::to_children(spot.node).chain(documents) {
+            if !step.key().is_some_and(passes_over) {
+                steps.push(step);
+                gather(Spot { node, ..spot }, steps, all);
+                steps.pop();
+            }
+        }
+    }
+    let (mut all, digests) = (Vec::new(), &Digests::default());
+    gather(Spot { resource, root, steps: &[], node: root, digests }, &mut Vec::new(), &mut all);
+    all
+}
