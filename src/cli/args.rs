@@ -52,6 +52,8 @@ pub enum Command {
     Set(SetArgs),
     /// Delete the fields that a path leads to
     Delete(DeleteArgs),
+    /// Give the entries that a path leads to another key
+    Rename(RenameArgs),
     /// Give the fields that a path leads to the values that they have in other files
     Copy(CopyArgs),
     /// Print the JSON Schema of a config, for editors
@@ -102,6 +104,17 @@ pub struct DeleteArgs {
 }
 
 #[derive(Args)]
+pub struct RenameArgs {
+    #[command(flatten)]
+    pub fields: FieldFlags,
+    /// The new key, or with --pattern or --placeholder the new part of it
+    #[arg(value_name = "NEW", allow_hyphen_values = true)]
+    pub value: String,
+    #[command(flatten)]
+    pub edit: EditFlags,
+}
+
+#[derive(Args)]
 pub struct CopyArgs {
     #[command(flatten)]
     pub fields: FieldFlags,
@@ -130,6 +143,9 @@ pub struct FieldFlags {
     /// Only resources with these labels, such as tier=web
     #[arg(short = 'l', long)]
     pub selector: Option<String>,
+    /// Only documents for which TEST holds, such as spec.type=LoadBalancer or 'no spec.replicas'; repeat for several
+    #[arg(long = "where", value_name = "TEST")]
+    pub tests: Vec<String>,
     /// Print the rule as a config, and do nothing else
     #[arg(long)]
     pub print_rule: bool,

@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use clap::error::ErrorKind;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
-use super::args::{Command, CommandLine, CommonFlags, Delivery, EditFlags, FieldFlags};
+use super::args::{
+    Command, CommandLine, CommonFlags, Delivery, EditFlags, FieldFlags, RenameArgs, SetArgs,
+};
 use super::input::is_stdin;
 use super::one_liner::{Action, OneLiner};
 use super::params::Param;
 use crate::text::lines;
+use crate::tree::{Node, ScalarType};
 
 const ONE_LINERS: [&str; 5] = ["get", "set", "delete", "copy", "rename"];
 
@@ -60,11 +63,12 @@ impl Request {
                 delivery: Delivery::default(),
                 common: get.common,
             },
-            Some(Command::Set(set)) if lacks_value(&set.value, &matches) => {
+            Some(
+                Command::Set(SetArgs { value, .. }) | Command::Rename(RenameArgs { value, .. }),
+            ) if lacks_value(&value, &matches) => {
                 return Err(misuse(&format!(
-                    "{} is a file, but stands where VALUE does: check that a variable was not empty, \
-                     or give the value directly after PATH",
-                    set.value
+                    "{value} is a file, but stands where VALUE does: check that a variable was not empty, \
+                     or give the value directly after PATH"
                 )));
             }
             Some(Command::Set(set)) => Job::editing(
@@ -74,6 +78,14 @@ impl Request {
             ),
             Some(Command::Delete(delete)) => {
                 Job::editing(delete.fields, Action::Delete, delete.edit)
+            }
+            Some(Command::Rename(mut rename)) => {
+                rename.edit.options.0.set("key", Node::scalar(ScalarType::Bool, "true"));
+                Job::editing(
+                    rename.fields,
+                    Action::Set { value: rename.value, is_yaml: false },
+                    rename.edit,
+                )
             }
             Some(Command::Copy(mut copy)) => {
                 copy.edit.common.sources.append(&mut copy.from);

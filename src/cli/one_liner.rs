@@ -60,7 +60,7 @@ impl OneLiner {
     }
 
     fn selects_everything(&self) -> bool {
-        self.selectors().iter().all(|(.., value)| value.is_none())
+        self.selectors().iter().all(|(.., value)| value.is_none()) && self.fields.tests.is_empty()
     }
 
     /// Without a selector, a field would be created in documents that nobody thought of.
@@ -76,7 +76,7 @@ impl OneLiner {
         }) {
             let fault = format!("{flag} would add the field to each of {documents} documents");
             return Err(Diagnostic::error(fault).help(
-                "choose among them with --kind, --name, -n or -l; --kind '.*' takes every resource",
+                "choose among them with --kind, --name, -n, -l or --where; --kind '.*' takes every resource",
             ));
         }
         Ok(())
@@ -140,11 +140,13 @@ impl OneLiner {
             return Err(empty(flag));
         }
         let every_file = ("file", self.selects_everything().then(|| Node::string("*")));
+        let tests = Some(&self.fields.tests).filter(|all| !all.is_empty());
+        let tests = ("where", tests.map(|all| Node::list(all.iter().map(Node::string))));
         Ok(map(self
             .selectors()
             .map(|(_, key, value)| (key, text(value)))
             .into_iter()
-            .chain([every_file])))
+            .chain([every_file, tests])))
     }
 }
 

@@ -125,8 +125,12 @@ fn adapt_target(target: &mut Target) {
         *for_scalar =
             Some(PartEdit { part: Part::Piece(delimiter.clone(), Index::At(0)), delimiter: None });
     }
-    // The ids of an entry reject on their own, and so do its selectors.
+    // The ids of an entry reject on their own, and so do its selectors. The built-in has no `where`.
     for (position, mut ids) in std::mem::take(&mut target.reject) {
+        if ids.tests.is_some() {
+            target.reject.push((position, ids));
+            continue;
+        }
         let (labels, annotations) = (ids.labels.take(), ids.annotations.take());
         let selectors = Selector { labels, annotations, ..Selector::default() };
         let halves = [ids, selectors].into_iter().filter(|half| !half.is_empty());

@@ -6,6 +6,7 @@ use super::syntax::{FieldEncoding, SelectorSpec, StringFormat};
 use crate::diagnostic::{Diagnostic, message};
 use crate::embedded::Format;
 use crate::krm::{FileGlob, IdTest, MetadataMap, Requirements, Selector};
+use crate::path::Path;
 use crate::text::Pattern;
 use crate::tree::{Node, scalar};
 
@@ -32,7 +33,18 @@ pub fn selector(
             MetadataMap::Annotations,
         ),
         file: spec.file.and_then(|glob| at.key("file").check(FileGlob::parse(&glob))).map(Box::new),
+        tests: spec.tests.and_then(|it| tests(&it, &at.key("where"))).map(Box::new),
     }
+}
+
+fn tests(given: &Node, at: &Cursor<'_>) -> Option<Path> {
+    let texts = given.as_list().unwrap_or(std::slice::from_ref(given)).iter().map(Node::text);
+    let texts = texts.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty());
+    if texts.is_none() {
+        at.fail("expected a test or a list of tests", "write one as text: spec.type=LoadBalancer");
+    }
+    let texts = texts?;
+    at.with_patterns(|patterns| Path::of_tests(&texts, patterns))
 }
 
 pub fn strings(encoding: Option<&FieldEncoding>, named: Option<StringFormat>) -> StringOptions {

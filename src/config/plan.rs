@@ -31,6 +31,7 @@ impl Plan {
         let (group, _) = resource.group_and_version();
         matches!(resource.kind(), "Kptfile" | "ApplyReplacements" | "ReplacementTransformer")
             || matches!(group, "krm-replace.dev" | "kustomize.config.k8s.io")
+            || resource.is_kustomization()
             || self.is_own_config(resource)
     }
 
@@ -205,8 +206,9 @@ pub struct Target {
 }
 
 impl Target {
+    /// Whether an entry without `where` rejects it.
     pub fn rejects(&self, resource: &Resource<'_>) -> bool {
-        self.reject.iter().any(|(_, entry)| entry.matches(resource))
+        self.reject.iter().any(|(_, entry)| entry.tests.is_none() && entry.matches(resource))
     }
 }
 
@@ -231,6 +233,7 @@ pub enum Optional {
 pub enum Edit {
     Replace,
     Merge,
+    Insert(Side),
     Join(Join),
     Part(PartEdit),
     Variables(VariableSyntax),
@@ -240,6 +243,16 @@ impl Edit {
     pub fn variables(&self) -> Option<&VariableSyntax> {
         if let Self::Variables(syntax) = self { Some(syntax) } else { None }
     }
+}
+
+/// Which side of an element a new one goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// In front of it, and above its comment.
+    Before,
+    /// Behind it.
+    After,
 }
 
 #[derive(Debug)]

@@ -50,7 +50,7 @@ fn steps(options: SourceOptions, at: &Cursor<'_>) -> Vec<SourceStep> {
 }
 
 fn provider(spec: SourceSpec, at: &Cursor<'_>) -> Option<Provider> {
-    let SourceSpec { group, version, kind, name, namespace, file, .. } = spec;
+    let SourceSpec { group, version, kind, name, namespace, file, tests, .. } = spec;
     let SourceSpec { label_selector, annotation_selector, field_path, itself, counterpart, .. } =
         spec;
     let keys = SelectorSpec {
@@ -62,6 +62,7 @@ fn provider(spec: SourceSpec, at: &Cursor<'_>) -> Option<Provider> {
         label_selector,
         annotation_selector,
         file,
+        tests,
     };
     let selector = options::selector(keys, at, |key, text| {
         let is_default = key == "namespace" && text == "default";

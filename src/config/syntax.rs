@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use super::plan::Coerce;
+use super::plan::{Coerce, Side};
 use crate::tree::Node;
 
 pub const API_VERSION: &str = "krm-replace.dev/v1";
@@ -100,6 +100,10 @@ pub struct SourceSpec {
     pub annotation_selector: Option<String>,
     /// The file that the document came from, as a line of .gitignore. Alone, it also reaches documents without a kind.
     pub file: Option<String>,
+    /// A test such as `spec.type=LoadBalancer` or `no spec.replicas`, or a list of tests that must all hold.
+    #[serde(rename = "where")]
+    #[schemars(with = "Option<Either<String, Vec<String>>>")]
+    pub tests: Option<Node>,
     /// The field to read. The default is `metadata.name`, or the whole document if only `file` is given.
     pub field_path: Option<String>,
     /// Read from each target resource in turn.
@@ -188,6 +192,10 @@ pub struct SelectorSpec {
     pub annotation_selector: Option<String>,
     /// The file that the document came from, as a line of .gitignore. Alone, it also reaches documents without a kind.
     pub file: Option<String>,
+    /// A test such as `spec.type=LoadBalancer` or `no spec.replicas`, or a list of tests that must all hold.
+    #[serde(rename = "where")]
+    #[schemars(with = "Option<Either<String, Vec<String>>>")]
+    pub tests: Option<Node>,
 }
 
 /// How a value is written.
@@ -235,6 +243,9 @@ pub struct TargetOptions {
     /// Replace each match of this regular expression, or only its first group.
     #[schemars(extend("x-flag" = "REGEX"))]
     pub pattern: Option<String>,
+    /// Put the value, or a list's elements, beside the element that the path ends at.
+    #[schemars(extend("x-flag" = "SIDE"))]
+    pub insert: Option<Side>,
     /// Merge a map into a map (null removes a key), or a list into a list.
     #[serde(default)]
     pub merge: bool,

@@ -90,7 +90,8 @@ fn optional(value: Option<&Node>, at: &Cursor<'_>) -> Optional {
 
 fn edit(options: TargetOptions, at: &Cursor<'_>) -> Edit {
     let (delimiter, index) = options::delimiter_and_index(options.delimiter, options.index, at);
-    let takes_a_map = options.merge || options.variables.is_some();
+    let takes_no_delimiter =
+        options.merge || options.insert.is_some() || options.variables.is_some();
     let edits_text = options.placeholder.is_some()
         || options.pattern.is_some()
         || options.variables.is_some()
@@ -99,12 +100,19 @@ fn edit(options: TargetOptions, at: &Cursor<'_>) -> Edit {
         ("`index`", index.is_some() && delimiter.is_some()),
         ("`placeholder`", options.placeholder.is_some()),
         ("`pattern`", options.pattern.is_some()),
-        ("`delimiter`", takes_a_map && delimiter.is_some() && index.is_none()),
+        ("`delimiter`", takes_no_delimiter && delimiter.is_some() && index.is_none()),
         ("`coerce`", options.merge && matches!(options.coerce, Some(Coerce::Json | Coerce::Yaml))),
         ("`merge`", options.merge),
+        ("`insert`", options.insert.is_some()),
         ("`variables`", options.variables.is_some()),
-        ("`keepNull`", options.keep_null && (edits_text || delimiter.is_some())),
-        ("`overwrite: false`", edits_text && options.overwrite == Some(false)),
+        (
+            "`keepNull`",
+            options.keep_null && (edits_text || delimiter.is_some() || options.insert.is_some()),
+        ),
+        (
+            "`overwrite: false`",
+            (edits_text || options.insert.is_some()) && options.overwrite == Some(false),
+        ),
     ];
     let given: Vec<_> =
         ways.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect();
@@ -117,6 +125,9 @@ fn edit(options: TargetOptions, at: &Cursor<'_>) -> Edit {
     }
     if let Some(spelling) = options.variables {
         return variables(&spelling, options.exhaustive, &at.key("variables"));
+    }
+    if let Some(side) = options.insert {
+        return Edit::Insert(side);
     }
     let placeholder = options::not_empty(options.placeholder, "placeholder", at);
     let part = options::pattern(options.pattern, at).map(Part::Pattern);
@@ -138,6 +149,7 @@ fn check_alone(options: &TargetOptions, deletes: bool, at: &Cursor<'_>) {
         ("`create`", options.create),
         ("`overwrite: false`", options.overwrite == Some(false)),
         ("`merge`", options.merge),
+        ("`insert`", options.insert.is_some()),
         ("`keepNull`", options.keep_null),
         ("`coerce`", options.coerce.is_some()),
         ("a null value", deletes && options.pattern.is_none() && options.placeholder.is_none()),
@@ -162,14 +174,17 @@ fn path(text: &str, edit: &Edit, deletes: bool, at: &Cursor<'_>) -> Option<Path>
     const CHOOSE: &str = "choose an element with an index or [name=...]";
     let syntax = at.kind().target_syntax(deletes);
     let path = at.with_patterns(|patterns| Path::parse(text, syntax, patterns))?;
-    let edits_in_place = matches!(edit, Edit::Merge | Edit::Part(..) | Edit::Variables(_));
+    let edits_in_place =
+        matches!(edit, Edit::Merge | Edit::Insert(_) | Edit::Part(..) | Edit::Variables(_));
     if path.has_misplaced_dash() {
         at.fail(message!("in {}, `-` appends, so it must come last", path), CHOOSE);
     } else if path.appends() && deletes {
         at.fail(message!("in {}, `-` appends, so there is nothing to delete", path), CHOOSE);
     } else if path.appends() && edits_in_place && !syntax.is_lenient {
-        let fault =
-            message!("in {}, `-` appends, so there is no field to edit or merge into", path);
+        let fault = message!(
+            "in {}, `-` appends, so there is no field to edit, merge into or insert beside",
+            path
+        );
         at.fail(fault, "remove the `-` or the option");
     } else if path.segments().is_empty() && deletes {
         at.fail("a whole document cannot be deleted", "name a field of it");
@@ -189,6 +204,7 @@ fn check_delete(edit: &Edit, creates: bool, overwrites: bool, options: &Cursor<'
     }
     match edit {
         Edit::Merge => contradicts("merge", "merge {key: null} to remove a key"),
+        Edit::Insert(_) => contradicts("insert", "give the element as the value"),
         Edit::Variables(_) => contradicts("variables", "give a map of the variables as the value"),
         Edit::Join(..) => options.key("index").fail(
             "deleting with a `delimiter` needs an `index`",

@@ -15,4 +15,4 @@ pub(crate) use message::message;
 pub use message::{Datum, MASK, Message, Notation, Phrase, quoted};
 pub use redactor::Redactor;
 pub use site::Site;
-pub use suggest::{listed, nearest};
+pub use suggest::{distance, listed, nearest};

@@ -5,20 +5,26 @@ use super::message::{Message, Phrase};
 /// The candidate that `wrong` is probably a misspelling of.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_NAME: usize = 256;
+    // Long names share much, such as a registry, without being alike.
+    const MOST_SLIPS: usize = 4;
     if wrong.len() > LONGEST_NAME {
         return None;
     }
-    let folded = wrong.to_lowercase();
-    let tolerance = wrong.len().div_ceil(3);
+    let tolerance = wrong.len().div_ceil(3).min(MOST_SLIPS);
     candidates
         .into_iter()
         .filter(|&candidate| {
             candidate != wrong && candidate.len().abs_diff(wrong.len()) <= tolerance
         })
-        .map(|candidate| (strsim::osa_distance(&folded, &candidate.to_lowercase()), candidate))
+        .map(|candidate| (distance(wrong, candidate), candidate))
         .filter(|&(distance, _)| distance <= tolerance && distance < wrong.len())
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
+}
+
+/// How many slips of the hand turn one into the other. Letter case does not count.
+pub fn distance(a: &str, b: &str) -> usize {
+    strsim::osa_distance(&a.to_lowercase(), &b.to_lowercase())
 }
 
 /// The first few of `items`, and how many more there are; nothing if there are none.

@@ -69,7 +69,7 @@ fn gather<T>(
     for rule in &state.plan.rules {
         for (source, target) in rule.sources.iter().zip(&rule.targets) {
             let mut tally = Tally::new(target, false);
-            for position in locate::resources_to_read(state, target, &mut tally) {
+            for position in locate::resources_to_read(state, target, &mut tally)? {
                 let lookup = Lookup { takes_all: true, ..Lookup::new(source, Some(position)) };
                 let (matches, misses) = lookup.matches(state)?;
                 tally.record(0, position, !matches.is_empty(), misses);

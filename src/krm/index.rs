@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::labels;
 use super::resource::Resource;
 use super::selector::{IdTest, Selector, without_hash};
-use crate::diagnostic::{Diagnostic, listed, nearest};
+use crate::diagnostic::{Diagnostic, listed, message, nearest};
 use crate::embedded::Format;
 use crate::tree::Node;
 
@@ -169,6 +169,14 @@ impl<'a> Resources<'a> {
 
     /// Adds to `fault` what comes nearest to a selector that matches nothing.
     pub fn with_near_misses(&self, fault: Diagnostic, selector: &Selector) -> Diagnostic {
+        if self.is_empty() {
+            return Diagnostic::new(
+                fault.severity(),
+                "the input has no map or list for a path to lead into",
+            )
+            .found(message!("only documents that are empty or one scalar"))
+            .help("in YAML, a key needs a colon and a space; for another format, set `as`");
+        }
         if let Some(glob) =
             selector.file.as_ref().filter(|it| !self.iter().any(|r| it.matches(r.file())))
         {

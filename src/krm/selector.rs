@@ -6,6 +6,7 @@ use super::glob::FileGlob;
 use super::labels::Requirements;
 use super::resource::{Resource, ResourceName};
 use crate::diagnostic::{Message, Phrase};
+use crate::path::Path;
 use crate::text::Pattern;
 
 /// Everything that is given must match.
@@ -19,6 +20,8 @@ pub struct Selector {
     pub labels: Option<Requirements>,
     pub annotations: Option<Requirements>,
     pub file: Option<Box<FileGlob>>,
+    /// What `where` asks, which only a walk can tell, and which [`Self::matches`] therefore leaves out.
+    pub tests: Option<Box<Path>>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,7 +71,7 @@ impl Selector {
         let (current, (group, version)) = (resource.current(), resource.group_and_version());
         let is_reachable = match self.name {
             Some(IdTest::Hashed(_)) => matches!(current.kind, "ConfigMap" | "Secret"),
-            _ => !current.kind.is_empty() || self.is_only_a_file(),
+            _ => !current.kind.is_empty() || !(self.is_empty() || self.has_resource_keys()),
         };
         is_reachable
             && !resource.is_template
@@ -87,7 +90,7 @@ impl Selector {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.file.is_none() && !self.has_resource_keys()
+        self.file.is_none() && self.tests.is_none() && !self.has_resource_keys()
     }
 
     /// Such a selector reaches every document of its files.
@@ -118,6 +121,7 @@ impl fmt::Display for Selector {
         let others = [
             ("labelSelector", self.labels.as_ref().map(ToString::to_string)),
             ("annotationSelector", self.annotations.as_ref().map(ToString::to_string)),
+            ("where", self.tests.as_ref().map(ToString::to_string)),
             ("file", self.file.as_ref().map(ToString::to_string)),
         ];
         let given =

@@ -44,6 +44,7 @@ impl Test {
     fn accepts_text(&self, text: &str) -> bool {
         match &self.comparison {
             Comparison::Exact => text == self.value,
+            Comparison::Exists => true,
             Comparison::Pattern(it) | Comparison::Loose(Some(it)) => it.is_match(text),
             Comparison::Loose(None) => text.contains(&self.value),
         }
@@ -51,7 +52,9 @@ impl Test {
 
     /// Whether a closed field compares as the test asks, leaving negation aside.
     pub(super) fn accepts(&self, field: &Node) -> bool {
-        let Some(text) = field.text() else { return false };
+        let Some(text) = field.text() else {
+            return matches!(self.comparison, Comparison::Exists) && !field.is_null();
+        };
         // kustomize matches the YAML of a scalar, so a pattern can ask for its quotes.
         let accepts_quoted = |quote: char| {
             self.value.contains(quote)

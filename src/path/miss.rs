@@ -3,7 +3,7 @@
 use super::place::{Place, Step};
 use super::syntax::{Path, Search, Segment, SegmentKind, Test, spell, spell_key};
 use super::view::Room;
-use crate::diagnostic::{Diagnostic, Message, listed, message, nearest};
+use crate::diagnostic::{Diagnostic, Message, distance, listed, message, nearest};
 use crate::tree::{Node, ScalarType, Shape};
 
 const START_A_DOCUMENT: &str = "end the path there; to go on inside a string, first write it whole: an image, or a document such as \"{}\"";
@@ -28,6 +28,8 @@ pub(super) enum MissKind {
     Scalar,
     /// A key was asked of a list, or an element of a map.
     Shape,
+    /// The node did not pass an `[if]`.
+    Test,
     /// An index lies more than one past the end.
     Gap,
     /// The field is missing, and must be this instead of what the path needs.
@@ -43,6 +45,8 @@ pub struct Remedies {
     pub creatable: &'static str,
     /// This is for a segment that only matches what exists.
     pub uncreatable: &'static str,
+    /// `create` is set, so the user has to be told where it does not apply.
+    pub is_creating: bool,
 }
 
 /// Whether a key of the map at some steps is not the user's concern.
@@ -68,7 +72,7 @@ impl Misses {
 
     /// The one that tells most.
     pub fn best(&self, path: &Path, hides: Hides) -> Option<&Miss> {
-        self.iter().find(|miss| miss.suggestion(path, hides).is_some()).or(self.first())
+        self.iter().min_by_key(|miss| miss.distance(path, hides))
     }
 }
 
@@ -121,10 +125,26 @@ impl Miss {
             (MissKind::Shape, Some(node)) if node.as_list().is_some() => {
                 say(message!("is a list"), "choose elements with an index, [name=...] or *")
             }
+            (MissKind::Test, _) => {
+                say(message!("does not pass {}", &*segment.spelling), remedies.uncreatable)
+            }
+            (MissKind::Shape, _) if matches!(segment.kind, SegmentKind::Match(_)) => {
+                let help = format!(
+                    "{} needs a list; write {} to test the map itself",
+                    segment.spelling,
+                    as_if(segment)
+                );
+                say(message!("is a map"), &help)
+            }
             (MissKind::Shape, _) => {
                 let help = format!("{} needs a list; name a key, or use *", segment.spelling);
                 say(message!("is a map"), &help)
             }
+            _ if remedies.is_creating && self.follows_descent(path) => fault.help(format!(
+                "`create` does not make what directly follows `**`, since every map would get it; \
+                 name the map that is to have it, as in **.PARENT.{}",
+                segment.spelling
+            )),
             (_, None) => say(message!("is missing or null"), remedy),
             // The keys of a document inside a Secret's value are part of that value.
             (_, Some(node)) if node.is_secret() || segment.is_search() => fault.help(remedy),
@@ -134,9 +154,31 @@ impl Miss {
                     Some(all) => message!("{} (in {})", all, reached),
                     None => message!("{} has nothing to match", reached),
                 };
-                fault.found(found).help(remedy).suggest(self.suggestion(path, hides))
+                fault
+                    .found(found)
+                    .help(remedy)
+                    .suggest(self.meant(path, hides).map(|(_, meant)| meant))
             }
         }
+    }
+
+    fn follows_descent(&self, path: &Path) -> bool {
+        matches!(
+            path.segments[..self.segment].last(),
+            Some(Segment { kind: SegmentKind::Search(Search::Descendants), .. })
+        )
+    }
+
+    /// Whether there is more to say of it than what else its resource happens to have.
+    pub fn is_telling(&self, path: &Path, hides: Hides) -> bool {
+        !matches!(self.kind, MissKind::Absent | MissKind::Test)
+            || path.segments[self.segment].is_foreign
+            || self.meant(path, hides).is_some()
+    }
+
+    /// How unlike the path the likest of the neighbours is.
+    pub fn distance(&self, path: &Path, hides: Hides) -> usize {
+        self.meant(path, hides).map_or(usize::MAX, |(distance, _)| distance)
     }
 
     /// Whether `create` would have made what the segment did not find.
@@ -152,7 +194,9 @@ impl Miss {
             && room.is_none_or(|((view, _), key)| view.room(key) != Room::Never)
             && match &path.segments[self.segment].kind {
                 SegmentKind::Match(matchers) => super::condition::seed(matchers, &[]).is_some(),
-                other => !matches!(other, SegmentKind::All | SegmentKind::Search(_)),
+                other => {
+                    !matches!(other, SegmentKind::All | SegmentKind::Search(_) | SegmentKind::If(_))
+                }
             }
     }
 
@@ -200,28 +244,44 @@ impl Miss {
         node.children().filter_map(show).collect()
     }
 
-    /// Which of the neighbours was probably meant.
-    pub fn suggestion(&self, path: &Path, hides: Hides) -> Option<Message> {
+    /// Which of the neighbours was probably meant, and how many letters it is off.
+    fn meant(&self, path: &Path, hides: Hides) -> Option<(usize, Message)> {
         let node = self.node.as_ref().filter(|node| !node.is_secret())?;
         let segment = &path.segments[self.segment];
+        let tests =
+            if let SegmentKind::Match(tests) = &segment.kind { tests.as_slice() } else { &[] };
         if let Some(map) = node.as_map() {
+            if self.kind == MissKind::Shape {
+                let would_pass =
+                    |test: &Test| compared(test, node).is_some_and(|it| test.accepts(it));
+                return tests.iter().any(would_pass).then(|| (0, message!("{}", as_if(segment))));
+            }
             let keys = map.keys().filter(|key| !hides(&self.place.steps, key));
             let searches =
                 ["@containers", "@podSpec", "@images"].into_iter().filter(|_| self.segment == 0);
-            let meant = self
-                .dotted_key(path)
-                .or_else(|| nearest(segment.key()?, keys.clone().chain(searches)))
-                .or_else(|| nearest(&spell(&path.segments[self.segment..]), keys));
-            return meant.map(|key| message!("{}", spell_key(key)));
+            let like = |wrong: &str, key| (distance(wrong, key), key);
+            let rest = spell(&path.segments[self.segment..]);
+            let meant = (self.dotted_key(path).map(|key| (0, key)))
+                .or_else(|| {
+                    Some(like(
+                        segment.key()?,
+                        nearest(segment.key()?, keys.clone().chain(searches))?,
+                    ))
+                })
+                .or_else(|| Some(like(&rest, nearest(&rest, keys)?)));
+            return meant.map(|(distance, key)| (distance, message!("{}", spell_key(key))));
         }
-        let SegmentKind::Match(matchers) = &segment.kind else { return None };
-        let [matcher] = matchers.as_slice() else { return None };
-        let values: Vec<_> =
-            node.children().filter_map(|it| compared(matcher, it).cloned()).collect();
-        let meant = nearest(&matcher.value, values.iter().filter_map(Node::text))?;
-        let meant = values.iter().find(|value| value.text() == Some(meant))?;
-        (!matcher.gathers()).then(|| message!("[{}={}]", &*matcher.key, meant.show_bare()))
+        let [test] = tests else { return None };
+        let values = || node.children().filter_map(|it| compared(test, it));
+        let text =
+            nearest(&test.value, values().filter_map(Node::text)).filter(|_| !test.gathers())?;
+        let meant = values().find(|value| value.text() == Some(text))?;
+        Some((distance(&test.value, text), message!("[{}={}]", &*test.key, meant.show_bare())))
     }
+}
+
+fn as_if(segment: &Segment) -> String {
+    segment.spelling.as_str().replacen('[', "[if ", 1)
 }
 
 fn compared<'n>(test: &Test, element: &'n Node) -> Option<&'n Node> {

@@ -6,8 +6,10 @@
 mod change;
 mod condition;
 mod context;
+mod flags;
 mod miss;
 mod parse;
+mod parse_test;
 mod place;
 mod respell;
 mod syntax;

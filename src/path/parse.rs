@@ -1,9 +1,10 @@
 //! Parses a path.
 
-use super::respell::{self, is_foreign_start, respelled};
-use super::syntax::{Comparison, Path, PathSyntax, Search, Segment, SegmentKind, Test};
+use super::parse_test::{is_test, test};
+use super::respell::{is_foreign_start, is_quoted_key, respelled};
+use super::syntax::{Path, PathSyntax, Search, Segment, SegmentKind};
 use crate::diagnostic::{Diagnostic, Result, quoted};
-use crate::text::{Limit, Pattern, Patterns};
+use crate::text::{Limit, Patterns};
 
 impl Path {
     pub fn parse(text: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Result<Self> {
@@ -24,12 +25,25 @@ impl Path {
             let kind = classify(spelling, syntax, patterns)
                 .map_err(|fault| fault.context(quoted(text)))?;
             let is_foreign = matches!(kind, SegmentKind::Key(_))
-                && (is_ill_formed || (segments.is_empty() && is_foreign_start(spelling)));
+                && (is_ill_formed
+                    || is_quoted_key(remaining)
+                    || (segments.is_empty() && is_foreign_start(spelling)));
             segments.push(Segment { spelling: spelling.into(), kind, is_foreign });
             Limit::Depth.check(segments.len())?;
         }
         let respelled = segments.iter().any(|it| it.is_foreign).then(|| respelled(text));
         Ok(Self { segments, syntax, respelled })
+    }
+
+    /// The path that leads to a document itself if all of the tests in `texts` hold for it.
+    pub fn of_tests(texts: &[&str], patterns: &mut Patterns) -> Result<Self> {
+        let syntax = PathSyntax::default();
+        let parse = |text: &&str| {
+            test(text.trim(), syntax, patterns).map_err(|fault| fault.context(quoted(text)))
+        };
+        let kind = SegmentKind::If(texts.iter().map(parse).collect::<Result<_>>()?);
+        let segment = Segment { spelling: texts.join(", ").into(), kind, is_foreign: false };
+        Ok(Self { segments: vec![segment], syntax, respelled: None })
     }
 }
 
@@ -70,10 +84,9 @@ fn segment_len(path: &str, rest: &str) -> Result<usize> {
     }
 }
 
-/// Whether the `[` at `at` has a matcher on each side.
+/// Whether the `[` at `at` has a test on each side.
 fn chains_matchers(segment: &str, at: usize) -> bool {
-    let next = segment[at..].split(']').next().unwrap_or_default();
-    segment.starts_with('[') && equals_sign(&segment[..at]).is_some() && equals_sign(next).is_some()
+    segment.starts_with('[') && is_test(&segment[1..at]) && is_test(&segment[at + 1..])
 }
 
 /// kustomize cuts at every dot, except between a `[` after a dot and a `]` before one.
@@ -81,10 +94,6 @@ fn lenient_len(rest: &str) -> Option<usize> {
     let dots = rest.match_indices('.').map(|(at, _)| at);
     let mut ends = dots.filter(|&at| !rest[..at].ends_with('\\')).chain([rest.len()]);
     ends.find(|&end| !rest.starts_with('[') || rest[..end].ends_with(']'))
-}
-
-fn equals_sign(text: &str) -> Option<usize> {
-    text.match_indices('=').map(|(at, _)| at).find(|&at| !text[..at].ends_with('\\'))
 }
 
 fn classify(spelling: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Result<SegmentKind> {
@@ -112,11 +121,13 @@ fn classify(spelling: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Resu
     };
     if inside.is_empty() {
         return Err(Diagnostic::error("[] is empty").help("write * for every element"));
-    } else if equals_sign(inside).is_none() {
+    } else if !is_test(inside) {
         return Ok(SegmentKind::Key(unescape(inside, ".[]=").into()));
     }
-    let matchers = chained(inside).into_iter().map(|text| matcher(text, syntax, patterns));
-    matchers.collect::<Result<_>>().map(SegmentKind::Match)
+    let parse =
+        |text: &str| test(text.strip_prefix("if ").map_or(text, str::trim_start), syntax, patterns);
+    let tests = chained(inside).into_iter().map(parse).collect::<Result<_>>()?;
+    Ok(if inside.starts_with("if ") { SegmentKind::If(tests) } else { SegmentKind::Match(tests) })
 }
 
 /// Cuts `a=1][b=2` at each `][` that is outside the brackets of a pattern.
@@ -139,52 +150,10 @@ fn chained(inside: &str) -> Vec<&str> {
     parts
 }
 
-fn matcher(text: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Result<Test> {
-    let sign = equals_sign(text).ok_or_else(|| Diagnostic::error("a matcher needs a `=`"))?;
-    let (left, value) = (&text[..sign], &text[sign + 1..]);
-    let (key, is_pattern) = left.strip_suffix('~').map_or((left, false), |key| (key, true));
-    let (key, is_negated) = key.strip_suffix('!').map_or((key, false), |key| (key, true));
-    // These would match nothing, which a delete takes for success.
-    let is_quoted = |quote| value.len() > 1 && value.starts_with(quote) && value.ends_with(quote);
-    let has_foreign_value = is_quoted('"') || is_quoted('\'') || value.starts_with('=');
-    let is_foreign = key.starts_with('?')
-        || key != key.trim()
-        || (has_foreign_value && !key.is_empty() && !is_pattern);
-    if is_foreign && (!syntax.is_lenient || is_negated) {
-        return Err(Diagnostic::error("a matcher has one `=`, and no spaces or quotes")
-            .help(format!("write {}", respell::matcher(left, value))));
-    }
-    Limit::Depth.check(key.matches('.').count())?;
-    let comparison = match syntax.has_loose_matchers && !is_negated {
-        _ if is_pattern => Comparison::Pattern(patterns.unanchored(value)?),
-        false => Comparison::Exact,
-        true if Pattern::is_literal(value) => Comparison::Loose(None),
-        true => Comparison::Loose(Some(patterns.unanchored(value)?)),
-    };
-    let key = unescape(key, "=");
-    let path = Path { segments: split_keys(&key), syntax: PathSyntax::default(), respelled: None };
-    Ok(Test { key: key.into(), path, comparison, value: unescape(value, "[]"), is_negated })
-}
-
 /// Drops the backslash before each of the `special` characters.
-fn unescape(text: &str, special: &str) -> String {
+pub(super) fn unescape(text: &str, special: &str) -> String {
     let is_escape = |at: usize| text[at + 1..].starts_with(|next| special.contains(next));
     text.char_indices().filter(|&(at, c)| c != '\\' || !is_escape(at)).map(|(_, c)| c).collect()
-}
-
-/// The keys of a matcher's dotted key, such as `metadata.labels.[app.kubernetes.io/name]`.
-fn split_keys(mut rest: &str) -> Vec<Segment> {
-    let mut keys = Vec::new();
-    while !rest.is_empty() {
-        let (key, after) = rest.split_at(segment_len(rest, rest).unwrap_or(rest.len()));
-        let bare = key.strip_prefix('[').and_then(|key| key.strip_suffix(']'));
-        let spelling = unescape(bare.unwrap_or(key), ".[]");
-        let kind =
-            spelling.parse().map_or(SegmentKind::Key((*spelling).into()), SegmentKind::Index);
-        keys.push(Segment { spelling: spelling.into(), kind, is_foreign: false });
-        rest = after.strip_prefix('.').unwrap_or_default();
-    }
-    keys
 }
 
 #[cfg(test)]

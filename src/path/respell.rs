@@ -36,6 +36,32 @@ pub fn is_foreign_start(spelling: &str) -> bool {
     spelling.starts_with(['/', '{']) || spelling == "$"
 }
 
+/// Whether `rest` starts with a key in quotes, as yq has one with dots.
+pub fn is_quoted_key(rest: &str) -> bool {
+    quoted_key(rest).is_some()
+}
+
+fn quoted_key(rest: &str) -> Option<(&str, &str)> {
+    let quote = rest.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+    rest[1..].split_once(quote).filter(|(key, after)| {
+        !key.is_empty() && (after.is_empty() || after.starts_with(['.', '[']))
+    })
+}
+
+fn with_brackets_for_quotes(mut rest: &str) -> String {
+    let mut ours = String::new();
+    while !rest.is_empty() {
+        if let Some((key, after)) = quoted_key(rest) {
+            ours += &spell_key(key);
+            rest = after;
+        }
+        let (plain, after) = rest.split_at(rest.find('.').map_or(rest.len(), |dot| dot + 1));
+        ours += plain;
+        rest = after;
+    }
+    ours
+}
+
 pub fn respelled(path: &str) -> String {
     if let Some(pointer) = path.strip_prefix('/') {
         let keys = pointer.split('/').map(|key| key.replace("~1", "/").replace("~0", "~"));
@@ -43,7 +69,10 @@ pub fn respelled(path: &str) -> String {
         return keys.map(spell).collect::<Vec<_>>().join(".");
     }
     let path = path.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(path);
-    let path = path.strip_prefix("$.").or(path.strip_prefix('.')).unwrap_or(path);
+    let path = &with_brackets_for_quotes(
+        path.strip_prefix("$.").or(path.strip_prefix('.')).unwrap_or(path),
+    );
+    let path = path.as_str();
     // There the brackets are part of a key.
     if let Some((file, key)) = path.split_once(".properties].") {
         return format!("{file}.properties].[{key}]");

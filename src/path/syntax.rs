@@ -42,10 +42,12 @@ pub enum SegmentKind {
     All,
     /// The elements that satisfy every one of the tests.
     Match(Vec<Test>),
+    /// The node itself, if it satisfies every one of the tests.
+    If(Vec<Test>),
     Search(Search),
 }
 
-/// `k=v` and its relatives.
+/// `k=v`, `has k` and their relatives.
 #[derive(Clone, Debug)]
 pub struct Test {
     /// The path as it is written. It is empty if the node itself is tested.
@@ -59,6 +61,8 @@ pub struct Test {
 #[derive(Clone, Debug)]
 pub(super) enum Comparison {
     Exact,
+    /// `has`, or negated `no`.
+    Exists,
     Pattern(Pattern),
     /// `[k=v]` as kustomize reads it in a target. A `v` that is plain text needs no pattern.
     Loose(Option<Pattern>),
@@ -87,8 +91,9 @@ impl Path {
         !self.syntax.is_lenient && self.segments.iter().rev().skip(1).any(Segment::is_dash)
     }
 
+    /// Whether it passes over what does not fit it.
     pub fn searches(&self) -> bool {
-        self.segments.iter().any(Segment::is_search)
+        self.segments.iter().any(|it| it.is_search() || it.is_if())
     }
 
     /// Whether it has a `**`.
@@ -171,6 +176,26 @@ impl Segment {
         matches!(self.kind, SegmentKind::Last)
     }
 
+    pub(super) fn is_if(&self) -> bool {
+        matches!(self.kind, SegmentKind::If(_))
+    }
+
+    /// The key that it is on a map that really has such a key, as `[no x]` may be.
+    pub(super) fn literal_key(&self) -> Option<&str> {
+        let is_test = matches!(self.kind, SegmentKind::Match(_) | SegmentKind::If(_));
+        self.spelling.strip_prefix('[')?.strip_suffix(']').filter(|it| is_test && !it.contains('='))
+    }
+
+    /// The key that it asks of a node first, to follow or to test.
+    pub(super) fn first_key(&self) -> Option<&str> {
+        match &self.kind {
+            SegmentKind::If(tests) => {
+                tests.iter().find_map(|test| test.path.segments.first()?.key())
+            }
+            _ => self.key(),
+        }
+    }
+
     pub fn is_search(&self) -> bool {
         matches!(self.kind, SegmentKind::Search(_))
     }
@@ -198,7 +223,8 @@ pub(super) fn spell(segments: &[Segment]) -> String {
 
 /// A map key as a segment.
 pub fn spell_key(key: &str) -> String {
-    if !key.contains(['.', '[', ']']) && !matches!(key, "*" | "-") {
+    if !key.contains(['.', '[', ']']) && !matches!(key, "*" | "-") && !key.starts_with(['"', '\''])
+    {
         return key.to_owned();
     }
     format!("[{}]", key.replace('[', "\\[").replace(']', "\\]").replace('=', "\\="))

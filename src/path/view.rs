@@ -18,6 +18,7 @@ pub struct PartWrite<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Room {
     Always,
+    WithCreate,
     Never,
 }
 

@@ -17,6 +17,9 @@ pub struct Field<'f> {
     pub resource: &'f Resource<'f>,
     pub place: &'f Place,
     pub schema: Schema,
+    pub root_schema: &'f Schema,
+    /// The changes for the task's earlier fields.
+    pub earlier: &'f [Change],
     /// What the field holds, unless that is null.
     pub existing: Option<&'f Node>,
     pub scope: Scope,
@@ -40,7 +43,7 @@ impl<'f> Field<'f> {
         place: &'f Place,
         old: Option<&'f Node>,
         value: &'f RuleValue,
-        root_schema: &Schema,
+        root_schema: &'f Schema,
         secrets: &'f mut SecretLog,
     ) -> Self {
         let mut field = Self {
@@ -49,6 +52,8 @@ impl<'f> Field<'f> {
             resource,
             place,
             schema: root_schema.at(&resource.root, &place.steps),
+            root_schema,
+            earlier: &[],
             existing: old.filter(|old| !old.is_null()),
             scope: resource.scope().at(&resource.root, place),
             format: task

@@ -6,7 +6,6 @@ use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::embedded::with_switches_as_booleans;
 use crate::engine::typing::{self, OldField, coerce};
 use crate::engine::value;
-use crate::krm::Schema;
 use crate::krm::secrets::{self, Scope};
 use crate::path::{Change, Op, Place, Step};
 use crate::text::{Limit, base64};
@@ -118,16 +117,12 @@ impl Field<'_> {
     }
 
     /// Gives the schema's types to the elements that matchers create on the way to the field.
-    pub fn with_typed_seeds(
-        &mut self,
-        mut changes: Vec<Change>,
-        root_schema: &Schema,
-    ) -> Result<Vec<Change>> {
+    pub fn with_typed_seeds(&mut self, mut changes: Vec<Change>) -> Result<Vec<Change>> {
         for (depth, step) in self.place.steps.iter().enumerate() {
             let (Step::Seeded { index, seed }, false) = (step, changes.is_empty()) else {
                 continue;
             };
-            let schema = root_schema.at(&self.resource.root, &self.place.steps[..=depth]);
+            let schema = self.root_schema.at(&self.resource.root, &self.place.steps[..=depth]);
             if self.target.typing == Typing::Text {
                 self.remarks.extend(typing::doubt(seed, seed, &schema));
                 continue;

@@ -6,6 +6,7 @@ mod delete;
 mod editor;
 mod field;
 mod fit;
+mod insert;
 mod join;
 mod merge;
 mod part;
@@ -31,6 +32,7 @@ fn editor(edit: &Edit) -> &dyn Editor {
     match edit {
         Edit::Replace => &replace::Replace,
         Edit::Merge => &merge::Merge,
+        Edit::Insert(side) => side,
         Edit::Join(join) => join,
         Edit::Part(part) => part,
         Edit::Variables(syntax) => syntax,
@@ -84,15 +86,17 @@ pub fn changes(
             });
             continue;
         }
-        if !task.target.overwrites && locate::spares(Some(task.target), resource, &place.steps) {
+        if !task.target.overwrites
+            && locate::spares(Some(&task.target.select), resource, &place.steps)
+        {
             report.spared_patches.insert(resource.file().to_owned());
             continue;
         }
         let old = editor.subject(&place, store.field(task.position, &place).map_err(blame)?);
         let mut field =
             Field::new(task, resource, &place, old.as_ref(), &value, &schema, &mut report.secrets);
-        let worked_out =
-            editor.changes(&mut field).and_then(|new| field.with_typed_seeds(new, &schema));
+        field.earlier = &changes;
+        let worked_out = editor.changes(&mut field).and_then(|new| field.with_typed_seeds(new));
         let Field { remarks, unfilled, .. } = field;
         unfilled
             .iter()

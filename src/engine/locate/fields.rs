@@ -29,6 +29,7 @@ pub fn fields(
         strings: target.strings,
         if_absent,
         origin,
+        selector: Some(&target.select),
         task: Some(task),
     };
     let Walk { places, misses, blocked, warnings, unsearched, is_search } = finder.walk(state)?;

@@ -13,7 +13,7 @@ use crate::engine::state::State;
 use crate::engine::store::ListIndexes;
 use crate::engine::task::{Reach, Task};
 use crate::images;
-use crate::krm::{FieldType, Resource, Schema, host_annotations, kustomization};
+use crate::krm::{FieldType, Resource, Schema, Selector, host_annotations, kustomization};
 use crate::path::{
     Entrance, Inside, Mode, Path, Place, Search, Step, Test, View, Walk, WalkContext,
 };
@@ -28,13 +28,15 @@ pub struct Finder<'f> {
     pub strings: StringOptions,
     pub if_absent: IfAbsent,
     pub origin: &'f Origin,
-    /// A source has none.
+    /// What has chosen the resource, and the task that looks in it. A source has neither.
+    pub selector: Option<&'f Selector>,
     pub task: Option<&'f Task<'f>>,
 }
 
 impl Finder<'_> {
     pub fn walk(self, state: &mut State<'_>) -> Result<Walk> {
-        let Self { position, path, mode, strings: options, if_absent, origin, task } = self;
+        let Self { position, path, mode, strings: options, if_absent, origin, selector, task } =
+            self;
         let kind_schema = state.store.kind_schema(position);
         let digests = &state.store.digests();
         let (resource, parsed, lists) = state.store.for_walk(position);
@@ -54,8 +56,15 @@ impl Finder<'_> {
             digests,
             remarks,
         };
-        let mut context =
-            ResourceContext { opener, kind_schema, lists, task, unopened: None, is_spared: false };
+        let mut context = ResourceContext {
+            opener,
+            kind_schema,
+            lists,
+            selector,
+            task,
+            unopened: None,
+            is_spared: false,
+        };
         let walk = path.walk(&resource.root, mode, &mut context);
         state.report.spared_patches.extend(context.is_spared.then(|| resource.file().to_owned()));
         for (string, remark) in context.opener.remarks {
@@ -78,6 +87,7 @@ struct ResourceContext<'c> {
     /// What the resource's kind says, even if it is held to nothing.
     kind_schema: Schema,
     lists: &'c mut ListIndexes,
+    selector: Option<&'c Selector>,
     task: Option<&'c Task<'c>>,
     /// A test has not acted on what a patch lacks.
     is_spared: bool,
@@ -148,7 +158,7 @@ impl WalkContext for ResourceContext<'_> {
     }
 
     fn is_partial(&mut self, steps: &[Step]) -> bool {
-        let is_spared = spares(self.task.map(|it| it.target), self.opener.resource, steps);
+        let is_spared = spares(self.selector, self.opener.resource, steps);
         self.is_spared |= is_spared;
         is_spared
     }

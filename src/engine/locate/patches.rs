@@ -3,14 +3,15 @@
 use crate::config::plan::Target;
 use crate::engine::state::State;
 use crate::engine::task::Reach;
-use crate::krm::{Resource, kustomization};
+use crate::krm::{Resource, Selector, kustomization};
 use crate::path::{Search, Step};
 
 /// What a search for pods or images takes besides the resources that `select` does.
 pub fn besides(state: &State<'_>, target: &Target, selected: &[usize]) -> Vec<(usize, Reach)> {
     let searches = || target.paths.iter().filter_map(|(_, path)| path.first_search());
     let (select, store) = (&target.select, &state.store);
-    if searches().next().is_none() {
+    // A patch tells too little of its resource for `where` to decide about that.
+    if searches().next().is_none() || select.tests.is_some() {
         return Vec::new();
     }
     let has_images = searches().any(|it| it == Search::Images);
@@ -40,9 +41,9 @@ pub fn besides(state: &State<'_>, target: &Target, selected: &[usize]) -> Vec<(u
 }
 
 /// Whether what is absent at `steps` is left alone. A patch that the user has chosen by its file is meant.
-pub fn spares(target: Option<&Target>, resource: &Resource<'_>, steps: &[Step]) -> bool {
+pub fn spares(selector: Option<&Selector>, resource: &Resource<'_>, steps: &[Step]) -> bool {
     let is_chosen =
-        target.and_then(|it| it.select.file.as_ref()).is_some_and(|glob| glob.to_string() != "*");
+        selector.and_then(|it| it.file.as_ref()).is_some_and(|glob| glob.to_string() != "*");
     let is_named = resource.input.argument.is_some_and(|it| it.is_named);
     kustomization::is_in_patch(resource, steps) && !is_chosen && !is_named
 }

@@ -1,20 +1,26 @@
 //! Finds the resources that a source or a target means.
 
+use super::find::Finder;
 use super::patches;
-use super::tally::Tally;
-use crate::config::plan::Target;
-use crate::diagnostic::{Diagnostic, Result, listed, message};
+use super::tally::{IfAbsent, Tally};
+use crate::config::Origin;
+use crate::config::plan::{StringOptions, Target};
+use crate::diagnostic::{Diagnostic, Message, Result, listed, message};
 use crate::engine::state::State;
 use crate::engine::task::Reach;
 use crate::krm::secrets::VALUE_FIELDS;
 use crate::krm::{Resource, Selector};
-use crate::path::Path;
+use crate::path::{Mode, Path};
 
 /// The one resource that a source names, if there is one.
-pub fn source(state: &mut State<'_>, selector: &Selector) -> Result<Option<usize>> {
-    let mut matches = state.store.select(selector);
+pub fn source(
+    state: &mut State<'_>,
+    selector: &Selector,
+    origin: &Origin,
+) -> Result<Option<usize>> {
+    let mut matches = matching(state, selector, origin)?;
     if let Some(hashed) = matches.is_empty().then(|| selector.with_hash_suffix()).flatten() {
-        matches = state.store.select(&hashed);
+        matches = matching(state, &hashed, origin)?;
     }
     // A package is often named after its application.
     let is_deployed = |&position: &usize| !state.plan.is_tooling(&state.store[position]);
@@ -37,47 +43,85 @@ pub fn source(state: &mut State<'_>, selector: &Selector) -> Result<Option<usize
     Err(Diagnostic::error(fault).found(listed(names)).help(help))
 }
 
+fn matching(state: &mut State<'_>, selector: &Selector, origin: &Origin) -> Result<Vec<usize>> {
+    let candidates = state.store.select(selector).into_iter();
+    let passing = candidates.map(|it| Ok(passes(state, selector, it, origin)?.then_some(it)));
+    passing.filter_map(Result::transpose).collect()
+}
+
+/// Whether the tests of `where` hold for a resource.
+fn passes(
+    state: &mut State<'_>,
+    selector: &Selector,
+    position: usize,
+    origin: &Origin,
+) -> Result<bool> {
+    let Some(path) = &selector.tests else { return Ok(true) };
+    let (mode, strings, if_absent) = (Mode::ReadAll, StringOptions::default(), IfAbsent::Count);
+    let finder = Finder {
+        position,
+        path,
+        mode,
+        strings,
+        if_absent,
+        origin,
+        selector: Some(selector),
+        task: None,
+    };
+    Ok(!finder.walk(state)?.places.is_empty())
+}
+
 /// The resources that a target edits, and how far into each it reaches.
 pub fn resources(
     state: &mut State<'_>,
     target: &Target,
     tally: &mut Tally<'_>,
-) -> Vec<(usize, Reach)> {
-    let selected = selected(state, target, tally);
+) -> Result<Vec<(usize, Reach)>> {
+    let selected = selected(state, target, &target.select, tally)?;
     let besides = patches::besides(state, target, &selected);
     tally.selected += besides.len();
-    selected.into_iter().map(|position| (position, Reach::Whole)).chain(besides).collect()
+    Ok(selected.into_iter().map(|position| (position, Reach::Whole)).chain(besides).collect())
 }
 
-fn selected(state: &mut State<'_>, target: &Target, tally: &mut Tally<'_>) -> Vec<usize> {
-    let mut selected = state.store.select(&target.select);
-    tally.matched = selected.len();
-    selected.retain(|&position| {
-        let resource = &state.store[position];
-        let rejection = target.reject.iter().find(|(_, entry)| entry.matches(resource));
-        let is_tooling = match target.select.is_only_a_file() {
-            true => state.plan.is_own_config(resource),
-            false => target.select.kind.is_none() && state.plan.is_tooling(resource),
+fn selected(
+    state: &mut State<'_>,
+    target: &Target,
+    select: &Selector,
+    tally: &mut Tally<'_>,
+) -> Result<Vec<usize>> {
+    let (matched, mut selected) = (matching(state, select, &target.origin)?, Vec::new());
+    tally.matched = matched.len();
+    for position in matched {
+        let Some(reason) = reason_to_leave_out(state, target, position)? else {
+            selected.push(position);
+            continue;
         };
-        let is_kept = !resource.is_read_only && rejection.is_none() && !is_tooling;
-        if !is_kept {
-            state.report.explain(&target.origin, || match rejection {
-                _ if resource.is_read_only => {
-                    message!("{}: skipped, because it is only a source", resource)
-                }
-                Some((index, entry)) => {
-                    message!("{}: rejected by reject[{}] {}", resource, index, entry)
-                }
-                None => message!(
-                    "{}: skipped, because it configures a tool and `select` gives no kind",
-                    resource
-                ),
-            });
-        }
-        is_kept
-    });
+        state.report.explain(&target.origin, || message!("{}: {}", state.store[position], reason));
+    }
     tally.selected = selected.len();
-    selected
+    Ok(selected)
+}
+
+fn reason_to_leave_out(
+    state: &mut State<'_>,
+    target: &Target,
+    position: usize,
+) -> Result<Option<Message>> {
+    if state.store[position].is_read_only {
+        return Ok(Some(message!("skipped, because it is only a source")));
+    }
+    for (index, entry) in &target.reject {
+        if entry.matches(&state.store[position]) && passes(state, entry, position, &target.origin)?
+        {
+            return Ok(Some(message!("rejected by reject[{}] {}", index, entry)));
+        }
+    }
+    let is_tooling = match target.select.is_only_a_file() {
+        true => state.plan.is_own_config(&state.store[position]),
+        false => target.select.kind.is_none() && state.plan.is_tooling(&state.store[position]),
+    };
+    Ok(is_tooling
+        .then(|| message!("skipped, because it configures a tool and `select` gives no kind")))
 }
 
 /// The same for `get`, which like a source also finds a name that has a hash suffix.
@@ -85,14 +129,10 @@ pub fn resources_to_read(
     state: &mut State<'_>,
     target: &Target,
     tally: &mut Tally<'_>,
-) -> Vec<usize> {
-    let mut selected = selected(state, target, tally);
-    if let Some(hashed) = target.select.with_hash_suffix().filter(|_| tally.matched == 0) {
-        selected = state.store.select(&hashed);
-        selected.retain(|&position| !state.store[position].is_read_only);
-        tally.selected = selected.len();
-    }
-    selected
+) -> Result<Vec<usize>> {
+    let found = selected(state, target, &target.select, tally)?;
+    let hashed = target.select.with_hash_suffix().filter(|_| tally.matched == 0);
+    hashed.map_or(Ok(found), |hashed| selected(state, target, &hashed, tally))
 }
 
 /// Whether the target's value is plainly bound for a Secret. That is known before the value is

@@ -1,5 +1,6 @@
 //! What can be said about a target only when it has been through all of its resources.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::config::Origin;
@@ -18,7 +19,8 @@ use crate::tree::Node;
 const MOST_MISSES: usize = 1000;
 
 const OPTIONAL: &str = "set `optional: true` if that is fine";
-const ONLY_OPTIONAL: Remedies = Remedies { creatable: OPTIONAL, uncreatable: OPTIONAL };
+const ONLY_OPTIONAL: Remedies =
+    Remedies { creatable: OPTIONAL, uncreatable: OPTIONAL, is_creating: false };
 
 /// What it means that one resource lacks a path, or has something else there.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -245,13 +247,15 @@ impl<'a> Tally<'a> {
         let none_has = Diagnostic::error(message!("no selected resource has {}", path));
         let all =
             tally.misses.iter().filter_map(|(it, misses)| Some((*it, misses.best(path, hides)?)));
-        let rank =
-            |(_, miss): &(usize, &Miss)| (miss.segment, miss.suggestion(path, hides).is_some());
+        let rank = |(_, miss): &(usize, &Miss)| (miss.segment, Reverse(miss.distance(path, hides)));
         origin.blame(match (&tally.misfit, all.rev().max_by_key(rank)) {
             (Some(misfit), _) => {
                 Diagnostic::error(message!("no match of {} has the right shape", path))
                     .found(misfit.clone())
                     .help("go on with the path to a field of the value's shape")
+            }
+            (None, Some((_, miss))) if self.selected > 1 && !miss.is_telling(path, hides) => {
+                miss.explain(none_has, path, remedies, hides).found(None)
             }
             (None, Some((position, miss))) => {
                 let resource = &state.store[position];
@@ -298,7 +302,11 @@ impl<'a> Tally<'a> {
 /// What to do about a field that a target lacks.
 pub fn remedies(target: &Target) -> Remedies {
     let creatable = "set `create: true` to add it, or `optional: true` to skip it";
-    if target.creates { ONLY_OPTIONAL } else { Remedies { creatable, ..ONLY_OPTIONAL } }
+    if target.creates {
+        Remedies { is_creating: true, ..ONLY_OPTIONAL }
+    } else {
+        Remedies { creatable, ..ONLY_OPTIONAL }
+    }
 }
 
 fn nothing_replaced(lacks: String) -> Diagnostic {

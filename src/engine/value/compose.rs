@@ -42,9 +42,8 @@ impl<'a> ValueProvider<'a> {
                     sources.push((source, None));
                     continue;
                 }
-                Provider::Resource(selector, _) => {
-                    locate::source(state, selector).map_err(|fault| source.origin.blame(fault))?
-                }
+                Provider::Resource(selector, _) => locate::source(state, selector, &source.origin)
+                    .map_err(|fault| source.origin.blame(fault))?,
                 Provider::Inline(_) | Provider::Param(_) => None,
             };
             home = position.filter(|_| rule.is_live);

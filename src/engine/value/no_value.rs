@@ -76,7 +76,7 @@ impl NoValue<'_> {
                     let fault = fault.found(message!("null, which counts as missing"));
                     return resource.blame(fault, path.to_string(), &Place::default());
                 };
-                let remedies = Remedies { creatable: REMEDY, uncreatable: REMEDY };
+                let remedies = Remedies { creatable: REMEDY, uncreatable: REMEDY, is_creating: false };
                 resource.blame(miss.explain(fault, path, &remedies, hides), path.to_string(), &miss.place)
             }
             (Provider::Resource(selector, _), None, _) => state.store.with_near_misses(fault, selector),

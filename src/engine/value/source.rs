@@ -150,8 +150,16 @@ impl<'a> Lookup<'a, '_> {
         let pairing = self.beside.map(|(_, place)| Pairing { place, shared: self.shared(path) });
         let mode = if self.takes_all { Mode::ReadAll } else { Mode::Read(pairing) };
         let if_absent = if self.takes_all { IfAbsent::Count } else { IfAbsent::Fail };
-        let finder =
-            Finder { position, path, mode, strings: *strings, if_absent, origin, task: None };
+        let finder = Finder {
+            position,
+            path,
+            mode,
+            strings: *strings,
+            if_absent,
+            origin,
+            selector: None,
+            task: None,
+        };
         let (walk, schema) = (finder.walk(state)?, state.store.kind_schema(position));
         let (resource, report) = (&state.store[position], &mut state.report);
 

@@ -45,7 +45,7 @@ impl Walker<'_> {
             .map_or(node, |it| if test.key.is_empty() { it.whole() } else { it.parts() });
         if let Some(field) = test.own_field(node) {
             probe.see(&self.here.steps, Some(&test.key), field)?;
-        } else if !test.is_shallow() {
+        } else if !test.is_shallow() || node.as_list().is_some() {
             let here = std::mem::take(&mut self.here);
             let mut walker = Walker::new(&test.path, Mode::ReadAll, here, &mut *self.context);
             (walker.probe, walker.walk.is_search) = (Some(probe), true);

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::path::context::Mode;
 use crate::path::miss::MissKind;
 use crate::path::place::{self, Step};
-use crate::path::syntax::{Search, SegmentKind};
+use crate::path::syntax::{Search, Segment, SegmentKind};
 use crate::tree::{Map, Node};
 
 const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
@@ -17,7 +17,7 @@ impl Walker<'_> {
         let spelling = &self.path.segments[at].spelling;
         if let Some(child) = node.get(spelling) {
             let others =
-                self.path.segments.iter().filter(|segment| segment.is_search()).count() - 1;
+                self.path.segments.iter().filter(|it| it.is_search() || it.is_if()).count() - 1;
             self.walk.is_search = others > 0;
             return self.descend(Step::Key(spelling.clone()), Some(child), at + 1);
         }
@@ -45,6 +45,9 @@ impl Walker<'_> {
             return Ok(());
         }
         let is_found = match search {
+            Search::Descendants if self.path.segments.get(at + 1).is_some_and(Segment::is_if) => {
+                !node.is_scalar() || self.is_searched()
+            }
             Search::Descendants if at + 1 < self.path.segments.len() => !node.is_scalar(),
             Search::Descendants if matches!(self.mode, Mode::Rename) => {
                 self.here.last_key().is_some() && self.here.steps.len() > start
@@ -116,8 +119,12 @@ impl Walker<'_> {
         let Some(view) = self.context.image(&self.here.steps, node) else { return Ok(()) };
         let tests = match self.path.segments.get(at).map(|it| &it.kind) {
             None => return self.view(&view, at),
-            Some(SegmentKind::Match(tests)) if self.paired(at + 1).is_none() => tests.as_slice(),
-            Some(SegmentKind::All | SegmentKind::Match(_)) => &[],
+            Some(SegmentKind::Match(tests) | SegmentKind::If(tests))
+                if self.paired(at + 1).is_none() =>
+            {
+                tests.as_slice()
+            }
+            Some(SegmentKind::All | SegmentKind::Match(_) | SegmentKind::If(_)) => &[],
             Some(_) => {
                 return Err(Diagnostic::error("@images takes no key, index or `-`")
                     .help("go on with `*` for every image, or with [name=...] for some"));
@@ -133,8 +140,8 @@ impl Walker<'_> {
 
     fn containers(&mut self, pod_spec: &Node, at: usize) -> Result<()> {
         let next = self.path.segments.get(at);
-        if next.is_some_and(|it| it.key().is_some() || it.is_dash()) {
-            return Err(Diagnostic::error("@containers takes no key, index or `-`")
+        if next.is_some_and(|it| it.key().is_some() || it.is_dash() || it.is_if()) {
+            return Err(Diagnostic::error("@containers takes no key, index, `-` or [if ...]")
                 .help("go on with `*` for every container, or with [name=...] for some"));
         }
         let pinned = self.pinned(at + usize::from(next.is_some()));

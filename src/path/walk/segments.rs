@@ -4,6 +4,7 @@ use super::walker::Walker;
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::path::condition;
 use crate::path::context::Mode;
+use crate::path::flags::Flags;
 use crate::path::miss::MissKind;
 use crate::path::place::Step;
 use crate::path::syntax::{Segment, SegmentKind, Test};
@@ -27,6 +28,14 @@ impl Walker<'_> {
                 && self.context.shape(&self.here.steps) == Some(Shape::Scalar);
             return if is_only_text { Ok(()) } else { self.arrive(node) };
         };
+        if let SegmentKind::If(tests) = &segment.kind {
+            let tests_text = tests.iter().all(|test| test.key.is_empty());
+            return match node {
+                Some(_) if string.is_some() && !tests_text && self.enter(string, at)? => Ok(()),
+                Some(node) => self.follow(node, at),
+                None => self.miss(None, at, MissKind::Absent),
+            };
+        }
         let Some(node) = node.filter(|node| !node.is_null()) else {
             return self.create_below(segment, at);
         };
@@ -38,6 +47,14 @@ impl Walker<'_> {
         let segment = &self.path.segments[at];
         if node.is_template() {
             self.template(node, at)
+        } else if let Some(key) = segment.literal_key().filter(|key| node.get(key).is_some()) {
+            self.key(node, Step::Key(key.into()), at, at + 1)
+        } else if let SegmentKind::If(tests) = &segment.kind {
+            // A paired read goes where the other path has been, and need not test that again.
+            match self.paired(at + 1).is_some() || self.passes(node, tests)? {
+                true => self.visit(Some(node), at + 1),
+                false => self.miss(None, at, MissKind::Test),
+            }
         } else if let SegmentKind::Search(search) = segment.kind {
             self.search(node, search, at)
         } else if let Some(items) = node.as_list() {
@@ -91,7 +108,7 @@ impl Walker<'_> {
         let creates = match self.here.view().zip(step.key()).map(|((view, _), key)| view.room(key))
         {
             Some(Room::Always) => matches!(self.mode, Mode::Write { .. }),
-            None => self.creates_at(at),
+            Some(Room::WithCreate) | None => self.creates_at(at),
             Some(Room::Never) => false,
         };
         let is_foreign = self.path.segments[at].is_foreign;
@@ -131,6 +148,9 @@ impl Walker<'_> {
                     self.descend(Step::Index(index), Some(item), at + 1)?;
                 }
                 None
+            }
+            (SegmentKind::Key(_), _) if self.reads_as_flags(Some(node), at) => {
+                return self.view(&Flags::of(Some(node)), at);
             }
             _ => return self.miss(Some(node), at, MissKind::Shape),
         };
@@ -181,6 +201,25 @@ impl Walker<'_> {
         self.descend(step, Some(&seed), at + 1)
     }
 
+    /// Whether the key at `at` is asked of a list of strings, or of a missing field that is to be one.
+    fn reads_as_flags(&mut self, list: Option<&Node>, at: usize) -> bool {
+        let is_after_descent = self.must_exist == Some(at);
+        let element = self.below(Step::Index(0), |it| it.context.shape(&it.here.steps));
+        let is_flag_of_arguments = || {
+            self.path.segments[at].key().is_some_and(|key| key.starts_with('-'))
+                && self.here.last_key().is_some_and(|key| key == "args" || key == "command")
+        };
+        let holds_strings = match (list, element) {
+            (_, Some(shape)) if shape != Shape::Scalar => false,
+            (Some(list), _) => list.children().all(|item| item.text().is_some()),
+            (None, known) => known.is_some() || is_flag_of_arguments(),
+        };
+        holds_strings
+            && !is_after_descent
+            && !self.path.syntax.is_lenient
+            && self.here.view().is_none()
+    }
+
     /// Goes on below a field that is missing or null.
     fn create_below(&mut self, segment: &Segment, at: usize) -> Result<()> {
         if !self.creates || matches!(segment.kind, SegmentKind::All | SegmentKind::Search(_)) {
@@ -192,6 +231,9 @@ impl Walker<'_> {
         let is_last = at + 1 == self.path.segments.len();
         let as_key = |walker: &mut Self, key| walker.key(&Node::null(), Step::Key(key), at, at + 1);
         match (&segment.kind, self.context.shape(&self.here.steps)) {
+            (SegmentKind::Key(_), _) if self.reads_as_flags(None, at) => {
+                self.view(&Flags::of(None), at)
+            }
             (_, Some(shape @ Shape::Scalar)) | (SegmentKind::Key(_), Some(shape @ Shape::List)) => {
                 self.miss(None, at, MissKind::Schema(shape))
             }

@@ -25,7 +25,7 @@ impl Walker<'_> {
                 [Segment { kind: SegmentKind::Search(Search::Descendants), .. }]
             ),
             is_test: self.probe.is_some(),
-            next_key: rest.first().and_then(Segment::key),
+            next_key: rest.first().and_then(Segment::first_key),
         };
         let embedded = match self.context.open(&self.here.steps, string, entrance)? {
             Some(Inside::Documents(embedded)) => embedded,
@@ -48,7 +48,7 @@ impl Walker<'_> {
 
     /// Goes on in the parts of a view, or ends at its whole.
     pub fn view(&mut self, view: &Arc<dyn View>, at: usize) -> Result<()> {
-        let is_whole = at == self.path.segments.len()
+        let is_whole = self.path.segments[at..].iter().all(Segment::is_if)
             && !matches!(self.mode, Mode::Write { enters: true, .. });
         let node = if is_whole { view.whole() } else { view.parts() };
         self.descend(Step::View { view: Arc::clone(view), is_whole }, Some(node), at)
@@ -93,6 +93,7 @@ impl Walker<'_> {
     /// In a flat document, the rest of the path is one key.
     pub fn document(&mut self, root: &Node, is_flat: bool, at: usize) -> Result<()> {
         let rest = &self.path.segments[at..];
+        let rest = &rest[..rest.len() - rest.iter().rev().take_while(|it| it.is_if()).count()];
         let keys = || rest.iter().map(Segment::key).collect::<Option<Vec<_>>>();
         match (is_flat && rest.len() > 1).then(keys).flatten() {
             Some(keys) => self.key(root, Step::Key(keys.join(".").into()), at, at + rest.len()),

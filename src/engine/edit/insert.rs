@@ -1,0 +1,54 @@
+//! Puts the value, or a list's elements, beside an element.
+
+use super::editor::Editor;
+use super::field::Field;
+use crate::config::plan::{Coerce, Side};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::typing;
+use crate::engine::value::Preparation;
+use crate::krm::pair;
+use crate::path::{Change, Op, Place, Step};
+use crate::tree::Node;
+
+impl Editor for Side {
+    fn changes(&self, field: &mut Field<'_>) -> Result<Vec<Change>> {
+        let Some(&Step::Index(index)) = field.place.steps.last().filter(|_| !field.place.appends)
+        else {
+            return Err(Diagnostic::error(
+                "`insert` needs an element that is there, or index 0 with `create`",
+            )
+            .help("end the path at one, as in initContainers.0 or initContainers.[name=migrate]"));
+        };
+        let (root, place) = (&field.resource.root, Place::at(field.place.parent()));
+        // Where the path matches several elements of one list, the first is the one meant.
+        if field.earlier.last().is_some_and(|it| it.place.steps == place.steps) {
+            return Ok(Vec::new());
+        }
+        field.inspect(field.given());
+        let (coerce, encodes) = (field.coerce, field.encodes());
+        let value = field.prepared(Preparation { coerce, encodes, ..Preparation::default() })?;
+        let items = if value.as_list().is_some() { value } else { Node::list([value]) };
+        let schema = field.root_schema.at(root, &place.steps);
+        let items =
+            if coerce.is_some() { items } else { typing::by_schema(&items, &schema, None)? };
+        let list = place.get(root).and_then(Node::as_list);
+        let partners = pair(list.unwrap_or_default(), items.as_list().unwrap_or_default(), &schema);
+        let new = items.children().zip(partners).filter(|(_, partners)| partners.is_empty());
+        let new = new.map(|(item, _)| field.marked(item.clone())).collect::<Result<Vec<_>>>()?;
+        if new.is_empty() {
+            return Ok(Vec::new());
+        }
+        let new = field.conformed(&place, Node::list(new))?;
+        let op = match list {
+            Some(list) => {
+                Op::Insert(list.len().min(index + usize::from(*self == Side::After)), new)
+            }
+            None => Op::Set(new),
+        };
+        Ok(vec![Change::new(place, op)])
+    }
+
+    fn fits(&self, _: &Node, _: &Node, _: Option<Coerce>) -> bool {
+        true
+    }
+}
