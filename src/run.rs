@@ -10,6 +10,7 @@ use crate::config::{Compiler, Include, Params, Plan};
 use crate::diagnostic::{Diagnostic, Redactor, Result, Severity};
 use crate::embedded::Format;
 use crate::engine::{self, Drift, Match, State};
+use crate::images;
 use crate::krm::{Manifest, Resource, ResourceList};
 use crate::text::{Budget, Limit, Rope, Text};
 use crate::tree::Node;
@@ -42,7 +43,7 @@ pub struct Inputs {
     /// Rules may read these, and nothing else happens to them.
     pub sources: Vec<Manifest>,
     /// Stand-ins for the images that the templates of charts spell out.
-    pub templates: Vec<Manifest>,
+    templates: Vec<Manifest>,
     pub params: Params,
     budget: Budget,
 }
@@ -97,6 +98,15 @@ impl Inputs {
         name: &str,
     ) -> Result<Manifest> {
         Manifest::parse(text, file, format, name, &self.budget)
+    }
+
+    /// Has the rules warn of the images in a chart's `template` that they would have changed.
+    pub fn add_template(&mut self, template: &Text, file: String) -> Result<()> {
+        if let Some(content) = images::spelled_in(&template.content) {
+            let text = Arc::new(Text { path: template.path.clone(), content });
+            self.templates.push(self.parse(text, Some(file), None, "the template")?);
+        }
+        Ok(())
     }
 
     /// The ResourceList, if that is the only manifest. It gets the diagnostics as its results.

@@ -135,7 +135,7 @@ pub fn parse_all(
     job: &Job,
     plan: Option<&Plan>,
     files: Vec<ReadFile>,
-    inputs: &Inputs,
+    inputs: &mut Inputs,
     finder: &mut FileFinder,
 ) -> Result<(Vec<InputFile>, Vec<Manifest>), Failure> {
     let mut kustomizations = Kustomizations::default();
@@ -150,10 +150,13 @@ pub fn parse_all(
     let parsed: Vec<_> = parsed.collect();
 
     let (mut origins, mut manifests, mut faults) = (Vec::new(), Vec::new(), Vec::new());
-    for (ReadFile { found, encoding, .. }, parsed) in files.into_iter().zip(parsed) {
+    for (ReadFile { found, encoding, text, is_read_only }, parsed) in files.into_iter().zip(parsed) {
         match parsed {
             Ok(None) => {
-                finder.pass_over(&found.path, "it is a chart's template, and not plain YAML")
+                finder.pass_over(&found.path, "it is a chart's template, and not plain YAML");
+                if !is_read_only {
+                    inputs.add_template(&text, input::relative(&found.path))?;
+                }
             }
             Ok(Some(manifest)) => {
                 manifests.push(manifest);
@@ -245,7 +248,7 @@ fn parse(
     if !file.is_named() && !parsed.as_ref().is_ok_and(is_plain) && file.is_in_chart_templates() {
         return Ok(None);
     }
-    parsed.map(Some)
+    parsed.map(|manifest| Some(manifest.found_by(file.argument())))
 }
 
 fn with_way_out(fault: Diagnostic, file: &Found) -> Diagnostic {

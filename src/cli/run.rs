@@ -44,7 +44,7 @@ pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
         return Ok(Exit::Success);
     }
     let mut plan = given.map_or_else(|| inputs.function_config(&include), Ok)?;
-    (_, inputs.sources) = load::parse_all(job, Some(&plan), sources, &inputs, &mut finder)?;
+    (_, inputs.sources) = load::parse_all(job, Some(&plan), sources, &mut inputs, &mut finder)?;
     plan.strict |= job.common.strict;
     plan.explain |= job.common.explain;
     if plan.explain {

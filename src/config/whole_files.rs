@@ -51,6 +51,7 @@ fn options_for<'r>(
         source.strings.format.is_some()
             && match &source.provider {
                 Provider::Resource(selector, _) => chooses(selector),
+                Provider::Counterpart(_) => file.is_read_only,
                 Provider::Itself(_) => rule.targets.iter().any(|target| reaches(&target)),
                 Provider::Inline(_) | Provider::Param(_) => false,
             }

@@ -23,7 +23,7 @@ pub struct Argument {
 }
 
 pub struct Manifest {
-    pub argument: Option<Argument>,
+    argument: Option<Argument>,
     text: Arc<Text>,
     /// The file's path from the working directory, if we opened it.
     file: Option<String>,
@@ -61,6 +61,10 @@ impl Manifest {
         };
         roots.par_iter_mut().for_each(|root| secrets::mark(root, Scope::Outside));
         Ok(Self { argument: None, text, file, content, roots })
+    }
+
+    pub fn found_by(self, argument: Argument) -> Self {
+        Self { argument: Some(argument), ..self }
     }
 
     pub fn text(&self) -> &Arc<Text> {
