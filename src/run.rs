@@ -103,7 +103,7 @@ impl Inputs {
     /// Has the rules warn of the images in a chart's `template` that they would have changed.
     pub fn add_template(&mut self, template: &Text, file: String) -> Result<()> {
         if let Some(content) = images::spelled_in(&template.content) {
-            let text = Arc::new(Text { path: template.path.clone(), content });
+            let text = Text::new(template.path.clone(), content);
             self.templates.push(self.parse(text, Some(file), None, "the template")?);
         }
         Ok(())

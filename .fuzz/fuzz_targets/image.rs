@@ -48,6 +48,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         (Some([Some(name), _, None]), None) => {
             assert!(name.len() >= 64 || name.contains('_'), "{text:?} was refused");
         }
+        // A tag or a digest that has yet to be filled in leaves the name readable.
+        (None, Some(_)) if text.contains(['$', '{', '<', '%', '(', '_']) => {}
         (None, Some(edited)) => panic!("{text:?} is no reference, but became {edited:?}"),
         _ => {}
     }

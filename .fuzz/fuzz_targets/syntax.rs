@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     // As a path, alone and after each search: a write that succeeds leaves the value somewhere, and a
     // delete adds nothing.
-    for search in ["", "**.", "@podSpec.", "@containers."] {
+    for search in ["", "**.", "@podSpec.", "@containers.", "@images."] {
         let path = format!("{search}{text}");
         if let Some(edited) = run(write(json!("written"), json!({}), &path), &resource) {
             assert!(edited.to_string().contains("written"), "{path:?}");
@@ -30,8 +30,31 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         }
     }
 
+    // As a test: in `where` it holds exactly if it does in `[if]`, unless it closes that bracket.
+    let by_where = run(write(json!(1), json!({"where": text}), "c"), &resource);
+    let mut by_if = write(json!(1), json!({}), &format!("[if {text}].c"));
+    by_if["targets"][0]["options"]["optional"] = json!(true);
+    let is_plain = text == text.trim() && !text.contains(['[', ']', '\\']);
+    if let (Some(by_where), Some(by_if), true) = (by_where, run(by_if, &resource), is_plain) {
+        assert_eq!(by_where, by_if, "{text:?}");
+    }
+
+    // As a new key, an element and the value of a flag: each is refused or reads back.
+    let resource = json!({"kind": "A", "map": {"old": 1}, "args": ["--flag=old"], "metadata": {"name": "a", "labels": {"a": "1"}}});
+    for (path, options, key, expected) in [
+        ("map.old", json!({"key": true}), "map", json!({text: 1})),
+        ("args.0", json!({"insert": "before"}), "args", json!([text, "--flag=old"])),
+        ("args.--flag", json!({}), "args", json!([format!("--flag={text}")])),
+    ] {
+        let mut rule = write(json!(text), json!({}), path);
+        rule["targets"][0]["options"] = options;
+        let is_right = |edited: Value| edited[key] == expected || text == "--flag=old";
+        assert!(run(rule, &resource).is_none_or(is_right), "{path} {text:?}");
+    }
+
     // As a key: once escaped, any text names itself.
-    if !text.is_empty() && !text.contains('\\') {
+    let spells_a_test = ["has ", "no ", "if "].iter().any(|word| text.starts_with(word));
+    if !text.is_empty() && !text.contains('\\') && !spells_a_test {
         let path =
             format!("c.[{}]", text.replace('[', "\\[").replace(']', "\\]").replace('=', "\\="));
         assert_eq!(

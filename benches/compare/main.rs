@@ -6,6 +6,7 @@
 mod growth;
 mod hosts;
 mod large;
+mod promotion;
 mod report;
 mod repository;
 mod scale;
@@ -29,12 +30,13 @@ struct Section {
     run: fn(&Scratch, &mut Report) -> Result<()>,
 }
 
-const SECTIONS: [Section; 8] = [
+const SECTIONS: [Section; 9] = [
     Section { name: "stream", needs: &[JAQ, YQ], run: stream::run },
     Section { name: "scale", needs: &[TIME], run: scale::run },
     Section { name: "large", needs: &[TIME], run: large::run },
     Section { name: "search", needs: &[], run: search::run },
     Section { name: "growth", needs: &[], run: growth::run },
+    Section { name: "promotion", needs: &[], run: promotion::run },
     Section { name: "repository", needs: &[YQ], run: repository::run },
     Section { name: "start", needs: &[], run: start::run },
     Section { name: "hosts", needs: &[KUSTOMIZE, KPT], run: hosts::run },

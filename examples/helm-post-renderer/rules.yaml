@@ -9,7 +9,7 @@ replacements:
 - sourceValue: mirror.example.com
   targets:
   - select: {}
-    fieldPaths: ["@containers.*.image.registry"]
+    fieldPaths: ["@images.*.registry"]
 - sourceValue: payments
   targets:
   - select: {}

@@ -23,4 +23,4 @@ replacements:
 - sourceValue: mirror.example.net
   targets:
   - select: {kind: Deployment}
-    fieldPaths: ["@containers.*.image.registry"]
+    fieldPaths: ["@images.*.registry"]

@@ -178,3 +178,69 @@
       - {select: {kind: Widget}, reject: [{kind: Widget, labelSelector: a=b}], fieldPaths: [spec.list]}
   changes: [["name: w", "name: w-w"], ["text: t", "text: w-w"]]
   warns: [selects no resource]
+
+- name: a switch over a boolean is a boolean
+  input: &switches |
+    apiVersion: example.com/v1
+    kind: Thing
+    metadata: {name: a}
+    spec:
+      enabled: true
+      timeout: 30
+      chartVersion: 1.9
+      pod: {containers: [{name: a, env: [{name: A, value: a}]}]}
+      "prometheus.io/scrape": a
+  rules: |
+    - sourceValue: "off"
+      targets: [{select: {}, fieldPaths: ["spec.enabled"]}]
+  changes: [["true", "false"]]
+
+- name: a fraction over an integer is a number
+  input: *switches
+  rules: |
+    - sourceValue: "2.5"
+      targets: [{select: {}, fieldPaths: ["spec.timeout"]}]
+  changes: [["30", "2.5"]]
+
+- name: digits that a number would drop stay text
+  input: *switches
+  rules: |
+    - sourceValue: "0.10"
+      targets: [{select: {}, fieldPaths: ["spec.timeout"]}]
+  changes: [["30", '"0.10"']]
+  warns: [note]
+
+- name: a version is written as it reads back
+  input: *switches
+  rules: |
+    - sourceValue: "2.0"
+      targets: [{select: {}, fieldPaths: ["spec.chartVersion"]}]
+  changes: [["1.9", '"2.0"']]
+
+- name: create does not build beside a key with the same prefix
+  input: *switches
+  rules: |
+    - sourceValue: a
+      targets: [{select: {}, fieldPaths: ["spec.prometheus.io/port"], options: {create: true}}]
+  error: ["spec.[prometheus.io/port]"]
+
+- name: a label value that Kubernetes rejects warns
+  input: *switches
+  rules: |
+    - sourceValue: a/b
+      targets: [{select: {}, fieldPaths: ["metadata.labels.branch"], options: {create: true}}]
+  changes: [["{name: a}", "{name: a, labels: {branch: a/b}}"]]
+  warns: [warning, label]
+  once: true
+
+- name: a new value under an old tag gets a note
+  input: |
+    kind: A
+    metadata: {name: a}
+    key: !secret old
+  rules: |
+    - sourceValue: new
+      targets: [{select: {}, fieldPaths: ["key"]}]
+  changes: [[old, new]]
+  warns: [note, tag]
+  hosts: false

@@ -245,3 +245,74 @@
   changes: []
   warns: ["warning: ", data.user has a variable, "encoding: base64", data.raw has a variable, stringData]
   never: [data.script]
+
+- name: a value arrives whole in a file that parses
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: a}
+    data:
+      a.yaml: |
+        a: ${A} # of ${N}
+        n: ${N}
+      b.json: |
+        {"b": "${B}"}
+  rules: |
+    - sourceValue: {A: 'x #y', B: 'C:\new', N: 3}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
+  changes: [["${A}", '"x #y"'], ["${B}", 'C:\\new'], ["${N}", "3"]]
+  once: true
+
+- name: a file that does not parse yet takes literals
+  input: &unparsed |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: a}
+    data:
+      a.json: |
+        {"n": ${N}, "s": "${S}"}
+  rules: |
+    - sourceValue: {N: '[1, 2]', S: a}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
+  changes: [["${N}", "[1, 2]"], ["${S}", a]]
+  once: true
+
+- name: there a value that would not read back is an error
+  input: *unparsed
+  rules: |
+    - sourceValue: {N: 1, S: 'C:\new'}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
+  error: [read back, JSON]
+
+- name: exhaustive fills in keys
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: a}
+    data:
+      ${A}.conf: x # kept
+      b: y
+  rules: |
+    - sourceValue: {A: app}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}", exhaustive: true}}]
+  changes: [["${A}", app]]
+  once: true
+
+- name: exhaustive leaves no variable in place of base64
+  input: &bundle |
+    apiVersion: apiregistration.k8s.io/v1
+    kind: APIService
+    metadata: {name: a}
+    spec: {caBundle: "${CA}"}
+  rules: |
+    - sourceValue: {CA: YQ==}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}", exhaustive: true}}]
+  error: [CA, caBundle, "coerce: keep"]
+
+- name: the fix for that works
+  input: *bundle
+  rules: |
+    - sourceValue: {CA: YQ==}
+      targets: [{select: {}, fieldPaths: ["spec.caBundle"], options: {variables: "${NAME}", coerce: keep}}]
+  changes: [["${CA}", YQ==]]
+  once: true

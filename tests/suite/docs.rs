@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use crate::support::{self, Ran, Sandbox};
 
 /// A page runs whole or not at all, since its later steps build on the earlier ones.
-const NEED_TOOLS: [&str; 4] = ["leaving-vars.md", "migrating.md", "recipes.md", "running.md"];
+const NEED_TOOLS: [&str; 5] =
+    ["README.md", "leaving-vars.md", "migrating.md", "running.md", "tutorial.md"];
 
 fn pages() -> impl Iterator<Item = PathBuf> {
     support::entries("docs").into_iter().chain([support::project().join("README.md")])

@@ -30,7 +30,7 @@ fn it_installs_from_its_package() {
 fn the_job_for_github_installs_from_git_and_commits_a_tag() {
     const WORKFLOW: &str = ".github/workflows/deploy.yml";
     let (workflow, pod) =
-        (docs::file("docs/recipes.md", WORKFLOW), docs::file("README.md", "pod.yaml"));
+        (docs::file("docs/running.md", WORKFLOW), docs::file("README.md", "pod.yaml"));
     let files = Sandbox::with(&[(WORKFLOW, &workflow), ("app/pod.yaml", &pod)]);
     let checkout = "git init --quiet --bare .origin; git init --quiet; git add app .github
         git -c user.name=test -c user.email=test@example.com commit --quiet --message first

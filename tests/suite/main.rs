@@ -19,6 +19,7 @@ mod messages;
 mod one_liners;
 mod params;
 mod properties;
+mod repositories;
 #[path = "../support/mod.rs"]
 mod support;
 mod tags;

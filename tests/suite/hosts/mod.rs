@@ -7,6 +7,7 @@ mod helm;
 mod images;
 mod kustomization;
 mod launch;
+mod law;
 mod sops;
 mod variables;
 

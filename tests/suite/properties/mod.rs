@@ -4,6 +4,7 @@ mod comments;
 mod edits;
 mod embedded;
 mod generate;
+mod grammar;
 mod images;
 mod jsonc;
 mod leaks;

@@ -1,0 +1,79 @@
+# Lists that a schema gives keys. The format is described in tests/cases/main.rs.
+
+- name: a merge pairs elements by their keys and defaults
+  input: &pod |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+      labels:
+        # who is paged
+        team: shop # not billing
+    spec:
+      containers:
+      # the main one
+      - name: app
+        image: app
+        args: [--port, "80", --debug, /srv, -v=1, -v=2]
+        env: [{name: A, valueFrom: {fieldRef: {fieldPath: a}}}]
+        ports: [{containerPort: 53}]
+      volumes: [{name: data, emptyDir: {}}]
+  rules: |
+    - sourceValue: {containers: [{name: app, ports: [{containerPort: 53, protocol: UDP}, {containerPort: 53, name: dns}]}]}
+      targets: [{select: {}, fieldPaths: ["spec"], options: {merge: true}}]
+  changes: [["{containerPort: 53}", "{containerPort: 53, name: dns}, {containerPort: 53, protocol: UDP}"]]
+
+- name: a volume keeps one source
+  input: *pod
+  rules: |
+    - sourceValue: {volumes: [{name: data, secret: {secretName: s}}]}
+      targets: [{select: {}, fieldPaths: ["spec"], options: {merge: true}}]
+  changes: [["emptyDir: {}", "secret: {secretName: s}"]]
+
+- name: a default gives a volume no second source
+  input: *pod
+  rules: |
+    - sourceValue: {volumes: [{name: data, secret: {secretName: s}}]}
+      targets: [{select: {}, fieldPaths: ["spec"], options: {merge: true, overwrite: false}}]
+  changes: []
+
+- name: a value beside valueFrom is an error
+  input: *pod
+  rules: |
+    - sourceValue: [{name: A, value: b}]
+      targets: [{select: {}, fieldPaths: ["@containers.*.env"], options: {merge: true}}]
+  error: [valueFrom]
+
+- name: a strategy of another type loses its settings
+  input: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: a}
+    spec: {strategy: {rollingUpdate: {maxSurge: 1}}}
+  rules: |
+    - sourceValue: {strategy: {type: Recreate}}
+      targets: [{select: {}, fieldPaths: ["spec"], options: {merge: true}}]
+  changes: [["rollingUpdate: {maxSurge: 1}", "type: Recreate"]]
+
+- name: a pod in a custom kind has the keys and types of a pod
+  input: &thing |
+    apiVersion: example.com/v1
+    kind: Thing
+    metadata: {name: a}
+    spec:
+      enabled: true
+      timeout: 30
+      chartVersion: 1.9
+      pod: {containers: [{name: a, env: [{name: A, value: a}]}]}
+      "prometheus.io/scrape": a
+  rules: |
+    - sourceValue: {pod: {containers: [{name: a, env: [{name: B, value: 1}], extra: 1}]}}
+      targets: [{select: {}, fieldPaths: ["spec"], options: {merge: true}}]
+  changes: [["value: a}]", 'value: a}, {name: B, value: "1"}], extra: 1']]
+
+- name: a merge may keep null
+  input: *thing
+  rules: |
+    - sourceValue: {timeout: null}
+      targets: [{select: {}, fieldPaths: ["spec"], options: {merge: true, keepNull: true}}]
+  changes: [["30", "null"]]

@@ -1,0 +1,251 @@
+//! Images, patches and promotion among the files of a repository.
+
+use crate::support::Sandbox;
+
+const DIGEST: &str = "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
+const MIRROR: &str = "krm-replace set '@images.*.registry' m.example -i";
+
+fn pod(name: &str, image: &str) -> String {
+    format!(
+        "apiVersion: v1\nkind: Pod\nmetadata: {{name: {name}}}\nspec:\n  containers:\n  - name: c\n    image: {image}\n"
+    )
+}
+
+fn overlay(resources: &str) -> Sandbox {
+    let kustomization =
+        format!("resources: [{resources}]\nimages:\n- name: a.io/web # pinned\n  newTag: v5\n");
+    Sandbox::with(&[
+        ("base/kustomization.yaml", "resources: [web.yaml]\n"),
+        ("base/web.yaml", &pod("web", "a.io/web:v1")),
+        ("prod/kustomization.yaml", &kustomization),
+    ])
+}
+
+fn entries(files: &Sandbox) -> String {
+    files.read("prod/kustomization.yaml").split_once("images:\n").unwrap().1.to_owned()
+}
+
+#[test]
+fn a_write_goes_back_into_the_spelling_that_is_there() {
+    let bare = &DIGEST["sha256:".len()..];
+    for (before, edit, after) in [
+        ("image: a/b:${TAG}", "tag 2", "image: a/b:2"),
+        ("image: {repository: a/b}", "tag 2", "image: {repository: a/b, tag: \"2\"}"),
+        ("{image: a/b, imageTag: v1}", "tag v2", "{image: a/b, imageTag: v2}"),
+        (
+            "{registry: a.io, image: b/c, tag: v1}",
+            "registry m.io",
+            "{registry: m.io, image: b/c, tag: v1}",
+        ),
+        (
+            "{repository: a.io/x, image: c, version: v1}",
+            "registry m.io",
+            "{repository: m.io/x, image: c, version: v1}",
+        ),
+        (
+            "image: {registry: docker.io, name: redis}",
+            "registry m.io",
+            "image: {registry: m.io, name: library/redis}",
+        ),
+        (
+            "image: {registry: a.io, repo: b}",
+            "registry m.io/cache",
+            "image: {registry: m.io/cache, repo: b}",
+        ),
+        (
+            "image: {repo: b, tag: v1, sha: ''}",
+            &format!("digest {DIGEST}"),
+            &format!("image: {{repo: b, tag: v1, sha: '{bare}'}}"),
+        ),
+        (
+            "image: {repo: b, tag: v1}",
+            &format!("digest {DIGEST}"),
+            &format!("image: {{repo: b, tag: v1@{DIGEST}}}"),
+        ),
+        (
+            "kustomize: {images: ['a.io/b:1']}",
+            "registry m.io",
+            "kustomize: {images: ['a.io/b=m.io/b:1']}",
+        ),
+        ("helm: {values: 'image: a/b:1'}", "tag 2", "helm: {values: 'image: a/b:2'}"),
+        (
+            "[{op: add, path: /c/0/image, value: a/b}]",
+            "tag 2",
+            "[{op: add, path: /c/0/image, value: a/b:2}]",
+        ),
+        (
+            "{image: a/b, status: {image: a/b}, bgImage: red}",
+            "tag 2",
+            "{image: a/b:2, status: {image: a/b}, bgImage: red}",
+        ),
+    ] {
+        let line = format!("krm-replace set --strict @images.*.{edit}");
+        assert_eq!(Sandbox::new().run(&line, before).succeeded().out, after);
+        assert_eq!(Sandbox::new().run(&line, after).succeeded().out, after);
+    }
+}
+
+#[test]
+fn a_tag_drops_only_a_digest_that_this_run_did_not_write() {
+    let input = format!("image: {{repository: a, tag: v1, digest: '{DIGEST}'}}\n");
+    for path in ["@images.*", "image"] {
+        let rule = |key, value| {
+            format!(
+                "- {{sourceValue: '{value}', targets: [{{select: {{file: '*'}}, fieldPaths: ['{path}.{key}']}}]}}\n"
+            )
+        };
+        let retagged = crate::support::replace(&rule("tag", "v2"), &input).succeeded().out;
+        assert_eq!(retagged, "image: {repository: a, tag: v2, digest: ''}\n");
+        let pinned =
+            crate::support::replace(&(rule("digest", DIGEST) + &rule("tag", "v2")), &input);
+        assert_eq!(pinned.succeeded().out, input.replace("v1", "v2"));
+    }
+}
+
+#[test]
+fn what_cannot_be_read_or_edited_is_reported() {
+    let files = Sandbox::with(&[
+        ("Chart.yaml", "name: a\n"),
+        ("values.yaml", "a: {image: redis}\nb: {image: '${IMAGE}'}\nc: {image: {tag: v1}}\n"),
+        (
+            "templates/a.yaml",
+            "{{- if .Values.a }}\nimage: \"busybox:{{ .Values.tag }}\"\n{{- end }}\n",
+        ),
+    ]);
+    files.shell(&format!("{MIRROR} .")).exited(0, &["${IMAGE}", "c.image", "templates/a.yaml:2"]);
+    let other =
+        files.shell("krm-replace set '@images.[name=redis].tag' 2 --optional -i .").succeeded();
+    assert!(!other.err.contains("templates/"), "{}", other.err);
+    let search = "krm-replace set **.image.registry m.io";
+    files.run(search, "{a: {image: b}, image: {repository: c}}").exited(0, &["warning", "@images"]);
+}
+
+#[test]
+fn an_entry_follows_its_containers_and_stays_for_those_out_of_sight() {
+    let followed = "- name: m.example/web # pinned\n  newTag: v5\n";
+    let stayed = "- name: a.io/web # pinned\n  newTag: v5\n  newName: m.example/web\n";
+    for (resources, inputs, expected) in [
+        ("../base", ".", followed.to_owned()),
+        ("../base", "prod", stayed.to_owned()),
+        ("../base", "prod --sources base", stayed.to_owned()),
+        (
+            "../base, https://example.com/more",
+            ".",
+            format!("{stayed}- name: m.example/web\n  newTag: v5\n"),
+        ),
+    ] {
+        let files = overlay(resources);
+        for _ in 0..2 {
+            files.shell(&format!("{MIRROR} {inputs} --strict")).succeeded();
+            assert_eq!(entries(&files), expected, "{inputs}");
+        }
+    }
+}
+
+#[test]
+fn the_entries_of_flux_and_argo_follow_too() {
+    let flux = "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, spec: {path: ./apps, images: [{name: a.io/web, newTag: v5}]}}";
+    let argo =
+        "{kind: Application, spec: {source: {path: apps, kustomize: {images: ['a.io/web:v6']}}}}";
+    let files = Sandbox::with(&[
+        ("apps/web.yaml", &pod("web", "a.io/web")),
+        ("flux.yaml", flux),
+        ("argo.yaml", argo),
+    ]);
+    files.shell(&format!("{MIRROR} .")).succeeded();
+    assert_eq!(
+        [files.read("flux.yaml"), files.read("argo.yaml")],
+        [flux, argo].map(|it| it.replace("a.io", "m.example"))
+    );
+}
+
+#[test]
+fn an_edit_that_would_render_otherwise_fails_or_says_so() {
+    let files = overlay("../base");
+    files
+        .shell("krm-replace set '**.image.registry' m.example -i .")
+        .refused(&["@images", "prod/kustomization.yaml"]);
+    files.shell(&format!("{MIRROR} base --sources prod")).refused(&["among the inputs"]);
+    files
+        .shell("krm-replace set '@containers.*.image.tag' v2 -i .")
+        .exited(0, &["note", "a.io/web:v5"]);
+    files.write("base/web.yaml", pod("web", "a.io/web") + "---\n" + &pod("other", "b.io/web:v1"));
+    files.shell(&format!("{MIRROR} .")).refused(&["would also override", "b.io/web:v1"]);
+}
+
+#[test]
+fn what_a_patch_lacks_is_left_alone_unless_its_file_is_named() {
+    let inline = "patches:\n- path: patch.yaml\n- patch: '{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, env: [{name: N, value: a}]}]}}'\n";
+    let files = Sandbox::with(&[
+        ("kustomization.yaml", inline),
+        ("patch.yaml", &pod("a", "x")),
+        ("a.yaml", &pod("a", "x")),
+    ]);
+    files
+        .shell("krm-replace get --check '@containers.[no workingDir].name' .")
+        .exited(3, &["a.yaml:6", "note"]);
+    let default = "krm-replace set --kind Pod --overwrite false '@containers.*.workingDir' /srv -i";
+    files.shell(&format!("{default} .")).exited(0, &["kustomization.yaml, patch.yaml"]);
+    assert_eq!(
+        [files.read("patch.yaml"), files.read("kustomization.yaml")],
+        [pod("a", "x"), inline.into()]
+    );
+    files.shell(&format!("{default} patch.yaml --sources kustomization.yaml")).succeeded();
+    assert_eq!(files.read("patch.yaml"), files.read("a.yaml"));
+
+    let typed = |kind| {
+        files
+            .shell(&format!(
+                "krm-replace set --kind {kind} --optional '@containers.*.env.0.value' 7 -i ."
+            ))
+            .succeeded()
+    };
+    typed("Job");
+    assert_eq!(files.read("kustomization.yaml"), inline);
+    typed("Pod");
+    assert_eq!(files.read("kustomization.yaml"), inline.replace("value: a", "value: \"7\""));
+}
+
+#[test]
+fn a_tag_and_its_digest_are_promoted_together_and_entries_count_first() {
+    let files = overlay("../base");
+    files.write("next/web.yaml", pod("web", &format!("a.io/web:v0@{DIGEST}")));
+    files.shell("krm-replace copy '@images.*.tag' --from next -i prod").succeeded();
+    assert!(entries(&files).ends_with(&format!("newTag: v0\n  digest: {DIGEST}\n")));
+    files.write("next/web.yaml", pod("web", "a.io/web:v0"));
+    files.shell("krm-replace copy '@images.*' --from base --from prod -i next").succeeded();
+    assert_eq!(files.read("next/web.yaml"), pod("web", &format!("a.io/web:v0@{DIGEST}")));
+}
+
+#[test]
+fn counterparts_are_found_by_name_namespace_path_and_merge_key() {
+    let app = |namespace, env| {
+        format!(
+            "{{apiVersion: v1, kind: Pod, metadata: {{name: a, namespace: {namespace}}}, spec: {{containers: [{{name: c, env: {env}}}]}}}}\n"
+        )
+    };
+    let files = Sandbox::with(&[
+        (
+            "from/a.yaml",
+            &[
+                app("x", "[{name: B, value: xb}, {name: A, value: xa}]"),
+                app("z", "[{name: A, value: za}]"),
+            ]
+            .join("---\n"),
+        ),
+        ("from/one/values.yaml", "n: 1\n"),
+        ("from/two/values.yaml", "n: 2\n"),
+        ("to/a.yaml", &app("x", "[{name: A, value: old}, {name: C, value: own}]")),
+        ("to/two/values.yaml", "n: 0\n"),
+    ]);
+    let copy =
+        |path| files.shell(&format!("krm-replace copy --explain '{path}' --from from -i to"));
+    copy("@containers.*.env.*.value")
+        .exited(0, &["env.1.value: skipped, because it has no counterpart"]);
+    assert_eq!(files.read("to/a.yaml"), app("x", "[{name: A, value: xa}, {name: C, value: own}]"));
+    copy("n").succeeded();
+    assert_eq!(files.read("to/two/values.yaml"), "n: 2\n");
+    copy("@containers.*.env.[name=C].value").refused(&["no field at", "counterpart"]);
+    files.write("from/b.yaml", app("x", "[{name: A, value: other}]"));
+    copy("@containers.*.env.*.value").refused(&["disagree", "from/a.yaml", "from/b.yaml"]);
+}
