@@ -18,7 +18,7 @@
 //! ```
 //!
 //! Every byte outside the edited fields is kept, unless that would change a value or have a host
-//! reject the result. An alias is spelled out when its anchor no longer has its value, for example.
+//! reject the result. An alias is spelled out when its anchor is deleted, for example.
 
 // Each module uses only those above it. The blank lines keep the formatter from sorting them.
 mod text;

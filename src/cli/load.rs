@@ -150,7 +150,8 @@ pub fn parse_all(
     let parsed: Vec<_> = parsed.collect();
 
     let (mut origins, mut manifests, mut faults) = (Vec::new(), Vec::new(), Vec::new());
-    for (ReadFile { found, encoding, text, is_read_only }, parsed) in files.into_iter().zip(parsed) {
+    for (ReadFile { found, encoding, text, is_read_only }, parsed) in files.into_iter().zip(parsed)
+    {
         match parsed {
             Ok(None) => {
                 finder.pass_over(&found.path, "it is a chart's template, and not plain YAML");

@@ -55,6 +55,8 @@ pub fn rule(mut spec: RuleSpec, at: &Cursor<'_>) -> Option<Rule> {
     };
     allow_binary(&mut rule);
     promote_whole_images(&mut rule);
+    let copies = rule.sources.iter().any(|it| matches!(it.provider, Provider::Counterpart(_)));
+    rule.targets.iter_mut().for_each(|target| target.keeps_decor |= copies);
     at.kind().adapt(&mut rule);
     Some(rule)
 }

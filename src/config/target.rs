@@ -53,7 +53,7 @@ pub fn target(spec: TargetSpec, deletes: bool, at: &Cursor<'_>) -> Option<Target
         paths: paths.collect(),
         select: select?,
         reject,
-        keeps_decor: matches!(edit, Edit::Merge),
+        keeps_decor: matches!(edit, Edit::Merge | Edit::Insert(_)),
         edit,
         creates: create || !overwrites,
         overwrites,

@@ -15,7 +15,7 @@ pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 pub enum Severity {
     /// The run failed and changed nothing.
     Error,
-    /// The run succeeded, but its result cannot be what was meant. A strict run fails instead.
+    /// The run succeeded, but part of what was meant did not happen. A strict run fails instead.
     Warning,
     /// A line of the explanation that `explain: true` asks for.
     Info,

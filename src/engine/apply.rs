@@ -4,7 +4,7 @@ use super::edit;
 use super::locate::{self, Tally};
 use super::state::State;
 use super::task::Task;
-use super::value::ValueProvider;
+use super::value::{self, ValueProvider};
 use crate::config::plan::Rule;
 use crate::diagnostic::Result;
 
@@ -13,6 +13,7 @@ pub fn apply(state: &mut State<'_>) -> Result<()> {
     for rule in &state.plan.rules {
         apply_rule(state, rule)?;
     }
+    value::note_unpromoted(state);
     state.store.finish(&mut state.report)
 }
 

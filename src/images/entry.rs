@@ -4,7 +4,7 @@ use super::reference::Image;
 use super::split::value;
 use super::spot::{Found, Spot};
 use super::view::{Fields, ImageView, Spelling};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::tree::Node;
 
 #[derive(Debug)]
@@ -20,18 +20,19 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
         || spot.resource.is_kustomization();
     let name = value(map, "name")
         .filter(|_| is_listed || map.get("newName").or(map.get("newTag")).is_some())?;
-    // A name such as `APP_IMAGE` is no image, and still ties the entry to its containers.
-    let as_written = || Image { name: name.into(), tag: None, digest: None };
-    let name = Image::parse(name);
-    let Some(mut image) = value(map, "newName").map_or(name.clone(), Image::parse_leniently) else {
-        return Some(Err(Diagnostic::warning("this entry does not name an image")
-            .help("give it a `newName`, or fill in its variables with an earlier rule")));
+    // Even a name that is no image, such as `${REGISTRY}/api`, ties the entry to its containers.
+    let read = |text: &str| {
+        Image::parse_leniently(text).unwrap_or_else(|| Image {
+            name: text.into(),
+            tag: None,
+            digest: None,
+        })
     };
+    let (mut image, name) = (read(value(map, "newName").unwrap_or(name)), read(name));
     let [tag, digest] = ["newTag", "digest"].map(|key| value(map, key).map(Into::into));
     if tag.is_some() || digest.is_some() {
         (image.tag, image.digest) = (tag, digest);
     }
-    let name = name.unwrap_or_else(as_written);
     Some(Ok(ImageView::new(image, Entry { map: map.clone(), name }, spot)))
 }
 
@@ -53,7 +54,15 @@ impl Spelling for Entry {
                 _ => {}
             }
         }
+        // kustomize ignores a suffix beside a tag.
+        if old.tag != new.tag && self.has_tag_suffix() {
+            fields.remove(fields.holder.child("tagSuffix"));
+        }
         Ok(())
+    }
+
+    fn has_tag_suffix(&self) -> bool {
+        self.map.get("tagSuffix").is_some()
     }
 
     fn overrides(&self) -> Option<&Image> {

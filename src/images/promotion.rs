@@ -1,23 +1,28 @@
 //! Finds the tag and the digest that the sources give an image, by its name.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::EcoString;
-use foldhash::HashMap;
+use foldhash::HashSet;
 
 use super::flow::{is_matched, is_of_a_container};
-use super::reference::{Image, full_name};
+use super::reference::{Image, full_name, is_digest, is_tag};
 use super::search;
 use super::view::ImageView;
-use crate::diagnostic::{Diagnostic, Result, message};
+use crate::diagnostic::{Diagnostic, Result, listed, message};
 use crate::krm::Resource;
 use crate::krm::kustomization::{Layout, is_in_patch};
 use crate::path::{Place, View};
 use crate::tree::Node;
 
-/// The images of the read-only resources, by their full names.
-pub struct Promotions(HashMap<EcoString, Vec<Offer>>);
+pub struct Promotions {
+    /// The images of the read-only resources, by their full names.
+    offers: BTreeMap<EcoString, Vec<Offer>>,
+    /// Those that some image has been given.
+    taken: HashSet<Image>,
+}
 
 #[derive(Clone)]
 struct Offer {
@@ -29,29 +34,60 @@ struct Offer {
 
 impl Promotions {
     pub fn of(resources: &[Resource<'_>], layout: &Layout) -> Self {
-        let mut all: HashMap<_, Vec<_>> = HashMap::default();
+        let mut all: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (position, resource) in resources.iter().enumerate().filter(|(_, it)| it.is_read_only) {
+            let is_resource =
+                resource.is_patch || resource.is_kustomization() || !resource.kind().is_empty();
             for (place, view) in search::all(resource, &resource.root) {
-                let is_of_a_container = is_of_a_container(&place.steps)
-                    && (resource.is_patch || !resource.kind().is_empty());
+                let Image { tag, digest, .. } = &view.image;
+                let counts = view.image.has_version()
+                    && tag.as_deref().is_none_or(is_tag)
+                    && digest.as_deref().is_none_or(is_digest);
+                let is_of_a_container = is_resource && is_of_a_container(&place.steps);
                 let offer = Offer {
                     position,
                     is_in_patch: is_in_patch(resource, &place.steps),
                     is_of_a_container,
                     view,
                 };
-                for name in offer.view.names().filter(|_| offer.view.image.has_version()) {
+                for name in offer.view.names().filter(|_| counts) {
                     all.entry(full_name(name)).or_default().push(offer.clone());
                 }
             }
         }
+        // A Component that nothing includes renders nothing.
+        let is_unused = |it: &Offer| {
+            resources[it.position].kind() == "Component" && !layout.is_included(it.position)
+        };
         for offers in all.values_mut() {
+            if !offers.iter().all(is_unused) {
+                offers.retain(|offer| !is_unused(offer));
+            }
             let rivals =
                 Vec::from_iter(offers.iter().filter(|it| it.is_entry() || it.is_in_patch).cloned());
-            offers.retain(|offer| !rivals.iter().any(|rival| rival.overrides(offer, layout)));
+            offers.retain(|offer| !offer.is_overridden(&rivals, layout));
             offers.dedup_by(|a, b| a.view.image == b.view.image);
         }
-        Self(all)
+        Self { offers: all, taken: HashSet::default() }
+    }
+
+    /// A note, if the sources pin images that nothing among the inputs names, as with an overlay
+    /// that takes them from its base.
+    pub fn untaken(&self) -> Option<Diagnostic> {
+        let entries = self
+            .offers
+            .values()
+            .flatten()
+            .filter(|it| it.is_entry() && !self.taken.contains(&it.view.image));
+        let entries = BTreeMap::from_iter(entries.map(|it| (&it.view.image, it.view.whole())));
+        let note = message!(
+            "no input names these images, so their entries were not copied: {}",
+            listed(entries.values())?
+        );
+        Some(
+            Diagnostic::note(note)
+                .help("give the kustomization an entry for each, or choose images with [name=...]"),
+        )
     }
 
     /// Whether `place` is in an image that a search has found.
@@ -62,17 +98,22 @@ impl Promotions {
     /// What belongs at `place`: the whole image with the tag and the digest of its namesake, or
     /// else that `part` of the namesake.
     pub fn value(
-        &self,
+        &mut self,
         place: &Place,
         part: Option<&str>,
         resources: &[Resource<'_>],
     ) -> Result<Option<Node>> {
-        let Some(view) = view_at(place) else { return Ok(None) };
-        let offers =
-            view.names().find_map(|name| self.0.get(&full_name(name)).filter(|it| !it.is_empty()));
+        // A tag would take the place of the suffix, which goes on applying to the containers' new tag.
+        let Some(view) = view_at(place).filter(|it| !it.spelling.has_tag_suffix()) else {
+            return Ok(None);
+        };
+        let offers = view
+            .names()
+            .find_map(|name| self.offers.get(&full_name(name)).filter(|it| !it.is_empty()));
         let Some((first, others)) = offers.and_then(|all| all.split_first()) else {
             return Ok(None);
         };
+        self.taken.extend(others.iter().chain([first]).map(|it| it.view.image.clone()));
         let promoted = |offer: &Offer| match part {
             Some(key) => offer.view.image.part(key),
             None => Some(
@@ -96,16 +137,28 @@ impl Offer {
         self.view.spelling.overrides().is_some()
     }
 
-    fn overrides(&self, other: &Self, layout: &Layout) -> bool {
-        let is_above = || layout.is_applied_after(self.position, other.position);
-        match (self.is_entry(), other.is_entry()) {
-            (true, true) => self.position != other.position && is_above(),
-            (true, false) => other.is_of_a_container && is_matched(&self.view, &other.view.image),
-            (false, true) => false,
-            (false, false) => {
-                other.is_of_a_container && self.position != other.position && is_above()
+    /// Whether entries and patches among `rivals` replace it wherever it is rendered.
+    fn is_overridden(&self, rivals: &[Self], layout: &Layout) -> bool {
+        let replaces = |rival: &&Self| match rival.is_entry() {
+            true if self.is_entry() => {
+                rival.position != self.position && is_matched(&rival.view, &self.view.image)
             }
-        }
+            true => self.is_of_a_container && is_matched(&rival.view, &self.view.image),
+            false => self.is_of_a_container && rival.position != self.position,
+        };
+        let rivals = Vec::from_iter(rivals.iter().filter(replaces));
+        // An entry is taken to be for everything if nothing says what it is for.
+        let is_for_all = |it: &&Self| {
+            it.is_entry()
+                && !self.is_entry()
+                && !layout.is_included(it.position)
+                && layout.includes(it.position).is_none_or(<[_]>::is_empty)
+        };
+        rivals.iter().any(|it| it.position == self.position || is_for_all(it))
+            || layout.is_always_followed(
+                self.position,
+                &Vec::from_iter(rivals.iter().map(|it| it.position)),
+            )
     }
 }
 

@@ -3,16 +3,27 @@
 use std::sync::Arc;
 
 use super::digests::Digests;
+use super::reference::is_name;
 use super::spot::{Found, Spot};
 use super::view::ImageView;
 use super::{argo, entry, json_patch, map, string};
+use crate::diagnostic::{Diagnostic, message};
 use crate::embedded::{Embedded, Format};
 use crate::krm::{Resource, kustomization};
-use crate::path::{Place, Step};
+use crate::path::{Place, Step, View};
 use crate::text::Budget;
 use crate::tree::{Codec, Node};
 
+/// The image at `spot`, if a rule can edit it.
 pub fn find(spot: &Spot<'_>) -> Option<Found> {
+    Some(in_any_spelling(spot)?.and_then(|view| match is_name(&view.image.name) {
+        true => Ok(view),
+        false => Err(Diagnostic::warning(message!("{} is not an image reference, so the entry is not edited", view.whole()))
+            .help("fill in its variables with an earlier rule, or edit it by its own keys, such as newTag")),
+    }))
+}
+
+fn in_any_spelling(spot: &Spot<'_>) -> Option<Found> {
     match spot.node.is_scalar() {
         true => string::find(spot).or_else(|| json_patch::find(spot)).or_else(|| argo::find(spot)),
         false => entry::find(spot).or_else(|| map::find(spot)),
@@ -33,7 +44,7 @@ pub fn passes_over(key: &str) -> bool {
 /// Every image of `root`, a closed tree that `resource` has or had, with the place that holds it.
 pub(super) fn all(resource: &Resource<'_>, root: &Node) -> Vec<(Place, Arc<ImageView>)> {
     fn gather(spot: Spot<'_>, steps: &mut Vec<Step>, all: &mut Vec<(Place, Arc<ImageView>)>) {
-        let found = find(&Spot { steps, ..spot }).and_then(Result::ok);
+        let found = in_any_spelling(&Spot { steps, ..spot }).and_then(Result::ok);
         all.extend(found.map(|view| (Place::at(steps), view)));
         let parse = || Embedded::parse(spot.node, Format::Yaml, false, &Budget::default()).ok()?;
         let inner = (spot.node.is_scalar() && is_in_string(steps, spot.node))

@@ -23,6 +23,11 @@ pub trait Spelling: Debug + Send + Sync + 'static {
         None
     }
 
+    /// Whether it is an entry that adds to the tags of its containers.
+    fn has_tag_suffix(&self) -> bool {
+        false
+    }
+
     /// Such an entry, which gives `image`, as it would be if it overrode `name`.
     fn renamed(&self, _name: &Image, image: &Image) -> Node {
         Node::string(image.to_string())

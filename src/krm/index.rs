@@ -175,7 +175,8 @@ impl<'a> Resources<'a> {
                 "the input has no map or list for a path to lead into",
             )
             .found(message!("only documents that are empty or one scalar"))
-            .help("in YAML, a key needs a colon and a space; for another format, set `as`");
+            .help("in YAML, a key needs a colon and a space. A file is read as YAML unless it ends in .env, \
+                 .toml, .properties or .ini, or `as` names its format");
         }
         if let Some(glob) =
             selector.file.as_ref().filter(|it| !self.iter().any(|r| it.matches(r.file())))

@@ -1,8 +1,8 @@
 //! What Kubernetes, the function hosts and the tools around them mean by a document.
 
 mod aliases;
-mod decor;
 mod counterparts;
+mod decor;
 mod envelope;
 mod glob;
 pub mod host_annotations;

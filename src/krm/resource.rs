@@ -259,6 +259,9 @@ impl fmt::Display for Resource<'_> {
         match self.shown() {
             ResourceName { kind: "", .. } if self.file() == STDIN => f.write_str("the input"),
             ResourceName { kind: "", .. } => f.write_str(self.file()),
+            ResourceName { name: "", .. } if self.is_kustomization() && self.has_file() => {
+                f.write_str(self.file())
+            }
             ResourceName { kind, name: "", .. } => write!(f, "{kind} (no name)"),
             ResourceName { kind, name, namespace: "" } => write!(f, "{kind}/{name}"),
             ResourceName { kind, name, namespace } => {

@@ -118,6 +118,11 @@ impl Path {
         Some(self.segments.get(at + 2..).unwrap_or_default())
     }
 
+    pub fn takes_every_image(&self) -> bool {
+        self.first_search() == Some(Search::Images)
+            && self.segments.get(1).is_none_or(|it| matches!(it.kind, SegmentKind::All))
+    }
+
     /// Ends the path at the image if it ends at its tag or its digest.
     pub fn widen_to_image(&mut self) {
         if matches!(self.within_image(), Some([part]) if matches!(part.key(), Some("tag" | "digest")))

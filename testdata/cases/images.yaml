@@ -153,13 +153,12 @@
       targets: [{select: {}, fieldPaths: ["data.[my.cnf].mysqld.port"], options: {as: ini}}]
   changes: [[/agent, "/agent:v4"], ["3306", "3307"]]
 
-- name: a delimiter that takes a port for a tag warns
+- name: a delimiter that takes a port for a tag is an error
   input: *pod
   rules: |
     - sourceValue: v2
       targets: [{select: {}, fieldPaths: ["spec.containers.[name=port].image"], options: {delimiter: ":", index: last}}]
-  changes: [["5000/team/api", v2]]
-  warns: ["warning: ", is not its tag, image.tag]
+  error: [is not its tag, image.tag]
 
 - name: a part that is misspelt is named
   input: *pod
@@ -182,13 +181,12 @@
       targets: [{select: {}, fieldPaths: [metadata.labels.users]}]
   changes: [[none, a_b]]
 
-- name: so does one that takes a host for the name
+- name: so is one that takes a host for the name
   input: *pod
   rules: |
     - sourceValue: other.example/api
       targets: [{select: {}, fieldPaths: ["spec.containers.[name=port].image"], options: {delimiter: ":", index: 0}}]
-  changes: [[hub.example, other.example/api]]
-  warns: ["warning: ", image.name]
+  error: [image.name]
 
 - name: a default tag does not unpin an image
   input: |

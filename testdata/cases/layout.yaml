@@ -71,8 +71,7 @@
     merged:
       <<: *base
   rules: |
-    - {sourceValue: 2, targets: [{select: {}, fieldPaths: [both.v, same.v, base.v]}]}
-  warns: ["note: ", followAliases]
+    - {sourceValue: 2, targets: [{select: {}, fieldPaths: [both.v, same.v, base.v], options: {followAliases: false}}]}
   changes:
   - ["&both {v: 1", "&both {v: 2"]
   - ["&base {v: 1", "&base {v: 2"]

@@ -213,13 +213,12 @@
       targets: [{select: {}, fieldPaths: [spec.strategy.type]}]
   changes: []
 
-- name: an element that is named like a pattern warns
+- name: an element that is named like a pattern is an error
   input: *web
   rules: |
     - sourceValue: x
       targets: [{select: {}, fieldPaths: ["@containers.*.env.[name=^HOST$].value"], options: {create: true}}]
-  changes: [["env: []", "env: [{name: ^HOST$, value: x}]"]]
-  warns: ["warning: ", "[name~=^HOST$]"]
+  error: ["[name~=^HOST$]"]
 
 - name: a first group that takes no part in the match warns
   input: *web
@@ -283,19 +282,19 @@
   warns: ["note: ", left blank]
   hosts: false
 
-- name: a version that becomes a number gets a note
+- name: text that becomes a number gets a note
   input: &widget |
     apiVersion: example.com/v1
     kind: Widget
     metadata:
       name: loose
     spec:
-      version: 1.5
+      ratio: 1.5
       address: ""
       limits: {cpu: 1}
   rules: |
     - sourceValue: "2.0"
-      targets: [{select: {}, fieldPaths: [spec.version]}]
+      targets: [{select: {}, fieldPaths: [spec.ratio]}]
   changes: [["1.5", "2.0"]]
   warns: ["note: ", "coerce: string"]
   hosts: false
@@ -426,15 +425,16 @@
   rules: |
     - sourceValue: {DSN: 'a"b'}
       targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
-  error: ["data.[e.json]", would no longer be JSON, go on inside it]
+  changes: [["${DSN}", 'a\"b']]
+  once: true
 
-- name: a variable that adds a field to the file that it is in warns
+- name: nor can it add a field
   input: *files
   rules: |
     - sourceValue: {DSN: 'a", "admin": "true'}
       targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
-  changes: [["${DSN}", 'a", "admin": "true']]
-  warns: ["warning: ", changes the structure]
+  changes: [["${DSN}", 'a\", \"admin\": \"true']]
+  once: true
 
 - name: inside the file a variable is escaped
   input: *files

@@ -123,6 +123,7 @@
     - {sourceValue: "1.10", targets: [{select: {kind: Widget}, fieldPaths: [spec.ratio]}]}
     - {sourceValue: "true", targets: [{select: {kind: Widget}, fieldPaths: [spec.flag, spec.text]}]}
   changes: [["1, ratio: 0.5, flag: false, text: t", '"012", ratio: "1.10", flag: true, text: "true"']]
+  warns: [note, "012", "1.10"]
 
 - name: each coerce
   input: *widget

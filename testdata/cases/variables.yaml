@@ -229,7 +229,7 @@
   error: [API_TOKEN in Secret/login stringData.token, "*** in Secret/login stringData.password"]
   never: [hunter2]
 
-- name: a variable that stays in base64 is pointed out
+- name: a variable that stays in base64 is an error under exhaustive
   input: |
     apiVersion: v1
     kind: Secret
@@ -242,8 +242,7 @@
   rules: |
     - sourceValue: {USER: ann}
       targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}", exhaustive: true, optional: true}}]
-  changes: []
-  warns: ["warning: ", data.user has a variable, "encoding: base64", data.raw has a variable, stringData]
+  error: [data.user, "encoding: base64", data.raw, stringData]
   never: [data.script]
 
 - name: a value arrives whole in a file that parses
@@ -260,7 +259,7 @@
   rules: |
     - sourceValue: {A: 'x #y', B: 'C:\new', N: 3}
       targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
-  changes: [["${A}", '"x #y"'], ["${B}", 'C:\\new'], ["${N}", "3"]]
+  changes: [["${A}", '"x #y"'], ["${B}", 'C:\\new'], ["of ${N}", of 3], ["n: ${N}", "n: 3"]]
   once: true
 
 - name: a file that does not parse yet takes literals

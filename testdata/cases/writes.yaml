@@ -34,13 +34,12 @@
       targets: [{select: {}, fieldPaths: ["@containers.*.env.[name=NODE].value"], options: {overwrite: false}}]
   changes: []
 
-- name: a value beside a valueFrom warns
+- name: a value beside a valueFrom is an error
   input: *pod
   rules: |
     - sourceValue: unknown
       targets: [{select: {}, fieldPaths: ["@containers.*.env.[name=NODE].value"], options: {create: true}}]
-  changes: [["nodeName}}\n", "nodeName}}\n      value: unknown\n"]]
-  warns: ["warning: ", "both `value` and `valueFrom`"]
+  error: ["both `value` and `valueFrom`"]
 
 - name: a later rule may remove the valueFrom
   input: *pod
@@ -107,7 +106,7 @@
   changes: [["size: 1", "size: 2"]]
   hosts: false
 
-- name: otherwise they keep the old value, with a note
+- name: with followAliases off they keep the old value
   input: &alias |
     apiVersion: example.com/v1
     kind: Widget
@@ -118,9 +117,8 @@
       second: *size
   rules: |
     - sourceValue: 2
-      targets: [{select: {}, fieldPaths: [spec.first]}]
+      targets: [{select: {}, fieldPaths: [spec.first], options: {followAliases: false}}]
   changes: [["&size 1", "&size 2"], ["*size", "1"]]
-  warns: ["note: ", followAliases]
   hosts: false
 
 - name: saying that they do not follow silences the note

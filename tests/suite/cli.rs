@@ -315,7 +315,7 @@ fn a_closed_pipe_is_no_error() {
 fn the_rules_in_the_help_run_and_completions_name_the_flags() {
     let help = Sandbox::new().run("krm-replace --help", "").succeeded().out;
     let rules = help.split("Rules:\n").nth(1).unwrap().split("\n\n").next().unwrap();
-    let input = "kind: Deployment\nmetadata: {name: web}\nspec: {template: {spec: {containers: [{name: app, image: 'web:1'}]}}}\n";
+    let input = "kind: Deployment\nmetadata: {name: web}\nspec: {template: {spec: {containers: [{name: app, image: 'ghcr.io/acme/api:1'}]}}}\n";
     assert_eq!(
         Sandbox::with(&[("rules.yaml", rules)])
             .run("krm-replace -c rules.yaml", input)

@@ -48,7 +48,8 @@ fn run_page(page: &Path, shell: impl Fn(&Sandbox, &str) -> Ran) -> usize {
                     let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
                     let ran = shell(&files, &format!("exec 2>&1; {command}"));
                     assert_eq!(ran.out.trim_end(), expected.trim_end(), "{page:?}: {command}");
-                    let code = i32::from(expected.starts_with("error: "));
+                    let code =
+                        i32::from(expected.starts_with("error: ") && !command.contains("|| echo"));
                     assert_eq!(ran.code, Some(code), "{page:?}: {command}");
                     count += 1;
                 }

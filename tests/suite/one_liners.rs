@@ -93,17 +93,20 @@ fn a_value_is_untyped_text_unless_it_is_yaml() {
 #[test]
 fn awkward_text_stays_text_in_the_file_and_in_the_printed_rule() {
     for text in AWKWARD {
-        let edited = line(&["set", "image.tag", text], VALUES).succeeded().out;
-        assert_eq!(values(&edited)[0]["image"]["tag"], text);
-        assert_eq!(line(&["get", "image.tag"], &edited).succeeded().out, format!("{text}\n"));
+        let edited = line(&["set", "image.repository", text], VALUES).succeeded().out;
+        assert_eq!(values(&edited)[0]["image"]["repository"], text);
+        assert_eq!(
+            line(&["get", "image.repository"], &edited).succeeded().out,
+            format!("{text}\n")
+        );
 
-        let rule = line(&["set", "--print-rule", "image.tag", text], "").succeeded().out;
+        let rule = line(&["set", "--print-rule", "image.repository", text], "").succeeded().out;
         assert_eq!(values(&rule)[0]["replacements"][0]["sourceValue"], text);
         let files = Sandbox::with(&[("rules.yaml", &rule)]);
         assert_eq!(files.run("krm-replace -c rules.yaml", VALUES).succeeded().out, edited);
     }
-    let flag = line(&["set", "image.tag", "--", "--create"], VALUES).succeeded().out;
-    assert_eq!(values(&flag)[0]["image"]["tag"], "--create");
+    let flag = line(&["set", "image.repository", "--", "--create"], VALUES).succeeded().out;
+    assert_eq!(values(&flag)[0]["image"]["repository"], "--create");
 }
 
 #[test]

@@ -249,3 +249,55 @@ fn counterparts_are_found_by_name_namespace_path_and_merge_key() {
     files.write("from/b.yaml", app("x", "[{name: A, value: other}]"));
     copy("@containers.*.env.*.value").refused(&["disagree", "from/a.yaml", "from/b.yaml"]);
 }
+
+#[test]
+fn only_what_the_sources_render_is_promoted() {
+    let files = overlay("../base");
+    files.write("next/web.yaml", pod("web", "a.io/web:v0"));
+    files.write(
+        "unused/kustomization.yaml",
+        "{kind: Component, images: [{name: a.io/web, newTag: TAG}]}",
+    );
+    let copy = |from: &str| files.shell(&format!("krm-replace copy '@images.*' {from} -i next"));
+    copy("--from base --from unused").succeeded();
+    assert_eq!(files.read("next/web.yaml"), pod("web", "a.io/web:v1"));
+
+    files.write("dev/kustomization.yaml", "resources: [../base]\n");
+    copy("--from base --from prod --from dev").refused(&["disagree", "a.io/web:v1", "a.io/web:v5"]);
+
+    let pins =
+        "resources: [../base]\nimages: [{name: a.io/web, newTag: v7}, {name: db, newTag: v2}]\n";
+    files.write("dev/kustomization.yaml", pins);
+    files.write("next/kustomization.yaml", "images: [{name: a.io/web, tagSuffix: -arm}]\n");
+    copy("--from dev").exited(0, &["note", "db:v2"]);
+    assert!(
+        files.read("next/web.yaml").ends_with(":v7\n")
+            && !files.read("next/kustomization.yaml").contains("v7")
+    );
+}
+
+#[test]
+fn an_entry_whose_new_name_is_a_variable_still_follows() {
+    let files = overlay("../base");
+    files.write(
+        "prod/kustomization.yaml",
+        files.read("prod/kustomization.yaml") + "  newName: ${HOST}/web\n",
+    );
+    files
+        .shell(&format!("{MIRROR} ."))
+        .exited(0, &["warning", "prod/kustomization.yaml", "${HOST}/web"]);
+    assert_eq!(
+        entries(&files),
+        "- name: m.example/web # pinned\n  newTag: v5\n  newName: ${HOST}/web\n"
+    );
+}
+
+#[test]
+fn a_copy_brings_its_comments() {
+    let files = Sandbox::with(&[
+        ("a/v.yaml", "app:\n  # Seconds.\n  wait: '30' # each\n"),
+        ("b/v.yaml", "app:\n  name: b\n"),
+    ]);
+    files.shell("krm-replace copy --create app.wait --from a -i b").succeeded();
+    assert_eq!(files.read("b/v.yaml"), "app:\n  name: b\n  # Seconds.\n  wait: '30' # each\n");
+}

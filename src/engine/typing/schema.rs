@@ -39,7 +39,7 @@ pub fn by_schema(value: &Node, schema: &Schema, existing: Option<&Node>) -> Resu
         }
         (Value::List(_), FieldType::List | FieldType::Unknown) => {
             for (index, item) in typed.children_mut().enumerate() {
-                *item = by_schema(item, &schema.element(), None)
+                *item = by_schema(item, &schema.element().seeing(Some(item)), None)
                     .map_err(|fault| fault.context(format!("element {index}")))?;
             }
         }
@@ -48,7 +48,8 @@ pub fn by_schema(value: &Node, schema: &Schema, existing: Option<&Node>) -> Resu
                 let named = |fault: Diagnostic| {
                     if value.is_secret() { fault } else { fault.context(spell_key(key)) }
                 };
-                *child = by_schema(child, &schema.key(key), None).map_err(named)?;
+                *child =
+                    by_schema(child, &schema.key(key).seeing(Some(child)), None).map_err(named)?;
             }
         }
         _ => return Err(misshapen()),

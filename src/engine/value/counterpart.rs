@@ -3,6 +3,7 @@
 use super::no_value::Reason;
 use super::rule_value::RuleValue;
 use super::source::Lookup;
+use crate::config::plan::{Provider, Rule};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::engine::state::State;
 use crate::images::Promotions;
@@ -61,5 +62,17 @@ impl Lookup<'_, '_> {
             return Err(blame(Diagnostic::error(fault).help(help), &store[own]));
         }
         Ok(Ok(value))
+    }
+}
+
+/// If a rule was to copy every image, this says which entries of the sources found no place.
+pub fn note_unpromoted(state: &mut State<'_>) {
+    let copies = |rule: &&Rule| {
+        rule.sources.iter().any(|it| matches!(it.provider, Provider::Counterpart(_)))
+    };
+    let targets = state.plan.rules.iter().filter(copies).flat_map(|rule| &rule.targets);
+    let whole = targets.flat_map(|it| &it.paths).find(|(_, path)| path.takes_every_image());
+    if let (Some((origin, _)), Some((_, images))) = (whole, &state.counterparts) {
+        state.report.add_all(images.untaken(), |it| origin.blame(it));
     }
 }

@@ -9,6 +9,7 @@ mod steps;
 mod transform;
 
 pub use compose::ValueProvider;
+pub use counterpart::note_unpromoted;
 pub use rule_value::{Preparation, RuleValue, check_is_text, encoded};
 pub use source::Lookup;
 pub use steps::{idle_group, run_steps};

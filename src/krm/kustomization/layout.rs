@@ -55,7 +55,8 @@ impl Layout {
                 layout
                     .patch_subjects
                     .extend(patch.inline_subjects().into_iter().map(|it| (position, it)));
-                let documents = patch.file.and_then(|path| layout.files.get(&listed_by(&file, path)));
+                let documents =
+                    patch.file.and_then(|path| layout.files.get(&listed_by(&file, path)));
                 for &document in documents.into_iter().flatten() {
                     resources[document].is_patch = true;
                     includes.push(Include::Document(document));
@@ -73,12 +74,8 @@ impl Layout {
     }
 
     fn add(&mut self, position: usize, includes: Vec<Include>) {
-        for include in &includes {
-            if let Include::Document(inner) | Include::Base(inner) | Include::Component(inner) =
-                include
-            {
-                self.includers.entry(*inner).or_default().push(position);
-            }
+        for inner in includes.iter().filter_map(|it| it.position()) {
+            self.includers.entry(inner).or_default().push(position);
         }
         self.includes.insert(position, includes);
     }
@@ -135,31 +132,46 @@ impl Layout {
             .collect()
     }
 
-    /// Whether a kustomization applies the entries or patches at `outer` to the resource at `inner`.
-    pub fn is_applied_after(&self, outer: usize, inner: usize) -> bool {
-        let is_kustomization = self.includes.contains_key(&outer);
-        let own = [outer];
-        let appliers = self
-            .includers
-            .get(&outer)
-            .filter(|_| !is_kustomization)
-            .map_or(&own[..], Vec::as_slice);
+    /// Whether every kustomization that renders the resource at `inner` goes on to apply the entries or
+    /// the patch at one of `outer`. It does not hold if none renders it.
+    pub fn is_always_followed(&self, inner: usize, outer: &[usize]) -> bool {
+        let applies = |include: &Include| self.applies_any(*include, outer, 0);
         let (mut open, mut seen) = (vec![inner], HashSet::default());
         while let Some(position) = open.pop() {
-            for &includer in self.includers.get(&position).into_iter().flatten() {
-                let is_earlier = |all: &[Include]| {
-                    let at = |wanted| {
-                        all.iter().position(|it| matches!(*it, Include::Document(it) | Include::Base(it) | Include::Component(it) if it == wanted))
-                    };
-                    at(outer).is_none_or(|outer| at(position) < Some(outer))
-                };
-                if appliers.contains(&includer) && self.includes(includer).is_some_and(is_earlier) {
-                    return true;
+            let Some(includers) = self.includers.get(&position) else { return false };
+            for &includer in includers {
+                let all = self.includes(includer).unwrap_or_default().iter();
+                let mut later = all.skip_while(|it| it.position() != Some(position)).skip(1);
+                if !outer.contains(&includer) && !later.any(applies) && seen.insert(includer) {
+                    open.push(includer);
                 }
-                open.extend(seen.insert(includer).then_some(includer));
             }
         }
-        false
+        true
+    }
+
+    fn applies_any(&self, include: Include, outer: &[usize], depth: usize) -> bool {
+        // Components that include each other do not render, and must not keep us for ever.
+        const DEEPEST: usize = 4;
+        match include {
+            Include::Document(position) => outer.contains(&position),
+            Include::Component(position) => {
+                let mut inner = self.includes(position).unwrap_or_default().iter();
+                outer.contains(&position)
+                    || (depth < DEEPEST && inner.any(|it| self.applies_any(*it, outer, depth + 1)))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Include {
+    fn position(self) -> Option<usize> {
+        if let Self::Document(it) | Self::Base(it) | Self::Component(it) = self {
+            Some(it)
+        } else {
+            None
+        }
     }
 }
 

@@ -160,7 +160,7 @@ fn an_edit_shows_through_the_aliases_that_it_is_told_to_follow() {
                 .apply(&mut expected);
         }
         let mut rule = edit.rule("");
-        rule["targets"][0]["options"]["followAliases"] = json!(true);
+        rule["targets"][0]["options"]["followAliases"] = json!(null);
         let edited = apply(&[rule], text)
             .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{edit:?}\n{text}"));
         let context = format!("seed {seed}: {edit:?}\n{text}\n=====\n{edited}");

@@ -140,8 +140,8 @@ impl Edit {
             step.as_str().map_or_else(|| format!(".{step}"), |key| format!(".[{key}]"))
         });
         let (value, options) = match self.operation {
-            Operation::Delete => (&Value::Null, json!({})),
-            _ => (&self.value, json!({"create": true, "coerce": "keep"})),
+            Operation::Delete => (&Value::Null, json!({"followAliases": false})),
+            _ => (&self.value, json!({"create": true, "coerce": "keep", "followAliases": false})),
         };
         json!({"sourceValue": value, "targets": [{"select": {}, "fieldPaths": [prefix.to_owned() + &segments.collect::<String>()], "options": options}]})
     }

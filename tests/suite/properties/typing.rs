@@ -80,6 +80,7 @@ impl Field {
         let mut edit = Edit { operation: Operation::Set, path: path.clone(), value: value.clone() };
         let mut rule = edit.rule("");
         rule["targets"][0]["options"] = options;
+        rule["targets"][0]["options"]["followAliases"] = json!(false);
         let new = apply(&[rule], text).map_err(|error| error.to_string()).map(|edited| {
             let (actual, mut expected) = (read_yaml(&edited).expect(&edited), root.clone());
             edit.value = self.within(&actual).expect(&edited);
