@@ -301,3 +301,15 @@ fn a_copy_brings_its_comments() {
     files.shell("krm-replace copy --create app.wait --from a -i b").succeeded();
     assert_eq!(files.read("b/v.yaml"), "app:\n  name: b\n  # Seconds.\n  wait: '30' # each\n");
 }
+
+#[test]
+fn a_copied_entry_comes_with_its_comments_and_quotes() {
+    let new = "  # why\n  b: \"x\" # how\n";
+    let staging = format!("a:\n{new}  c: 2 # theirs\n");
+    let files = Sandbox::with(&[("staging.yaml", &staging), ("prod.yaml", "a:\n  c: 1 # own\n")]);
+    for (path, c) in [("a", 2), ("--create a.b", 1)] {
+        let copied =
+            files.run(&format!("krm-replace copy {path} --from staging.yaml prod.yaml"), "");
+        assert_eq!(copied.succeeded().out, format!("a:\n  c: {c} # own\n{new}"));
+    }
+}

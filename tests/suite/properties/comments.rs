@@ -220,6 +220,7 @@ fn an_inserted_element_takes_no_comment_from_another() {
     for (seed, mut random) in seeds() {
         let forms = [
             ("a.yaml", "block"),
+            ("a.yaml", "top"),
             ("a.yaml", "flow"),
             ("a.jsonc", "flow"),
             ("a.toml", "flow"),
@@ -279,7 +280,9 @@ fn an_inserted_element_takes_no_comment_from_another() {
             index.min(count - 1)
         );
         let added = &list.as_array().unwrap()[index..][..list.as_array().unwrap().len() - count];
-        let rule = insertion(&path, added, index == count, list);
+        let options = json!({"insert": if index == count { "after" } else { "before" }});
+        let target = json!({"select": {}, "fieldPaths": [path], "options": options});
+        let rule = json!({"sourceValue": added, "targets": [target]});
         let edited = edited(rule, &[(file, &text)]);
         let context = format!("seed {seed}:\n{text}\n=====\n{edited}");
         assert_eq!(read(file, &edited), expected, "{context}");
@@ -293,11 +296,6 @@ fn an_inserted_element_takes_no_comment_from_another() {
         });
     }
     reached.at_least(100, ["first", "between", "last"]);
-}
-
-fn insertion(path: &str, _added: &[Value], _after: bool, list: &Value) -> Value {
-    let path = path.rsplit_once('.').unwrap().0;
-    json!({"sourceValue": list, "targets": [{"select": {}, "fieldPaths": [path]}]})
 }
 
 #[test]
