@@ -1,6 +1,9 @@
 //! Against a real API server.
 
+mod kinds;
+mod merge;
 mod server;
+mod shapes;
 mod table;
 
 pub use server::Server;

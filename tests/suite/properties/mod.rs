@@ -11,7 +11,7 @@ mod leaks;
 mod long_lists;
 mod oracle;
 mod padding;
-mod reached;
+pub mod reached;
 mod searches;
 mod secrets;
 mod typing;
