@@ -14,9 +14,21 @@ pub fn pair(list: &[Node], items: &[Node], schema: &Schema) -> Vec<Vec<usize>> {
         for (position, element) in list.iter().enumerate() {
             positions.entry(identity(element, &keys)).or_default().push(position);
         }
+        let mut given: HashMap<_, Vec<_>> = HashMap::default();
         for (item, partners) in items.iter().zip(&mut partners) {
             if let identity @ Some(_) = identity(item, &keys) {
-                *partners = positions.get(&identity).cloned().unwrap_or_default();
+                given.entry(identity).or_default().push(partners);
+            }
+        }
+        for (identity, mut given) in given {
+            let positions = positions.remove(&identity).unwrap_or_default();
+            if let [only] = given.as_mut_slice() {
+                **only = positions;
+                continue;
+            }
+            // An env variable may be given twice, to extend itself. Those are paired in order.
+            for (number, partners) in given.into_iter().enumerate() {
+                *partners = Vec::from_iter(positions.get(number).copied());
             }
         }
     }

@@ -71,6 +71,38 @@
       targets: [{select: {}, fieldPaths: [subjects], options: {merge: true}}]
   changes: [["green}\n", "green}\n- {kind: ServiceAccount, name: default, namespace: red}\n"]]
 
+- name: a merge key that the value repeats is paired in order
+  input: |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web
+    spec:
+      containers:
+      - name: web
+        env:
+        - {name: OPTS, value: first}
+        - {name: OPTS, value: $(OPTS) second}
+  rules: |
+    - sourceValue: [{name: OPTS, value: first}, {name: OPTS, value: $(OPTS) third}]
+      targets: [{select: {}, fieldPaths: [spec.containers.0.env], options: {merge: true}}]
+  changes: [[second, third]]
+
+- name: a merge key and a namespace tell generators apart
+  hosts: false
+  input: |
+    apiVersion: kustomize.config.k8s.io/v1beta1
+    kind: Kustomization
+    metadata:
+      name: app
+    configMapGenerator:
+    - {name: settings, namespace: blue, behavior: create}
+    - {name: settings, namespace: green, behavior: merge}
+  rules: |
+    - sourceValue: [{name: settings, namespace: green, behavior: replace}]
+      targets: [{select: {kind: Kustomization}, fieldPaths: [configMapGenerator], options: {merge: true}}]
+  changes: [["behavior: merge", "behavior: replace"]]
+
 - name: one file in a string merges into another
   input: |
     apiVersion: v1

@@ -120,8 +120,8 @@ fn a_kustomization_has_keys_too() {
         &[
             ("images", "name"),
             ("replicas", "name"),
-            ("configMapGenerator", "name"),
-            ("secretGenerator", "name"),
+            ("configMapGenerator", "name, namespace"),
+            ("secretGenerator", "name, namespace"),
             ("resources", "set"),
             ("patches", "nothing"),
         ],
