@@ -71,7 +71,9 @@ impl<'a> Task<'a> {
         place: Option<&Place>,
     ) -> Diagnostic {
         let field = place.map_or_else(|| self.path.to_string(), |it| it.spell(&resource.root));
-        let is_open = place.is_some() && (self.path.gathers_from(0) || self.path.searches());
+        let is_open = place.is_some()
+            && !resource.is_template
+            && (self.path.gathers_from(0) || self.path.searches());
         let fault = fault.context(match is_open {
             _ if self.is_for_aliases => {
                 message!("{} {} (an alias that follows {})", resource, field, self.path)

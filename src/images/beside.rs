@@ -20,7 +20,7 @@ pub(super) fn find(spot: &Spot<'_>, own: &Image) -> Option<Arc<ImageView>> {
         ["registry", "repository"].into_iter().filter(|_| is_plain && split(&own.name).0.is_none());
     let name_keys: Vec<_> = before.filter(starts_name).chain([key]).map(Into::into).collect();
     let shared = [("tag", is_plain), ("version", name_keys.len() > 1)];
-    let shared = shared.into_iter().filter_map(|(key, applies)| applies.then(|| key.into()));
+    let shared = shared.into_iter().filter(|(_, applies)| *applies).map(|(key, _)| key.into());
     let mut tag_keys = shared.chain(["Tag", "_tag"].map(|ending| eco_format!("{key}{ending}")));
     let tag_key =
         tag_keys.find(|key| !own.has_version() && map.get(key).is_some_and(Node::is_scalar));

@@ -11,6 +11,10 @@ use crate::krm::kustomization::{Include, Layout};
 use crate::path::{Place, Step};
 use crate::tree::Node;
 
+/// What is included more deeply, or more often, counts as unseen.
+const DEEPEST: usize = 100;
+const MOST_COMPONENTS: usize = 100_000;
+
 /// An image on its way to the output.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Passing {
@@ -45,16 +49,25 @@ struct Tracer<'t> {
     /// By resource: its images, each with whether kustomize sees it as one, and its entries.
     images: Vec<Vec<(Passing, bool)>>,
     entries: Vec<Vec<Entry>>,
-    /// What each kustomization renders. One that is being traced has an empty flow, which ends a cycle.
+    /// What each kustomization renders.
     rendered: BTreeMap<usize, Flow>,
-    open_components: Vec<usize>,
+    /// The kustomizations that are being traced, outermost first.
+    open: Vec<usize>,
+    /// A Component is traced once for each way to it, and those can double at each level.
+    components_left: usize,
 }
 
 /// All the entries of `resources`, with the images that reach them.
 pub fn trace(resources: &[Resource<'_>], layout: &Layout) -> Vec<Entry> {
     let (images, entries) = resources.iter().enumerate().map(|(at, it)| paired(at, it)).unzip();
-    let mut tracer =
-        Tracer { layout, images, entries, rendered: BTreeMap::new(), open_components: Vec::new() };
+    let mut tracer = Tracer {
+        layout,
+        images,
+        entries,
+        rendered: BTreeMap::new(),
+        open: Vec::new(),
+        components_left: MOST_COMPONENTS,
+    };
     let mut everything = None;
     for (position, resource) in resources.iter().enumerate() {
         let incoming = match layout.includes(position) {
@@ -63,9 +76,13 @@ pub fn trace(resources: &[Resource<'_>], layout: &Layout) -> Vec<Entry> {
                 continue;
             }
             _ if tracer.entries[position].is_empty() || layout.is_included(position) => continue,
-            _ => match layout.deployed_by(resource).as_slice() {
-                [] => everything.get_or_insert_with(|| tracer.everything()).clone(),
-                includes => tracer.gather(includes, Flow::default()),
+            _ => match layout.deployed_by(resource) {
+                Some(includes) if !includes.is_empty() => tracer.gather(&includes, Flow::default()),
+                // A path that leads nowhere may be in another repository, or above where we run.
+                unknown => {
+                    let everything = everything.get_or_insert_with(|| tracer.everything()).clone();
+                    Flow { has_unseen: unknown.is_some(), ..everything }
+                }
             },
         };
         tracer.apply(position, incoming);
@@ -79,11 +96,14 @@ impl Tracer<'_> {
         Flow { images, has_unseen: false, is_guessed: true }
     }
 
+    fn may_enter(&self, position: usize) -> bool {
+        self.open.len() < DEEPEST && !self.open.contains(&position)
+    }
+
     fn render(&mut self, position: usize) -> Flow {
         if let Some(known) = self.rendered.get(&position) {
             return known.clone();
         }
-        self.rendered.insert(position, Flow::default());
         let flow = self.apply(position, Flow::default());
         self.rendered.insert(position, flow.clone());
         flow
@@ -99,15 +119,16 @@ impl Tracer<'_> {
                         ..Flow::default()
                     }
                 }
-                Include::Component(position) if !self.open_components.contains(&position) => {
-                    self.open_components.push(position);
+                Include::Component(position)
+                    if self.may_enter(position) && self.components_left > 0 =>
+                {
+                    self.components_left -= 1;
                     flow = self.apply(position, flow);
-                    self.open_components.pop();
                     continue;
                 }
-                Include::Base(position) => self.render(position),
+                Include::Base(position) if self.may_enter(position) => self.render(position),
                 Include::Chart => Flow { has_unseen: true, ..self.everything() },
-                Include::Unseen | Include::Component(_) => {
+                Include::Unseen | Include::Base(_) | Include::Component(_) => {
                     Flow { has_unseen: true, ..Flow::default() }
                 }
             };
@@ -120,7 +141,9 @@ impl Tracer<'_> {
 
     /// Adds what the resource at `position` includes, and takes all through its entries.
     fn apply(&mut self, position: usize, incoming: Flow) -> Flow {
+        self.open.push(position);
         let mut flow = self.gather(self.layout.includes(position).unwrap_or_default(), incoming);
+        self.open.pop();
         flow.images.extend(self.images[position].iter().map(|(image, _)| image.clone()));
         for entry in &mut self.entries[position] {
             let name = entry.before.spelling.overrides().filter(|_| flow.has_unseen);

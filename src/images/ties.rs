@@ -127,7 +127,10 @@ impl Tie<'_> {
 
     fn note_if_overridden(&mut self, image: &Passing) {
         let Entry { before, after, .. } = self.entry;
-        let Some(cause) = image.cause.filter(|_| before.image == after.image) else { return };
+        let is_unused = self.entry.is_guessed && self.holder().kind() == "Component";
+        let Some(cause) = image.cause.filter(|_| before.image == after.image && !is_unused) else {
+            return;
+        };
         let (was, now) = (overridden(before, &image.before), overridden(after, &image.after));
         let has_new_version =
             (&image.before.tag, &image.before.digest) != (&image.after.tag, &image.after.digest);

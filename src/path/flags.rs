@@ -131,8 +131,11 @@ fn assignments(items: &[Node]) -> impl Iterator<Item = Assignment<'_>> {
         let next = items
             .get(index + 1)
             .and_then(|it| Some((it, it.text().filter(|text| !text.starts_with('-'))?)));
+        let previous = index.checked_sub(1).and_then(|it| items[it].text());
+        let follows_lone_flag = previous.is_some_and(|it| it.starts_with('-') && !it.contains('='));
         let (key, value, is_split, is_lone) = match (text.split_once('='), next) {
             (Some((key, value)), _) => (key, item.derive_string(value), false, false),
+            (None, _) if !text.starts_with('-') && follows_lone_flag => return None,
             (None, _) if !text.starts_with('-') => (text, Node::null(), false, true),
             (None, Some((next, value))) => (text, next.derive_string(value), true, false),
             (None, None) => (text, item.derive_string("true"), false, true),

@@ -2,7 +2,7 @@
 
 use super::parse::unescape;
 use super::respell;
-use super::syntax::{Comparison, Path, PathSyntax, Segment, SegmentKind, Test};
+use super::syntax::{Comparison, Path, PathSyntax, Search, Segment, SegmentKind, Test};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Limit, Pattern, Patterns};
 
@@ -114,6 +114,30 @@ fn path(key: &str, syntax: PathSyntax, patterns: &mut Patterns) -> Result<Path> 
     };
     let parsed =
         Path::parse(if key.is_empty() { "." } else { key }, PathSyntax::default(), patterns);
+    let parsed = parsed.and_then(|path| check_can_match(&path).map(|()| path));
     // To kustomize, whatever stands before the `=` is a key.
     parsed.or_else(|fault| if syntax.is_lenient { Ok(one_key()) } else { Err(fault) })
+}
+
+/// A test whose path leads nowhere just does not hold, so a slip in it would go unnoticed.
+fn check_can_match(path: &Path) -> Result<()> {
+    if let Some(meant) = path
+        .respelled
+        .as_ref()
+        .filter(|_| path.segments.iter().any(|it| it.spelling.starts_with(['"', '\''])))
+    {
+        return Err(
+            Diagnostic::error("a key in a test has no quotes").help(format!("write {meant}"))
+        );
+    }
+    for pair in path.segments.windows(2) {
+        if matches!(pair[0].kind, SegmentKind::Search(Search::Containers | Search::Images))
+            && pair[1].key().is_some()
+        {
+            let [search, key] = [&pair[0].spelling, &pair[1].spelling];
+            return Err(Diagnostic::error(format!("{search} takes no key or index"))
+                .help(format!("write {search}.*.{key}")));
+        }
+    }
+    Ok(())
 }

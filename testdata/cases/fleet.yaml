@@ -124,3 +124,17 @@
     - sourceValue: a
       targets: [{select: {}, fieldPaths: ["**.[new-key]"], options: {create: true}}]
   error: ["**.PARENT.[new-key]"]
+
+- name: a test that could never hold is an error
+  input: *pod
+  rules: |
+    - sourceValue: a
+      targets: [{select: {where: "has @containers.args"}, fieldPaths: [metadata.name]}]
+  error: ["@containers.*.args"]
+
+- name: the dots of a flag need no brackets
+  input: *pod
+  rules: |
+    - sourceValue: a
+      targets: [{select: {}, fieldPaths: ["@containers.*.args.--log.level"], options: {create: true}}]
+  changes: [["-v=2", "-v=2, --log.level=a"]]

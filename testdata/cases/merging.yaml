@@ -77,3 +77,10 @@
     - sourceValue: {timeout: null}
       targets: [{select: {}, fieldPaths: ["spec"], options: {merge: true, keepNull: true}}]
   changes: [["30", "null"]]
+
+- name: an element that the value repeats is added once
+  input: *thing
+  rules: |
+    - sourceValue: [{name: B, value: b}, {name: B, value: b}]
+      targets: [{select: {}, fieldPaths: ["@containers.*.env"], options: {merge: true}}]
+  changes: [["value: a}", "value: a}, {name: B, value: b}"]]

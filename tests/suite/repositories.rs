@@ -293,16 +293,6 @@ fn an_entry_whose_new_name_is_a_variable_still_follows() {
 }
 
 #[test]
-fn a_copy_brings_its_comments() {
-    let files = Sandbox::with(&[
-        ("a/v.yaml", "app:\n  # Seconds.\n  wait: '30' # each\n"),
-        ("b/v.yaml", "app:\n  name: b\n"),
-    ]);
-    files.shell("krm-replace copy --create app.wait --from a -i b").succeeded();
-    assert_eq!(files.read("b/v.yaml"), "app:\n  name: b\n  # Seconds.\n  wait: '30' # each\n");
-}
-
-#[test]
 fn a_copied_entry_comes_with_its_comments_and_quotes() {
     let new = "  # why\n  b: \"x\" # how\n";
     let staging = format!("a:\n{new}  c: 2 # theirs\n");
@@ -312,4 +302,13 @@ fn a_copied_entry_comes_with_its_comments_and_quotes() {
             files.run(&format!("krm-replace copy {path} --from staging.yaml prod.yaml"), "");
         assert_eq!(copied.succeeded().out, format!("a:\n  c: {c} # own\n{new}"));
     }
+}
+
+#[test]
+fn kustomizations_that_include_each_other_end() {
+    let files = overlay("../base, ../loop");
+    files.write("loop/kustomization.yaml", "{resources: [../prod], components: [../part]}");
+    files.write("part/kustomization.yaml", "{kind: Component, components: [../part, .]}");
+    files.shell(&format!("{MIRROR} .")).succeeded();
+    assert!(entries(&files).contains("name: m.example/web"));
 }

@@ -14,6 +14,10 @@ pub fn check<'a>(proposal: &Proposal<'_, 'a>, _: &mut Memory<'a>) -> Result<Opti
         matches!(map.last().and_then(Step::key), Some("labels" | "matchLabels" | "nodeSelector"))
             && schema.at(&resource.root, map).has_label_keys()
     };
+    // Most changes write one scalar that is no label, and need no walk.
+    if new.is_scalar() && !is_label(&change.place.steps) {
+        return Ok(None);
+    }
     Ok(rejected(new, &mut change.place.steps.clone(), &is_label).map(|value| {
         Diagnostic::warning(message!("Kubernetes rejects {} as the value of a label", value)).help(
             "a value has up to 63 letters, digits and -_. and starts and ends with a letter or a digit; \

@@ -177,11 +177,13 @@ impl Merger<'_, '_> {
         let typed =
             |item: &Node| typing::by_schema(item, &element, None).unwrap_or_else(|_| item.clone());
         let partners = pair(list, &Vec::from_iter(items.iter().map(typed)), schema);
-        let (mut added, mut seen) = (Vec::new(), HashSet::default());
+        // A value that repeats an element must not add it again on the next run.
+        let (mut added, mut seen) = (Vec::new(), None::<HashSet<Node>>);
         for (number, (item, partners)) in items.iter().zip(partners).enumerate() {
             let numbered = |fault: Diagnostic| fault.context(format!("element {number}"));
             if partners.is_empty() {
                 let new = self.typed(&self.as_new(item), &element, None).map_err(numbered)?;
+                let seen = seen.get_or_insert_with(|| list.iter().cloned().collect());
                 added.extend(seen.insert(new.clone()).then_some(new));
             }
             for index in partners

@@ -17,8 +17,9 @@ impl Editor for Rename<'_> {
             return Err(Diagnostic::error("only an entry of a map has a key to rename")
                 .help("end the path at the key"));
         };
-        // A key is plain text, whatever its value is.
-        (field.schema, field.scope) = (Schema::default(), Scope::Outside);
+        // A key is plain text whatever its value is, and secret only inside a secret string.
+        field.schema = Schema::default();
+        field.scope = if field.place.is_direct() { Scope::Outside } else { field.scope };
         (field.coerce, field.format, field.is_stored_as_is) = (Some(Coerce::Keep), None, true);
         let changes = self.0.changes(field)?;
         let Some(new) = changes.first().and_then(Change::node) else { return Ok(Vec::new()) };

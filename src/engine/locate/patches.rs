@@ -20,10 +20,15 @@ pub fn besides(state: &State<'_>, target: &Target, selected: &[usize]) -> Vec<(u
     };
     let is_source = |it: &Resource<'_>| match it.is_template {
         true => has_images && (select.is_empty() || is_of_file(it)),
-        false => select.is_empty() && (it.is_patch || it.is_kustomization()),
+        false => select.is_empty(),
     };
-    let sources =
-        (0..store.len()).filter(|&it| is_source(&store[it])).map(|it| (it, Reach::Sources));
+    let sources = store
+        .layout
+        .shaping
+        .iter()
+        .copied()
+        .filter(|&it| is_source(&store[it]))
+        .map(|it| (it, Reach::Sources));
     let subjects = store.layout.patch_subjects.iter();
     let patches = subjects.filter(|(position, subject)| {
         select.matches(&Resource::new(subject, store[*position].input))

@@ -31,6 +31,8 @@ pub struct Layout {
     directories: HashMap<String, usize>,
     /// The resource that holds each inline patch or JSON patch, with what is known of the one it is for.
     pub patch_subjects: Vec<(usize, Node)>,
+    /// The kustomizations, patch files and templates, which shape the output without being in it.
+    pub shaping: Vec<usize>,
 }
 
 impl Layout {
@@ -70,6 +72,8 @@ impl Layout {
                 layout.add(position, includes);
             }
         }
+        let shapes = |it: &Resource<'_>| it.is_patch || it.is_template || it.is_kustomization();
+        layout.shaping = Vec::from_iter((0..resources.len()).filter(|&it| shapes(&resources[it])));
         layout
     }
 
@@ -109,27 +113,24 @@ impl Layout {
         self.includers.contains_key(&position)
     }
 
-    /// What the `path` of a Flux Kustomization or an Argo CD Application leads to, if that is here.
-    pub fn deployed_by(&self, resource: &Resource<'_>) -> Vec<Include> {
+    /// What the `path` of a Flux Kustomization or an Argo CD Application leads to, which may be
+    /// nothing among the inputs. It cannot be told without a `path`, or without files to look among.
+    pub fn deployed_by(&self, resource: &Resource<'_>) -> Option<Vec<Include>> {
         let path = resource
             .root
             .get("spec")
             .and_then(|spec| spec.get("source").unwrap_or(spec).text_of("path"));
-        let Some(directory) = path.map(|path| join("", path)) else { return Vec::new() };
+        let directory = join("", path.filter(|_| resource.input.file.is_some())?);
         if let Some(&position) = self.directories.get(&directory) {
-            return vec![Include::Base(position)];
+            return Some(vec![Include::Base(position)]);
         }
-        let below = self.files.range(format!("{directory}/")..format!("{directory}0"));
-        let positions = below.flat_map(|(_, positions)| positions);
-        positions
-            .map(|&it| {
-                if self.includes.contains_key(&it) {
-                    Include::Base(it)
-                } else {
-                    Include::Document(it)
-                }
-            })
-            .collect()
+        let prefix = if directory.is_empty() { directory } else { directory + "/" };
+        let below =
+            self.files.range(prefix.clone()..).take_while(|(file, _)| file.starts_with(&prefix));
+        let include = |&it: &usize| {
+            if self.includes.contains_key(&it) { Include::Base(it) } else { Include::Document(it) }
+        };
+        Some(below.flat_map(|(_, positions)| positions).map(include).collect())
     }
 
     /// Whether every kustomization that renders the resource at `inner` goes on to apply the entries or

@@ -1,5 +1,7 @@
 //! Follows keys, indexes, wildcards and matchers, and plans what is to be created.
 
+use std::sync::Arc;
+
 use super::walker::Walker;
 use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::path::condition;
@@ -150,7 +152,7 @@ impl Walker<'_> {
                 None
             }
             (SegmentKind::Key(_), _) if self.reads_as_flags(Some(node), at) => {
-                return self.view(&Flags::of(Some(node)), at);
+                return self.flags(Some(node), at);
             }
             _ => return self.miss(Some(node), at, MissKind::Shape),
         };
@@ -201,6 +203,13 @@ impl Walker<'_> {
         self.descend(step, Some(&seed), at + 1)
     }
 
+    /// As in an env file, the rest of the path is one key.
+    fn flags(&mut self, list: Option<&Node>, at: usize) -> Result<()> {
+        let view = Flags::of(list);
+        let step = Step::View { view: Arc::clone(&view), is_whole: false };
+        self.below(step, |walker| walker.document(view.parts(), true, at))
+    }
+
     /// Whether the key at `at` is asked of a list of strings, or of a missing field that is to be one.
     fn reads_as_flags(&mut self, list: Option<&Node>, at: usize) -> bool {
         let is_after_descent = self.must_exist == Some(at);
@@ -231,9 +240,7 @@ impl Walker<'_> {
         let is_last = at + 1 == self.path.segments.len();
         let as_key = |walker: &mut Self, key| walker.key(&Node::null(), Step::Key(key), at, at + 1);
         match (&segment.kind, self.context.shape(&self.here.steps)) {
-            (SegmentKind::Key(_), _) if self.reads_as_flags(None, at) => {
-                self.view(&Flags::of(None), at)
-            }
+            (SegmentKind::Key(_), _) if self.reads_as_flags(None, at) => self.flags(None, at),
             (_, Some(shape @ Shape::Scalar)) | (SegmentKind::Key(_), Some(shape @ Shape::List)) => {
                 self.miss(None, at, MissKind::Schema(shape))
             }

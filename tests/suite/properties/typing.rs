@@ -116,10 +116,10 @@ fn without_coerce_a_field_keeps_its_shape_and_if_it_can_its_type() {
         let new = field.write(&value, json!({"create": true}));
         let (branch, expected) = match (is_collection(&old), is_collection(&value)) {
             _ if old.is_null() => ("null", Some(value.clone())),
-            // A whole number suits a float too.
-            (false, false) => match as_type(&value, type_of(&old))
-                .or_else(|| as_type(&value, "int").filter(|_| old.is_f64()))
-            {
+            // Any number suits a field that holds one.
+            (false, false) => match as_type(&value, type_of(&old)).or_else(|| {
+                as_type(&value, "int").or(as_type(&value, "float")).filter(|_| old.is_number())
+            }) {
                 Some(typed) if typed != value => (type_of(&old), Some(typed)),
                 _ => ("own type", Some(value.clone())),
             },
