@@ -38,10 +38,9 @@ impl Finder<'_> {
         let Self { position, path, mode, strings: options, if_absent, origin, selector, task } =
             self;
         let kind_schema = state.store.kind_schema(position);
+        let schema = if mode.reads() { kind_schema.clone() } else { state.store.schema(position) };
         let digests = &state.store.digests();
         let (resource, parsed, lists) = state.store.for_walk(position);
-        let is_held_to_it = mode.reads() || resource.is_held_to_schema();
-        let schema = if is_held_to_it { kind_schema.clone() } else { Schema::default() };
         let (searches, remarks) = (path.searches(), Vec::new());
         let is_lenient = searches || if_absent == IfAbsent::Count;
         let opener = Opener {

@@ -129,6 +129,9 @@ impl<'a> Store<'a> {
             }
             before.map_or(Ok(()), |before| host_annotations::restore(&before, root))
         })?;
+        if was_crd || in_identity().next().is_some() {
+            self.last_schemas = None;
+        }
         if was_crd || Schemas::depend_on(&self.resources[position]) {
             self.schemas = Schemas::default();
         }

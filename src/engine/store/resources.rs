@@ -26,6 +26,8 @@ pub struct Store<'a> {
     /// The last task that changed each resource, and whether any but `@images` may have changed an image.
     pub(super) last_edits: HashMap<usize, (Task<'a>, bool)>,
     pub(super) schemas: Schemas,
+    /// Each stage of a task asks for those of its resource. A new identity or CRD forgets them.
+    pub(super) last_schemas: Option<(usize, [Schema; 2])>,
     pub(super) strings: ParsedStrings,
     pub(super) lists: ListIndexes,
     pub(super) aliases: Aliases,
@@ -46,6 +48,7 @@ impl<'a> Store<'a> {
             last_edits: HashMap::default(),
             resources: Resources::new(resources),
             schemas: Schemas::default(),
+            last_schemas: None,
             strings: ParsedStrings::new(budget.clone()),
             lists: ListIndexes::default(),
             aliases: Aliases::default(),
@@ -62,13 +65,22 @@ impl<'a> Store<'a> {
 
     /// What a resource's kind says about its fields.
     pub fn kind_schema(&mut self, position: usize) -> Schema {
-        self.schemas.of(&mut self.resources, position)
+        self.schemas_of(position)[0].clone()
     }
 
     /// What a resource is held to, which may be nothing.
     pub fn schema(&mut self, position: usize) -> Schema {
-        let is_held = self.resources[position].is_held_to_schema();
-        if is_held { self.kind_schema(position) } else { Schema::default() }
+        self.schemas_of(position)[1].clone()
+    }
+
+    fn schemas_of(&mut self, position: usize) -> &[Schema; 2] {
+        self.last_schemas.take_if(|(last, _)| *last != position);
+        let look_up = || {
+            let of_kind = self.schemas.of(&mut self.resources, position);
+            let is_held = self.resources[position].is_held_to_schema();
+            (position, [of_kind.clone(), if is_held { of_kind } else { Schema::default() }])
+        };
+        &self.last_schemas.get_or_insert_with(look_up).1
     }
 
     /// What a field holds, with text in every string.

@@ -102,7 +102,9 @@ fn a_flag_is_set_or_deleted_in_its_own_form_and_no_other_moves() {
     for seed in 0..300 {
         let random = &mut Rng::with_seed(seed);
         let mut flags = Vec::from_iter(
-            WORDS.into_iter().filter_map(|key| random.bool().then(|| (key, "old", random.bool()))),
+            WORDS
+                .into_iter()
+                .filter_map(|key| Some((key, "old", random.bool())).filter(|_| random.bool())),
         );
         let spelled = |flags: &[(&str, &str, bool)]| {
             let spell = |&(key, value, is_split): &(&str, &str, bool)| {
