@@ -71,6 +71,11 @@ impl OneLiner {
             ("--overwrite false", is_given("overwrite", "false")),
         ];
         let flag = creating.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag));
+        // A search creates only in what it finds.
+        let searches = ["@podSpec.", "@containers.", "@images.", "**."]
+            .iter()
+            .any(|it| self.fields.path.starts_with(it));
+        let flag = flag.filter(|_| !searches);
         if let Some(flag) = flag.filter(|_| {
             self.selects_everything() && documents > 1 && !matches!(self.action, Action::Copy)
         }) {

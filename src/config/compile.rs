@@ -74,7 +74,9 @@ impl<'a> Compiler<'a> {
     /// The plan, or else every fault that was found.
     pub fn finish(self) -> Result<Plan, Vec<Diagnostic>> {
         let all = self.findings.diagnostics.into_inner().into_iter();
-        let (errors, notes): (Vec<_>, _) = all.partition(|it| it.severity() == Severity::Error);
+        let (mut errors, notes): (Vec<_>, _) = all.partition(|it| it.severity() == Severity::Error);
+        // `get` has its path twice, and no rule to tell the two faults apart by.
+        errors.dedup_by(|a, b| a.key() == b.key() && a.key().0.is_none());
         if errors.is_empty() { Ok(Plan { notes, ..self.plan.into_inner() }) } else { Err(errors) }
     }
 

@@ -27,7 +27,7 @@ pub struct Match {
 
 /// Every match of each rule's `self` source in the resources that its targets select.
 pub fn query(state: &mut State<'_>) -> Result<Vec<Match>> {
-    gather(state, |resource, place, value| {
+    gather(state, false, |resource, place, value| {
         let ResourceName { kind, name, namespace } = resource.current();
         let site = resource.site_of(place);
         let file = resource.input.text.path.as_deref().unwrap_or_else(|| resource.file());
@@ -43,10 +43,10 @@ pub fn query(state: &mut State<'_>) -> Result<Vec<Match>> {
     })
 }
 
-/// An error for each of the same matches.
+/// An error for each of the same matches, and for each such image that a chart's template spells out.
 pub fn forbid(state: &mut State<'_>) -> Result<Vec<Diagnostic>> {
-    gather(state, |resource, place, value| {
-        let field = place.spell(&resource.root);
+    gather(state, true, |resource, place, value| {
+        let field = if resource.is_template { "image".into() } else { place.spell(&resource.root) };
         let path = if field.is_empty() { "." } else { &field };
         let fault =
             Diagnostic::error(message!("{} has {}: {}", resource, path, value.show_whole()));
@@ -63,13 +63,19 @@ pub fn check(state: &mut State<'_>) -> Result<Vec<Drift>> {
 
 fn gather<T>(
     state: &mut State<'_>,
+    reads_templates: bool,
     describe: impl Fn(&Resource<'_>, &Place, Node) -> T,
 ) -> Result<Vec<T>> {
     let mut values = Vec::new();
     for rule in &state.plan.rules {
         for (source, target) in rule.sources.iter().zip(&rule.targets) {
             let mut tally = Tally::new(target, false);
-            for position in locate::resources_to_read(state, target, &mut tally)? {
+            let mut positions = locate::resources_to_read(state, target, &mut tally)?;
+            let others = locate::besides(state, target, &positions)
+                .into_iter()
+                .map(|(position, _)| position);
+            positions.extend(others.filter(|&it| reads_templates && state.store[it].is_template));
+            for position in positions {
                 let lookup = Lookup { takes_all: true, ..Lookup::new(source, Some(position)) };
                 let (matches, misses) = lookup.matches(state)?;
                 tally.record(0, position, !matches.is_empty(), misses);

@@ -6,7 +6,7 @@ use ecow::EcoString;
 use foldhash::HashSet;
 
 use super::map::{self, DIGEST_KEYS};
-use super::reference::is_digest;
+use super::reference::{has_digest_form, is_digest};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::path::{Change, Op, Place};
 use crate::tree::Node;
@@ -31,7 +31,15 @@ impl Digests {
                 .iter()
                 .filter_map(|it| Some((&it.place, it.place.last_key()?, it.node()?.text()?)))
         };
-        for (_, key, text) in written() {
+        for (place, key, text) in written() {
+            let is_of_image = || {
+                let holder = Place::at(place.parent());
+                holder.get(root).is_some_and(|map| map::holds_a_tag(holder.last_key(), map))
+            };
+            if key == "digest" && has_digest_form(text) && !is_digest(text) && is_of_image() {
+                return Err(Diagnostic::error("this is not a valid digest")
+                    .help("a digest is `sha256:` and 64 lower-case hexadecimal digits"));
+            }
             match text.split_once('@') {
                 Some((_, digest)) if key == "image" => self.add(digest),
                 _ if DIGEST_KEYS.contains(&key) => self.add(text),

@@ -14,8 +14,11 @@ struct Entry {
 }
 
 pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
-    let map = Some(spot.node).filter(|_| spot.is_element_of("images"))?;
-    let is_listed = spot.key(2) == Some("kustomize")
+    let is_of_transformer =
+        spot.key(0) == Some("imageTag") && spot.resource.kind() == "ImageTagTransformer";
+    let map = Some(spot.node).filter(|_| is_of_transformer || spot.is_element_of("images"))?;
+    let is_listed = is_of_transformer
+        || spot.key(2) == Some("kustomize")
         || spot.resource.kind() == "Kustomization"
         || spot.resource.is_kustomization();
     let name = value(map, "name")

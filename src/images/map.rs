@@ -30,7 +30,11 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
         return (is_under_image && has_part)
             .then(|| Err(note.help("edit it by its own path, such as image.tag")));
     };
-    let last = (is_registry(name) && !name.contains('/') && key != "name").then_some("name");
+    // `{repository: ghcr.io/acme, name: api}` has only the owner in its repository.
+    let (host, owner) = name.split_once('/').unwrap_or((name, ""));
+    let is_only_start =
+        is_registry(host) && !owner.contains(['/', ':']) && value(map, "name") != Some(owner);
+    let last = (is_under_image && is_only_start && key != "name").then_some("name");
     let name_keys =
         ["registry", key].into_iter().chain(last).filter(|key| value(map, key).is_some());
     let has_own_tag = map.get("tag").is_none()

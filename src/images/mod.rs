@@ -15,6 +15,7 @@ mod map;
 mod piece;
 mod promotion;
 mod reference;
+mod rivals;
 mod search;
 mod split;
 mod spot;

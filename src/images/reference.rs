@@ -141,7 +141,7 @@ pub fn is_tag(text: &str) -> bool {
         && text.len() <= LONGEST_TAG
 }
 
-fn has_digest_form(text: &str) -> bool {
+pub fn has_digest_form(text: &str) -> bool {
     let is_word = |word: &str| {
         word.starts_with(|c: char| c.is_ascii_alphabetic())
             && is_made_of(word, |c| c.is_ascii_alphanumeric())

@@ -6,7 +6,7 @@ use super::digests::Digests;
 use super::reference::is_name;
 use super::spot::{Found, Spot};
 use super::view::ImageView;
-use super::{argo, entry, json_patch, map, string};
+use super::{argo, entry, json_patch, map, rivals, string};
 use crate::diagnostic::{Diagnostic, message};
 use crate::embedded::{Embedded, Format};
 use crate::krm::{Resource, kustomization};
@@ -18,14 +18,17 @@ use crate::tree::{Codec, Node};
 pub fn find(spot: &Spot<'_>) -> Option<Found> {
     Some(in_any_spelling(spot)?.and_then(|view| match is_name(&view.image.name) {
         true => Ok(view),
-        false => Err(Diagnostic::warning(message!("{} is not an image reference, so the entry is not edited", view.whole()))
+        false => Err(Diagnostic::warning(message!("{} is not an image reference, so the entry is passed over", view.whole()))
             .help("fill in its variables with an earlier rule, or edit it by its own keys, such as newTag")),
     }))
 }
 
 fn in_any_spelling(spot: &Spot<'_>) -> Option<Found> {
     match spot.node.is_scalar() {
-        true => string::find(spot).or_else(|| json_patch::find(spot)).or_else(|| argo::find(spot)),
+        true => string::find(spot)
+            .or_else(|| json_patch::find(spot))
+            .or_else(|| argo::find(spot))
+            .or_else(|| rivals::find(spot)),
         false => entry::find(spot).or_else(|| map::find(spot)),
     }
 }
@@ -36,9 +39,9 @@ pub fn is_in_string(steps: &[Step], string: &Node) -> bool {
         || kustomization::is_inline_patch(steps, string)
 }
 
-/// Whether what stands under `key` only describes images, or reports those that run.
+/// Whether what stands under `key` only describes or labels images, or reports those that run.
 pub fn passes_over(key: &str) -> bool {
-    matches!(key, "status" | "openAPIV3Schema")
+    matches!(key, "status" | "openAPIV3Schema" | "labels" | "matchLabels" | "nodeSelector")
 }
 
 /// Every image of `root`, a closed tree that `resource` has or had, with the place that holds it.

@@ -104,9 +104,9 @@ impl Spelling for Split {
         match (&self.tag_key, &new.tag, texts.get_mut(self.name_keys.len() - 1)) {
             (Some(_), None, _) if in_tag.is_some() => {
                 return Err(Diagnostic::error(
-                    "this image has no key for a digest, and no tag to put it after",
+                    "the image would have a digest but no tag to put it after, and this map has no key for one",
                 )
-                .help("set its tag first"));
+                .help("give it a tag too, or add an empty `digest` key if the chart reads one"));
             }
             (Some(key), tag, _) => {
                 texts.push((key, format!("{}{pinned}", tag.as_deref().unwrap_or_default())))

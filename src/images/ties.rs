@@ -32,8 +32,14 @@ pub fn consequences(
     is_by_search: impl Fn(usize) -> bool,
 ) -> Vec<Consequence> {
     let may_have_entries = |it: &Resource<'_>| {
-        matches!(it.kind(), "Kustomization" | "Application" | "ApplicationSet" | "HelmRelease")
-            || it.is_kustomization()
+        matches!(
+            it.kind(),
+            "Kustomization"
+                | "Application"
+                | "ApplicationSet"
+                | "HelmRelease"
+                | "ImageTagTransformer"
+        ) || it.is_kustomization()
     };
     let mut all = Vec::new();
     if resources.iter().any(may_have_entries) {
@@ -153,11 +159,7 @@ impl Tie<'_> {
     fn follow(&mut self, needed: &BTreeMap<Image, usize>, stays: bool) {
         let Entry { position, place, after, .. } = self.entry;
         let follows = |it: &usize| (self.is_by_search)(*it) && !self.holder().is_read_only;
-        let (Some(cause), Some(index)) =
-            (needed.values().copied().find(follows), place.steps.last().and_then(Step::index))
-        else {
-            return;
-        };
+        let Some(cause) = needed.values().copied().find(follows) else { return };
         let mut entries =
             needed.keys().map(|name| after.spelling.renamed(name, &overridden(after, name)));
         let own = (!stays)
@@ -165,9 +167,21 @@ impl Tie<'_> {
             .flatten()
             .map(|it| Change::new(place.clone(), Op::Set(it)));
         let copies = Node::list(entries);
-        let has_copies = copies.children().next().is_some();
-        let copies = has_copies
-            .then(|| Change::new(Place::at(place.parent()), Op::Insert(index + 1, copies)));
+        let copies = match place.steps.last().and_then(Step::index) {
+            _ if copies.children().next().is_none() => None,
+            Some(index) => {
+                Some(Change::new(Place::at(place.parent()), Op::Insert(index + 1, copies)))
+            }
+            None => {
+                let fault = message!(
+                    "the transformer in {} would have to match two names",
+                    self.holder().file()
+                );
+                let help =
+                    "move its entry to the kustomization's `images`, which can have a copy of it";
+                return self.remark(cause, Diagnostic::error(fault).help(help));
+            }
+        };
         let changes = own.into_iter().chain(copies).collect();
         self.all.push(Consequence { cause, position: *position, changes, remark: None });
     }

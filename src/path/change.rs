@@ -91,15 +91,14 @@ fn rename(map: &mut Map, old: &str, new: &str) -> Result<()> {
         _ if old == new => {}
         None => map.rename(old, new),
         Some(taken) if map.get(old) == Some(taken) => map.remove(old),
-        Some(_) => {
-            return Err(Diagnostic::error(format!(
-                "the key {} is there already, with another value",
-                spell_key(new)
-            ))
-            .help("delete the one that is to go, and then rename"));
-        }
+        Some(_) => return Err(key_is_taken(new)),
     }
     Ok(())
+}
+
+pub(super) fn key_is_taken(key: &str) -> Diagnostic {
+    Diagnostic::error(format!("the key {} is there already, with another value", spell_key(key)))
+        .help("delete the one that is to go, and then rename")
 }
 
 fn remove<'a>(parent: &mut Node, members: impl Iterator<Item = &'a Step>) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::change::{Change, Op};
+use super::change::{Change, Op, key_is_taken};
 use super::place::{Place, Step};
 use super::view::{PartWrite, Room, View};
 use crate::diagnostic::{Diagnostic, Result, message};
@@ -103,6 +103,29 @@ impl View for Flags {
 
     fn room(&self, _: &str) -> Room {
         Room::WithCreate
+    }
+
+    fn has_inner_views(&self) -> bool {
+        true
+    }
+
+    fn rename(&self, holder: &[Step], old: &str, new: &str) -> Result<Vec<Change>> {
+        let list = Place::at(holder);
+        match self.parts.get(new) {
+            _ if old == new => return Ok(Vec::new()),
+            taken @ Some(_) if taken == self.parts.get(old) => return Ok(self.remove(&list, old)),
+            Some(_) => return Err(key_is_taken(new)),
+            None if new.contains('=') => {
+                return Err(Diagnostic::error("a key in a list cannot have a `=`"));
+            }
+            None => {}
+        }
+        let renamed = |it: Assignment<'_>| {
+            let item = &self.items()[it.index];
+            let text = [new, &item.text().unwrap_or_default()[old.len()..]].concat();
+            Change::new(list.then(Step::Index(it.index)), Op::Set(item.derive_string(&text)))
+        };
+        Ok(assignments(self.items()).filter(|it| it.key == old).map(renamed).collect())
     }
 
     fn write(&self, holder: &[Step], writes: &[PartWrite<'_>]) -> Result<Vec<Change>> {

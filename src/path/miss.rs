@@ -169,6 +169,17 @@ impl Miss {
         )
     }
 
+    /// Whether the path is surely misspelled, and not just one that leads to nothing here.
+    pub fn is_slip(&self, path: &Path, hides: Hides) -> bool {
+        let segment = &path.segments[self.segment];
+        let tests_a_map = self.kind == MissKind::Shape
+            && matches!(segment.kind, SegmentKind::Match(_))
+            && !path.descends();
+        let is_like_a_search =
+            segment.spelling.starts_with('@') && self.meant(path, hides).is_some();
+        segment.is_foreign || tests_a_map || is_like_a_search
+    }
+
     /// Whether there is more to say of it than what else its resource happens to have.
     pub fn is_telling(&self, path: &Path, hides: Hides) -> bool {
         !matches!(self.kind, MissKind::Absent | MissKind::Test)

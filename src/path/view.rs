@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use super::change::Change;
 use super::place::Step;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::tree::Node;
 
 /// What is to become of one part of a view, or without a key of its whole. No value removes it.
@@ -53,6 +53,17 @@ pub trait View: Any + Debug + Send + Sync {
     /// The other spellings of a part that a pattern is tried on.
     fn other_spellings(&self, _key: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Whether a part may be text that holds a view of its own.
+    fn has_inner_views(&self) -> bool {
+        false
+    }
+
+    /// The changes that give the part `old` the key `new`.
+    fn rename(&self, _holder: &[Step], _old: &str, _new: &str) -> Result<Vec<Change>> {
+        Err(Diagnostic::error("this part cannot be renamed")
+            .help("rename a key of the document by its own path"))
     }
 
     /// The changes that carry out `writes`. `holder` leads to the node that holds the view.

@@ -138,3 +138,28 @@
     - sourceValue: a
       targets: [{select: {}, fieldPaths: ["@containers.*.args.--log.level"], options: {create: true}}]
   changes: [["-v=2", "-v=2, --log.level=a"]]
+
+- name: an inserted flag brings its value, and one that is there does not
+  input: *pod
+  rules: |
+    - sourceValue: [--admin-port, "80", --port, "81"]
+      targets: [{select: {}, fieldPaths: ["@containers.*.args.0"], options: {insert: before}}]
+  changes: [["[--port", '[--admin-port, "80", --port']]
+
+- name: a flag is renamed
+  input: *pod
+  rules: |
+    - sourceValue: --listen
+      targets: [{select: {}, fieldPaths: ["@containers.*.args.--port"], options: {key: true, optional: true}}]
+  changes: [[--port, --listen]]
+
+- name: a flag may hold an image
+  input: |
+    kind: A
+    metadata: {name: a}
+    args: [--proxy=a/b:1]
+  rules: |
+    - sourceValue: 2
+      targets: [{select: {}, fieldPaths: ["args.--proxy.tag"], options: {as: image}}]
+  changes: [["b:1", "b:2"]]
+  hosts: false

@@ -84,3 +84,23 @@
     - sourceValue: [{name: B, value: b}, {name: B, value: b}]
       targets: [{select: {}, fieldPaths: ["@containers.*.env"], options: {merge: true}}]
   changes: [["value: a}", "value: a}, {name: B, value: b}"]]
+
+- name: a container is not merged over all the others
+  input: *pod
+  rules: |
+    - sourceValue: {name: agent, image: agent}
+      targets: [{select: {}, fieldPaths: ["@containers"], options: {merge: true}}]
+  error: ["@podSpec"]
+
+- name: a manifest in a string keeps its containers
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: a}
+    data:
+      p.yaml: |
+        {kind: Pod, spec: {containers: [{name: c}]}}
+  rules: |
+    - sourceValue: {containers: [{name: d}]}
+      targets: [{select: {}, fieldPaths: ["data.[p.yaml].spec"], options: {merge: true}}]
+  changes: [["{name: c}", "{name: c}, {name: d}"]]

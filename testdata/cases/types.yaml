@@ -245,3 +245,25 @@
   changes: [[old, new]]
   warns: [note, tag]
   hosts: false
+
+- name: a switch is a boolean where the schema asks for one
+  input: |
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: a}
+    spec: {hostNetwork: true}
+  rules: |
+    - sourceValue: "no"
+      targets: [{select: {}, fieldPaths: ["spec.hostNetwork"]}]
+  changes: [["true", "false"]]
+
+- name: a map takes no digest of an unknown algorithm
+  input: |
+    kind: A
+    metadata: {name: a}
+    image: {digest: ''}
+  rules: |
+    - sourceValue: md5:0123456789abcdef0123456789abcdef
+      targets: [{select: {}, fieldPaths: ["image.digest"]}]
+  error: [digest]
+  hosts: false

@@ -315,3 +315,17 @@
       targets: [{select: {}, fieldPaths: ["spec.caBundle"], options: {variables: "${NAME}", coerce: keep}}]
   changes: [["${CA}", YQ==]]
   once: true
+
+- name: JSON is known without an ending too
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: a}
+    data:
+      config: |
+        {"a": "${A}"}
+  rules: |
+    - sourceValue: {A: 'a"b'}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
+  changes: [["${A}", 'a\"b']]
+  once: true

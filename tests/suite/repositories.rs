@@ -29,6 +29,12 @@ fn entries(files: &Sandbox) -> String {
 fn a_write_goes_back_into_the_spelling_that_is_there() {
     let bare = &DIGEST["sha256:".len()..];
     for (before, edit, after) in [
+        (
+            "image: {repository: a.io/b, name: c}",
+            "name a.io/b/d",
+            "image: {repository: a.io/b, name: d}",
+        ),
+        ("{image: a, labels: {image: a}}", "tag 2", "{image: a:2, labels: {image: a}}"),
         ("image: a/b:${TAG}", "tag 2", "image: a/b:2"),
         ("image: {repository: a/b}", "tag 2", "image: {repository: a/b, tag: \"2\"}"),
         ("{image: a/b, imageTag: v1}", "tag v2", "{image: a/b, imageTag: v2}"),
@@ -311,4 +317,77 @@ fn kustomizations_that_include_each_other_end() {
     files.write("part/kustomization.yaml", "{kind: Component, components: [../part, .]}");
     files.shell(&format!("{MIRROR} .")).succeeded();
     assert!(entries(&files).contains("name: m.example/web"));
+}
+
+#[test]
+fn a_patch_gets_no_list_that_would_replace_that_of_its_resource() {
+    let base = pod("a", "x") + "    args: [--port=80]\n";
+    let files = Sandbox::with(&[
+        ("kustomization.yaml", "patches: [{path: p.yaml}]"),
+        ("p.yaml", &pod("a", "x")),
+        ("a.yaml", &base),
+    ]);
+    for edit in ["args.--v 4", "args.- last"] {
+        files
+            .run(&format!("krm-replace set --create @containers.*.{edit} -i ."), "")
+            .exited(0, &["note", "p.yaml"]);
+    }
+    assert_eq!(
+        [files.read("a.yaml"), files.read("p.yaml")],
+        [base.replace("80", "80, --v=4, last"), pod("a", "x")]
+    );
+    files.run("krm-replace set --create @containers.*.env.[name=A].value a -i .", "").succeeded();
+    assert!(files.read("p.yaml").contains("name: A"));
+}
+
+#[test]
+fn an_element_that_a_json_patch_knows_by_index_does_not_move() {
+    let patch = "patches: [{target: {kind: Pod}, patch: '[{op: replace, path: /spec/containers/0/image, value: b}]'}]";
+    let files = Sandbox::with(&[("kustomization.yaml", patch), ("a.yaml", &pod("a", "x"))]);
+    let insert = |side| {
+        files.shell(&format!(
+            "krm-replace set --yaml --insert {side} spec.containers.0 '{{name: d}}' -i ."
+        ))
+    };
+    insert("before").refused(&["JSON patch", "/spec/containers/0/image"]);
+    insert("after").succeeded();
+}
+
+#[test]
+fn an_image_transformer_is_an_entry() {
+    let transformer = "{apiVersion: builtin, kind: ImageTagTransformer, metadata: {name: t}, imageTag: {name: a.io/web, newTag: v5}}";
+    let files = Sandbox::with(&[("t.yaml", transformer), ("a.yaml", &pod("a", "a.io/web"))]);
+    files.shell(&format!("{MIRROR} .")).succeeded();
+    assert_eq!(files.read("t.yaml"), transformer.replace("a.io", "m.example"));
+}
+
+#[test]
+fn what_overrides_or_shares_a_chosen_image_gets_a_note() {
+    let image = "image: {repository: a, tag: &tag v1}\n";
+    for (more, word) in [
+        ("global: {imageRegistry: a.io}", "imageRegistry"),
+        ("helm: {parameters: [{name: web.image.tag, value: v0}]}", "parameters"),
+        ("other: {image: {repository: b, tag: *tag}}", "--follow-aliases"),
+    ] {
+        Sandbox::new()
+            .run("krm-replace set @images.[name=a].tag v2", [image, more].concat())
+            .exited(0, &["note", word]);
+    }
+}
+
+#[test]
+fn an_audit_sees_templates_and_fails_on_a_slip() {
+    let template = "{{- if .Values.a }}\nimage: nginx:latest\n{{- end }}\n";
+    let files = Sandbox::with(&[
+        ("Chart.yaml", "name: a\n"),
+        ("templates/a.yaml", template),
+        ("a.yaml", &pod("a", "x:1")),
+    ]);
+    let check = |arguments: &str| files.shell(&format!("krm-replace get --check {arguments} ."));
+    check("'@images.[tag=latest]'").exited(3, &["templates/a.yaml:2"]);
+    check("'@images.[tag=2]'").succeeded();
+    check("'@image.[tag=1]'").refused(&["did you mean @images"]);
+    check("'@images.[tags=1]'").refused(&["no part named tags"]);
+    check("'@containers.*.[no readinessProbe]'").refused(&["[if no readinessProbe]"]);
+    check("--kind pod metadata").refused(&["kind: Pod"]);
 }

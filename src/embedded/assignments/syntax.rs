@@ -57,6 +57,9 @@ impl Syntax for AssignmentFile {
             {
                 Ok(value.derive_string(text))
             }
+            Value::Scalar(..) if value.is_null() => {
+                Err(unwritable(&"null").help("delete the key, or write empty text"))
+            }
             Value::Scalar(..) => {
                 Err(unwritable(&value).help("the format has no escape for a character in it"))
             }

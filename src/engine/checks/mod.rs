@@ -1,11 +1,12 @@
 //! What may not be written, and what is worth a warning. The store runs these on every change.
 
+mod aliases;
 mod env;
 mod identity;
+mod json_patches;
 mod keys;
 mod labels;
 mod proposal;
-mod selector;
 mod sops;
 mod tags;
 mod template;
@@ -24,9 +25,10 @@ type Check = for<'a> fn(&Proposal<'_, 'a>, &mut Memory<'a>) -> Result<Option<Dia
 
 const CHECKS: &[Check] = &[
     identity::check,
+    json_patches::check,
     keys::check,
     labels::check,
-    selector::check,
+    aliases::check,
     sops::check,
     tags::check,
     template::check,

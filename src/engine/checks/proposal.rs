@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::engine::task::Task;
+use crate::krm::kustomization::Layout;
 use crate::krm::{Resource, Schema};
 use crate::path::Change;
 use crate::text::Patterns;
@@ -12,6 +13,7 @@ use crate::tree::Node;
 pub struct Proposal<'p, 'a> {
     pub task: &'p Task<'a>,
     pub resource: &'p Resource<'a>,
+    pub layout: &'p Layout,
     /// That of the resource's root.
     pub schema: &'p Schema,
     pub change: &'p Change,

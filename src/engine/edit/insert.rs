@@ -1,5 +1,7 @@
 //! Puts the value, or a list's elements, beside an element.
 
+use foldhash::HashSet;
+
 use super::editor::Editor;
 use super::field::Field;
 use crate::config::plan::{Coerce, Side};
@@ -33,8 +35,8 @@ impl Editor for Side {
             if coerce.is_some() { items } else { typing::by_schema(&items, &schema, None)? };
         let list = place.get(root).and_then(Node::as_list);
         let partners = pair(list.unwrap_or_default(), items.as_list().unwrap_or_default(), &schema);
-        let new = items.children().zip(partners).filter(|(_, partners)| partners.is_empty());
-        let new = new.map(|(item, _)| field.marked(item.clone())).collect::<Result<Vec<_>>>()?;
+        let new = missing(&items, &partners).map(|item| field.marked(item.clone()));
+        let new = new.collect::<Result<Vec<_>>>()?;
         if new.is_empty() {
             return Ok(Vec::new());
         }
@@ -51,4 +53,19 @@ impl Editor for Side {
     fn fits(&self, _: &Node, _: &Node, _: Option<Coerce>) -> bool {
         true
     }
+}
+
+/// The items that the list lacks, each once. The value after a flag goes or stays with that flag.
+fn missing<'n>(items: &'n Node, partners: &[Vec<usize>]) -> impl Iterator<Item = &'n Node> {
+    let (mut seen, mut flag_is_new) = (HashSet::default(), None);
+    let is_new = move |(item, partners): &(&'n Node, &Vec<usize>)| {
+        let flag = item.text().filter(|text| text.starts_with('-'));
+        let is_new = flag_is_new
+            .take()
+            .filter(|_| flag.is_none())
+            .unwrap_or_else(|| partners.is_empty() && seen.insert(*item));
+        flag_is_new = flag.filter(|text| !text.contains('=')).map(|_| is_new);
+        is_new
+    };
+    items.children().zip(partners).filter(is_new).map(|(item, _)| item)
 }

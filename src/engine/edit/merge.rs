@@ -10,7 +10,7 @@ use crate::embedded::Format;
 use crate::engine::typing;
 use crate::engine::value::Preparation;
 use crate::krm::{FieldType, ListType, Schema, pair};
-use crate::path::{self, Change, Mode, Op, Place, Step, spell_key};
+use crate::path::{self, Change, Mode, Op, Place, SegmentKind, Step, spell_key};
 use crate::tree::{Map, Node, ScalarType, Secrecy, Shape};
 
 pub struct Merge;
@@ -29,6 +29,7 @@ impl Editor for Merge {
             return Err(Diagnostic::error(message!("{} cannot be merged into {}", value.shape(), old.shape()))
                 .help("`merge` takes a map into a map, or a list into a list; to append, end the path with `-`"));
         }
+        check_keeps_name(field, &value)?;
         let mut merger = Merger { field, changes: Vec::new() };
         merger.merge(place, &schema, old, &value)?;
         let (changes, given) = (merger.changes, &field.value.node);
@@ -65,6 +66,27 @@ impl Editor for Merge {
     fn is_taken(&self, place: &Place, root: &Node) -> bool {
         has_rival(place, root)
     }
+}
+
+/// An element that is merged into every container was meant to be added to them.
+fn check_keeps_name(field: &Field<'_>, value: &Node) -> Result<()> {
+    let is_every = field
+        .task
+        .path
+        .segments()
+        .last()
+        .is_some_and(|it| it.is_search() || matches!(it.kind, SegmentKind::All));
+    let names = field.existing.and_then(|old| old.text_of("name")).zip(value.text_of("name"));
+    let is_renamed = names.is_some_and(|(old, new)| old != new) && field.target.overwrites;
+    let list = || field.root_schema.at(&field.resource.root, field.place.parent()).list_type();
+    if is_every
+        && is_renamed
+        && matches!(list(), Some(ListType::Map(keys)) if keys[0].name == "name")
+    {
+        return Err(Diagnostic::error("this would give every element of the list the name in the value")
+            .help("to add an element, merge it into the list or the map around it, as {containers: [...]} into @podSpec"));
+    }
+    Ok(())
 }
 
 fn prepared(field: &mut Field<'_>) -> Result<Node> {

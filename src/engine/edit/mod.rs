@@ -86,8 +86,8 @@ pub fn changes(
             });
             continue;
         }
-        if !task.target.overwrites
-            && locate::spares(Some(&task.target.select), resource, &place.steps)
+        if locate::spares(Some(&task.target.select), resource, &place.steps)
+            && (!task.target.overwrites || locate::starts_whole_list(resource, &place, &schema))
         {
             report.spared_patches.insert(resource.file().to_owned());
             continue;

@@ -13,7 +13,7 @@ pub struct Rename<'e>(pub &'e dyn Editor);
 
 impl Editor for Rename<'_> {
     fn changes(&self, field: &mut Field<'_>) -> Result<Vec<Change>> {
-        let Some(old) = field.place.last_key().filter(|_| field.place.view().is_none()) else {
+        let Some(old) = field.place.last_key() else {
             return Err(Diagnostic::error("only an entry of a map has a key to rename")
                 .help("end the path at the key"));
         };

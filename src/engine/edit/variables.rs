@@ -4,7 +4,7 @@ use super::editor::{Editor, Sought};
 use super::field::{Field, misfit};
 use crate::config::plan::{Filled, Filler, Typing, VariableSyntax};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::embedded::with_whole_values;
+use crate::embedded::{Format, looks_like_json, with_whole_values};
 use crate::path::{Change, Mode};
 use crate::tree::{Node, ScalarType, scalar};
 
@@ -42,7 +42,8 @@ impl Editor for VariableSyntax {
             }));
         }
         let Some(mut filled) = filled? else { return Ok(Vec::new()) };
-        if let (Filled::Text(text), Some(format)) = (&mut filled, field.format) {
+        let format = field.format.or(looks_like_json(&old).then_some(Format::Json));
+        if let (Filled::Text(text), Some(format)) = (&mut filled, format) {
             *text = with_whole_values(format, &old, text, &filler.ranges)?;
         }
         let is_bare = !field.encodes() && field.existing.is_some_and(|old| !old.meta().is_quoted);

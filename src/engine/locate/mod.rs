@@ -9,6 +9,6 @@ mod tally;
 
 pub use fields::fields;
 pub use find::Finder;
-pub use patches::spares;
+pub use patches::{besides, spares, starts_whole_list};
 pub use select::{resources, resources_to_read, source, writes_secret};
 pub use tally::{IfAbsent, Tally};

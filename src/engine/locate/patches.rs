@@ -3,8 +3,8 @@
 use crate::config::plan::Target;
 use crate::engine::state::State;
 use crate::engine::task::Reach;
-use crate::krm::{Resource, Selector, kustomization};
-use crate::path::{Search, Step};
+use crate::krm::{ListType, Resource, Schema, Selector, kustomization};
+use crate::path::{Place, Search, Step};
 
 /// What a search for pods or images takes besides the resources that `select` does.
 pub fn besides(state: &State<'_>, target: &Target, selected: &[usize]) -> Vec<(usize, Reach)> {
@@ -29,12 +29,10 @@ pub fn besides(state: &State<'_>, target: &Target, selected: &[usize]) -> Vec<(u
         .copied()
         .filter(|&it| is_source(&store[it]))
         .map(|it| (it, Reach::Sources));
-    let subjects = store.layout.patch_subjects.iter();
-    let patches = subjects.filter(|(position, subject)| {
-        select.matches(&Resource::new(subject, store[*position].input))
-    });
-    let mut all: Vec<_> =
-        sources.chain(patches.map(|(position, _)| (*position, Reach::Patches))).collect();
+    let subjects = store.layout.patches.iter();
+    let patches =
+        subjects.filter(|it| select.matches(&Resource::new(&it.subject, store[it.position].input)));
+    let mut all: Vec<_> = sources.chain(patches.map(|it| (it.position, Reach::Patches))).collect();
     all.sort_by_key(|(position, _)| *position);
     all.dedup_by_key(|(position, _)| *position);
     all.retain(|(position, _)| {
@@ -51,4 +49,18 @@ pub fn spares(selector: Option<&Selector>, resource: &Resource<'_>, steps: &[Ste
         selector.and_then(|it| it.file.as_ref()).is_some_and(|glob| glob.to_string() != "*");
     let is_named = resource.input.argument.is_some_and(|it| it.is_named);
     kustomization::is_in_patch(resource, steps) && !is_chosen && !is_named
+}
+
+/// Whether the way to `place` starts a list that kustomize does not merge. In a patch, that would
+/// take the place of the resource's list instead of adding to it.
+pub fn starts_whole_list(resource: &Resource<'_>, place: &Place, schema: &Schema) -> bool {
+    let present = place.nodes(&resource.root).take_while(|node| !node.is_null()).count();
+    let is_element = |depth: usize| {
+        place.steps.get(depth).map_or(place.appends, |it| it.key().is_none() && !it.is_document())
+    };
+    let is_merged = |depth| {
+        let list = schema.at(&resource.root, &place.steps[..depth]).without_guesses();
+        matches!(list.list_type(), Some(ListType::Map(_) | ListType::Set))
+    };
+    (present..=place.steps.len()).any(|depth| is_element(depth) && !is_merged(depth))
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::config::Origin;
-use crate::config::plan::{Optional, Target};
+use crate::config::plan::{Optional, Target, Written};
 use crate::diagnostic::{Diagnostic, Message, Result, Severity, listed, message};
 use crate::engine::checks;
 use crate::engine::edit::Sought;
@@ -19,6 +19,7 @@ use crate::tree::Node;
 const MOST_MISSES: usize = 1000;
 
 const OPTIONAL: &str = "set `optional: true` if that is fine";
+const FIX_IT: &str = "correct the path";
 const ONLY_OPTIONAL: Remedies =
     Remedies { creatable: OPTIONAL, uncreatable: OPTIONAL, is_creating: false };
 
@@ -66,6 +67,15 @@ pub struct PathTally {
     pub lacks_counterpart: bool,
     /// A field that a search found, and that has the wrong shape for the edit.
     pub misfit: Option<Message>,
+}
+
+impl PathTally {
+    fn has_only_slips(&self, path: &Path) -> bool {
+        let all = || self.misses.iter().filter_map(|(_, misses)| misses.best(path, hides));
+        let deepest = all().map(|miss| miss.segment).max();
+        let mut furthest = all().filter(|miss| Some(miss.segment) == deepest).peekable();
+        furthest.peek().is_some() && furthest.all(|miss| miss.is_slip(path, hides))
+    }
 }
 
 impl<'a> Tally<'a> {
@@ -199,13 +209,31 @@ impl<'a> Tally<'a> {
     /// The same for a target that only chooses what to read.
     pub fn finish_reading(self, state: &mut State<'_>) -> Result<()> {
         match (self.target.paths.first(), self.paths.first()) {
-            _ if self.target.optional == Optional::Yes => Ok(()),
+            // An audit that can never match would pass for ever.
+            (Some((origin, path)), Some(tally)) if tally.has_only_slips(path) => Err(self
+                .no_match(
+                    state,
+                    origin,
+                    path,
+                    tally,
+                    &Remedies { creatable: FIX_IT, uncreatable: FIX_IT, is_creating: false },
+                )),
+            _ if self.target.optional == Optional::Yes && !self.misspells_kind(state) => Ok(()),
             _ if self.selected == 0 => self.report_no_resource(state, true),
             (Some((origin, path)), Some(tally)) if !tally.has_match => {
                 Err(self.no_match(state, origin, path, tally, &ONLY_OPTIONAL))
             }
             _ => Ok(()),
         }
+    }
+
+    fn misspells_kind(&self, state: &State<'_>) -> bool {
+        let kind = self.target.select.kind.as_ref().filter(|_| self.matched == 0);
+        kind.is_some_and(|kind| {
+            state.store.iter().any(|it| {
+                it.kind().eq_ignore_ascii_case(kind.spelling()) && !kind.matches(it.kind())
+            })
+        })
     }
 
     fn report_no_resource(&self, state: &mut State<'_>, is_error: bool) -> Result<()> {
@@ -302,7 +330,9 @@ impl<'a> Tally<'a> {
 /// What to do about a field that a target lacks.
 pub fn remedies(target: &Target) -> Remedies {
     let creatable = "set `create: true` to add it, or `optional: true` to skip it";
-    if target.creates {
+    if target.written == Written::Keys {
+        ONLY_OPTIONAL
+    } else if target.creates {
         Remedies { is_creating: true, ..ONLY_OPTIONAL }
     } else {
         Remedies { creatable, ..ONLY_OPTIONAL }

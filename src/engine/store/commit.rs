@@ -102,7 +102,10 @@ impl<'a> Store<'a> {
             let texts = self.part_edits.entry((task.position, place.steps.clone()));
             texts.or_insert_with(|| [old.clone(), Node::null()])[1] = new.clone();
         }
-        self.checks.run(&Proposal { task, resource, schema: &schema, change, old }, report)?;
+        self.checks.run(
+            &Proposal { task, resource, layout: &self.layout, schema: &schema, change, old },
+            report,
+        )?;
         report.explain_change(task, resource, place, old, new);
         let size = |node: Option<&Node>| node.map_or(0, Node::size) as isize;
         self.growth += size(new) - size(old);

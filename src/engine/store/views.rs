@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::report::Report;
 use crate::engine::task::Task;
 use crate::krm::Resource;
-use crate::path::{Change, PartWrite};
+use crate::path::{Change, Op, PartWrite};
 
 /// The changes to one view are made together, since its parts may depend on each other.
 pub fn resolve(
@@ -30,7 +30,10 @@ pub fn resolve(
         };
         run.iter().filter_map(Change::node).for_each(|new| report.secrets.touch(new));
         let written = run.iter().map(|it| part_write(it, depth)).collect::<Result<Vec<_>>>();
-        let written = written.and_then(|writes| view.write(&place.steps[..depth], &writes));
+        let written = written.and_then(|writes| match (&run[0].op, place.last_key()) {
+            (Op::Rename(new), Some(old)) => view.rename(&place.steps[..depth], old, new),
+            _ => view.write(&place.steps[..depth], &writes),
+        });
         let written = written.map_err(|fault| task.blame(fault, resource, Some(place)))?;
         if written.is_empty() {
             let old = place.get(&resource.root);
@@ -38,7 +41,8 @@ pub fn resolve(
         }
         resolved.extend(written.into_iter().map(|change| Change { keeps_text: true, ..change }));
     }
-    Ok(resolved)
+    // What holds a view may itself be a part of one.
+    resolve(task, resource, resolved, report)
 }
 
 fn part_write(change: &Change, depth: usize) -> Result<PartWrite<'_>> {

@@ -72,7 +72,8 @@ fn leaf(value: &Node, field: FieldType, existing: Option<&Node>) -> Option<Node>
         FieldType::Int32 => int_within(32),
         FieldType::Int64 => int_within(64),
         FieldType::Number => coerce::to_number(value),
-        FieldType::Boolean => coerce::to_bool(value),
+        FieldType::Boolean => coerce::to_bool(value)
+            .or_else(|| Some(value.derive(ScalarType::Bool, &scalar::switch(text)?.to_string()))),
         FieldType::IntOrString => {
             let is_number = value.kind() != Some(ScalarType::String)
                 || scalar::plainly_spelled(text) == ScalarType::Int;
@@ -164,6 +165,9 @@ pub fn check_shape(value: &Node, schema: &Schema, existing: Option<&Node>) -> Re
 
 pub fn wrong_shape(value: &Node, field: &Message, field_is_list: bool) -> Diagnostic {
     let help = match (value.value(), field_is_list) {
+        (Value::Scalar(_, text), _) if text.starts_with(['{', '[']) => {
+            "it is text and not YAML: drop its quotes, or on the command line give --yaml"
+        }
         (Value::Scalar(..) | Value::Open(_), true) => {
             "end the path with `-` to append or an index to replace, \
              or split the value with a source `delimiter`"

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{join, patches};
+use super::join;
+use super::patches::{self, Patch};
 use crate::krm::Resource;
 use crate::tree::Node;
 
@@ -29,8 +30,7 @@ pub struct Layout {
     includers: HashMap<usize, Vec<usize>>,
     files: BTreeMap<String, Vec<usize>>,
     directories: HashMap<String, usize>,
-    /// The resource that holds each inline patch or JSON patch, with what is known of the one it is for.
-    pub patch_subjects: Vec<(usize, Node)>,
+    pub patches: Vec<Patch>,
     /// The kustomizations, patch files and templates, which shape the output without being in it.
     pub shaping: Vec<usize>,
 }
@@ -54,16 +54,16 @@ impl Layout {
                 (resources[position].root.clone(), resources[position].file().to_owned());
             let mut includes = layout.listed_in(&root, &file);
             for patch in patches::listed(&root) {
+                let found = |position, root: &Node| Patch::new(position, root, patch.entry);
                 layout
-                    .patch_subjects
-                    .extend(patch.inline_subjects().into_iter().map(|it| (position, it)));
+                    .patches
+                    .extend(patch.inline_documents().iter().map(|it| found(position, it)));
                 let documents =
                     patch.file.and_then(|path| layout.files.get(&listed_by(&file, path)));
                 for &document in documents.into_iter().flatten() {
                     resources[document].is_patch = true;
                     includes.push(Include::Document(document));
-                    let subject = patches::subject(&resources[document].root, Some(patch.entry));
-                    layout.patch_subjects.push((document, subject));
+                    layout.patches.push(found(document, &resources[document].root));
                 }
                 includes
                     .extend(patch.file.filter(|_| documents.is_none()).map(|_| Include::Unseen));

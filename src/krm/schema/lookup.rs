@@ -207,6 +207,12 @@ impl Schema {
                 .get(*index)
                 .and_then(Self::of_patch)
                 .unwrap_or_else(Self::embedded),
+            // A manifest in a string is on its way to a cluster too, and a merge must not drop its containers.
+            Step::Document { index, embedded }
+                if embedded.documents().get(*index).is_some_and(|it| it.get("kind").is_some()) =>
+            {
+                Self { guess: Guess::NoPodYet, ..Self::embedded() }
+            }
             Step::Document { .. } | Step::View { .. } => Self::embedded(),
         }
     }

@@ -8,6 +8,7 @@ use crate::path::context::Mode;
 use crate::path::miss::MissKind;
 use crate::path::place::{self, Step};
 use crate::path::syntax::{Search, Segment, SegmentKind};
+use crate::path::view::Room;
 use crate::tree::{Map, Node};
 
 const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
@@ -130,6 +131,11 @@ impl Walker<'_> {
                     .help("go on with `*` for every image, or with [name=...] for some"));
             }
         };
+        let mut keys = tests.iter().filter_map(|test| test.path.segments.first()?.key());
+        if let Some(key) = keys.find(|key| view.room(key) == Room::Never) {
+            return Err(Diagnostic::error(format!("an image has no part named {key}"))
+                .help("test its registry, repository, name, tag or digest"));
+        }
         let step = Step::View { view: Arc::clone(&view), is_whole: false };
         if self.below(step, |it| it.passes(view.parts(), tests))? {
             return self.view(&view, at + 1);
@@ -142,7 +148,7 @@ impl Walker<'_> {
         let next = self.path.segments.get(at);
         if next.is_some_and(|it| it.key().is_some() || it.is_dash() || it.is_if()) {
             return Err(Diagnostic::error("@containers takes no key, index, `-` or [if ...]")
-                .help("go on with `*` for every container, or with [name=...] for some"));
+                .help("go on with `*`, or with a test such as [name=app] or [no resources]; the list itself is @podSpec.containers"));
         }
         let pinned = self.pinned(at + usize::from(next.is_some()));
         // A paired read goes where the other path has been, and need not check that list again.

@@ -203,11 +203,13 @@ impl Walker<'_> {
         self.descend(step, Some(&seed), at + 1)
     }
 
-    /// As in an env file, the rest of the path is one key.
+    /// Unless the list has the key at `at`, the rest of the path is one key, as in an env file.
     fn flags(&mut self, list: Option<&Node>, at: usize) -> Result<()> {
         let view = Flags::of(list);
+        let is_dotted =
+            self.path.segments[at].key().is_some_and(|key| view.parts().get(key).is_none());
         let step = Step::View { view: Arc::clone(&view), is_whole: false };
-        self.below(step, |walker| walker.document(view.parts(), true, at))
+        self.below(step, |walker| walker.document(view.parts(), is_dotted, at))
     }
 
     /// Whether the key at `at` is asked of a list of strings, or of a missing field that is to be one.

@@ -14,7 +14,8 @@ use crate::tree::Node;
 impl Walker<'_> {
     /// Goes on inside a string, and returns whether it is more than text.
     pub fn enter(&mut self, string: Option<&Node>, at: usize) -> Result<bool> {
-        if self.here.steps.last().is_none_or(Step::is_document) || self.here.view().is_some() {
+        let outer_view = self.here.view().map(|(view, _)| view.has_inner_views());
+        if self.here.steps.last().is_none_or(Step::is_document) || outer_view == Some(false) {
             return Ok(false);
         }
         let rest = &self.path.segments[at..];
@@ -28,9 +29,9 @@ impl Walker<'_> {
             next_key: rest.first().and_then(Segment::first_key),
         };
         let embedded = match self.context.open(&self.here.steps, string, entrance)? {
-            Some(Inside::Documents(embedded)) => embedded,
+            Some(Inside::Documents(embedded)) if outer_view.is_none() => embedded,
             Some(Inside::View(view)) => return self.view(&view, at).map(|()| true),
-            None => return Ok(false),
+            _ => return Ok(false),
         };
         let documents = place::documents(string, &embedded);
         let chosen = match self.pinned(at).filter(|step| step.is_document()) {

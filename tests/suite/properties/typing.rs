@@ -46,6 +46,13 @@ fn as_type(scalar: &Value, name: &str) -> Option<Value> {
     if name == "string" {
         return Some(json!(text));
     }
+    let words = [("y yes on true", true), ("n no off false", false)];
+    let switch = words
+        .into_iter()
+        .find(|(words, _)| words.split(' ').any(|it| text.eq_ignore_ascii_case(it)));
+    if let Some((_, is_on)) = switch.filter(|_| name == type_of(&json!(true))) {
+        return Some(json!(is_on));
+    }
     let value: Value = serde_json::from_str(&text).ok()?;
     let plain = value.to_string();
     (type_of(&value) == name && plain == text).then_some(value)

@@ -1,0 +1,25 @@
+//! Settings that override a part of a chart's images, and that are no image themselves.
+
+use super::reference::PARTS;
+use super::spot::{Found, Spot};
+use crate::diagnostic::Diagnostic;
+
+pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
+    spot.node.text().filter(|text| !text.is_empty())?;
+    let names_a_part =
+        |path: &str| path.rsplit_once("image.").is_some_and(|(_, part)| PARTS.contains(&part));
+    let is_rival = match spot.key(0)? {
+        "imageRegistry" => spot.key(1) == Some("global"),
+        // Argo CD gives its `helm.parameters` to Helm after the values.
+        "value" => {
+            spot.key(2) == Some("parameters")
+                && spot.parent()?.text_of("name").is_some_and(names_a_part)
+        }
+        _ => false,
+    };
+    let note = || {
+        Diagnostic::note("this overrides a part of a chart's images, and is passed over")
+            .help("edit it by its own path")
+    };
+    is_rival.then(|| Err(note()))
+}
