@@ -13,7 +13,8 @@ const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The unified diff of a manifest, in colour, with secrets masked on both sides.
 pub fn unified(name: &str, edited: &Edited<'_>, redactor: &Redactor) -> Result<String> {
-    let [before, after] = edited.manifest.masked(&edited.documents, redactor)?;
+    let [before, after] =
+        edited.manifest.masked(&edited.documents, redactor)?.map(|it| redactor.without_keys(&it));
     let mut settings = TextDiff::configure();
     let diff =
         settings.algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(&before, &after);

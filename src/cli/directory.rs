@@ -9,6 +9,7 @@ use ignore::gitignore::Gitignore;
 use walkdir::{DirEntry, WalkDir};
 
 use super::input::{self, is_stdin, name};
+use super::kustomizations::manifests_of;
 use crate::diagnostic::Diagnostic;
 use crate::embedded::Format;
 use crate::krm::{Argument, FileGlob};
@@ -46,9 +47,19 @@ impl Found {
     }
 
     pub fn is_in_chart_templates(&self) -> bool {
-        let mut directories = self.identity.ancestors().skip(1);
-        directories.any(|it| it.ends_with("templates") && it.with_file_name("Chart.yaml").is_file())
+        is_in_chart_templates(&self.identity)
     }
+}
+
+fn is_in_chart_templates(path: &Path) -> bool {
+    let mut directories = path.ancestors().skip(1);
+    directories.any(|it| it.ends_with("templates") && it.with_file_name("Chart.yaml").is_file())
+}
+
+/// A chart's helpers are read for the images that they spell out.
+fn has_known_ending(path: &Path) -> bool {
+    Format::of_name(&path.to_string_lossy()).is_some_and(Format::is_yaml_or_json)
+        || (path.extension().is_some_and(|it| it == "tpl") && is_in_chart_templates(path))
 }
 
 fn identity(path: &Path) -> PathBuf {
@@ -78,8 +89,8 @@ impl FileFinder {
         }
     }
 
-    /// The files that `paths` stand for, each once. A directory gives its YAML and JSON files in
-    /// order of name.
+    /// The files that `paths` stand for, each once. A directory gives its YAML and JSON files, and
+    /// those that its kustomizations list, in order of name.
     pub fn expand(&mut self, paths: &[PathBuf]) -> Result<Vec<Found>> {
         let mut files = Vec::new();
         for path in paths {
@@ -109,13 +120,15 @@ impl FileFinder {
         }
         let (mut files, mut entries) =
             (Vec::new(), WalkDir::new(directory).sort_by_file_name().into_iter());
+        // What kustomizations list, and the directories on the way there.
+        let mut listed = HashSet::new();
         while let Some(entry) = entries.next().transpose()? {
             let below = entry.path().strip_prefix(directory)?;
             let (absolute, is_directory) =
                 (root.join(below), entry.depth() == 0 || entry.file_type().is_dir());
-            let is_manifest = Format::of_name(&entry.file_name().to_string_lossy())
-                .is_some_and(Format::is_yaml_or_json);
-            if !is_directory && !is_manifest && !entry.path().is_dir() {
+            let is_listed = listed.contains(&absolute);
+            if !(is_directory || is_listed || has_known_ending(&absolute) || entry.path().is_dir())
+            {
                 continue;
             }
             while ignores.pop_if(|it: &mut Gitignore| !absolute.starts_with(it.path())).is_some() {}
@@ -125,13 +138,22 @@ impl FileFinder {
                 .map(|it| it.matched(&absolute, is_directory))
                 .find(|it| !it.is_none());
             let is_ignored = verdict.is_some_and(|it| it.is_ignore());
-            match self.reason_to_pass_over(&entry, below, is_ignored).filter(|_| entry.depth() > 0)
-            {
+            let is_hidden =
+                !is_listed && below.iter().any(|it| it.as_encoded_bytes().starts_with(b"."));
+            let reason = is_hidden
+                .then_some("it is hidden")
+                .or_else(|| self.reason_to_pass_over(&entry, below, is_ignored));
+            match reason.filter(|_| entry.depth() > 0) {
                 Some(reason) => {
                     self.pass_over(entry.path(), reason);
                     is_directory.then(|| entries.skip_current_dir());
                 }
-                None if is_directory => ignores.extend(ignore_file(&absolute)?),
+                None if is_directory => {
+                    ignores.extend(ignore_file(&absolute)?);
+                    let manifests = manifests_of(&absolute);
+                    listed
+                        .extend(manifests.iter().flat_map(|it| it.ancestors()).map(Path::to_owned));
+                }
                 None => match Found::new(entry.path().into(), entry.depth()) {
                     file if self.rules.contains(&file.identity) => {
                         self.pass_over(&file.path, "it holds rules")
@@ -161,7 +183,6 @@ impl FileFinder {
             && !entry.file_type().is_file()
             && fs::metadata(entry.path()).is_ok_and(|it| !it.is_file());
         let reasons = [
-            (entry.file_name().as_encoded_bytes().starts_with(b"."), "it is hidden"),
             (entry.file_name() == "node_modules", "it holds packages"),
             (self.excluded.iter().any(is_excluded), "--exclude matches it"),
             (is_ignored, "a .krmignore file lists it"),

@@ -1,4 +1,4 @@
-//! Looks for a kustomization that reads a file as an env file.
+//! Asks the kustomizations on the disk which files they read, whatever the names of those say.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -9,6 +9,7 @@ use super::input::{self, FileReader};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::{kustomization, parse_stream};
 use crate::text::{Budget, Text};
+use crate::tree::Node;
 
 /// Those of each directory that has been looked at.
 #[derive(Default)]
@@ -21,7 +22,7 @@ enum Kustomization {
 }
 
 impl Kustomizations {
-    /// Whether one that is beside or above `file` lists it. A link counts from both of its ends.
+    /// Whether one that is beside or above `file` lists it as an env file. A link counts from both of its ends.
     pub fn list(&mut self, file: &Path) -> Result<bool> {
         let Ok(real) = fs::canonicalize(file) else { return Ok(false) };
         let named_in = Path::new(".").join(file).parent().and_then(|it| fs::canonicalize(it).ok());
@@ -49,18 +50,42 @@ impl Kustomizations {
 
     fn of(&mut self, directory: &Path) -> Result<&[Kustomization]> {
         if !self.0.contains_key(directory) {
-            let paths = kustomization::FILE_NAMES.map(|name| directory.join(name));
-            let read = paths.iter().filter(|path| path.is_file()).map(|path| read(directory, path));
+            let read = files_in(directory).map(|path| read(directory, &path));
             self.0.insert(directory.to_owned(), read.collect::<Result<_>>()?);
         }
         Ok(self.0.get(directory).map_or(&[], Vec::as_slice))
     }
 }
 
+/// The kustomization of `directory`, and the manifests that it lists. One that cannot be read lists
+/// none here, and is reported when it is loaded.
+pub fn manifests_of(directory: &Path) -> Vec<PathBuf> {
+    let mut all = Vec::new();
+    for path in files_in(directory) {
+        let roots = text_of(&path).and_then(|text| roots_of(&text)).unwrap_or_default();
+        let listed = roots.iter().flat_map(kustomization::manifests);
+        all.extend(listed.map(|it| kustomization::join(&directory.to_string_lossy(), it).into()));
+        all.push(path);
+    }
+    all
+}
+
+fn files_in(directory: &Path) -> impl Iterator<Item = PathBuf> {
+    kustomization::FILE_NAMES.into_iter().map(|name| directory.join(name)).filter(|it| it.is_file())
+}
+
+fn text_of(path: &Path) -> Result<Arc<Text>> {
+    Ok(FileReader::default().read(Path::new(&input::relative(path)))?.1)
+}
+
+fn roots_of(text: &Arc<Text>) -> Result<Vec<Node>> {
+    Ok(parse_stream(text, "the kustomization", &Budget::default())?.roots())
+}
+
 fn read(directory: &Path, path: &Path) -> Result<Kustomization> {
-    let (_, text) = FileReader::default().read(Path::new(&input::relative(path)))?;
-    let roots = match parse_stream(&text, "the kustomization", &Budget::default()) {
-        Ok(stream) => stream.roots(),
+    let text = text_of(path)?;
+    let roots = match roots_of(&text) {
+        Ok(roots) => roots,
         Err(fault) => return Ok(Kustomization::Broken(text, fault)),
     };
     let listed = roots.iter().flat_map(kustomization::env_files);

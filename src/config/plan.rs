@@ -206,9 +206,13 @@ pub struct Target {
 }
 
 impl Target {
-    /// Whether an entry without `where` rejects it.
+    /// Whether `reject` keeps a search out of a patch or a kustomization. Those tell too little of
+    /// their resources to escape a `where`.
     pub fn rejects(&self, resource: &Resource<'_>) -> bool {
-        self.reject.iter().any(|(_, entry)| entry.tests.is_none() && entry.matches(resource))
+        let may_pass = |entry: &Selector| {
+            entry.tests.is_none() || !resource.kind().is_empty() || resource.is_kustomization()
+        };
+        self.reject.iter().any(|(_, entry)| entry.matches(resource) && may_pass(entry))
     }
 }
 

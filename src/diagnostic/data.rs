@@ -166,6 +166,8 @@ impl Diagnostic {
     /// Has rendering hide the texts that `redactor` knows, besides the values that are marked.
     pub(crate) fn redacted_by(mut self, redactor: &Arc<Redactor>) -> Self {
         self.0.redactor.get_or_insert_with(|| Arc::clone(redactor));
+        let field = self.0.subject.as_mut().and_then(|it| it.field.as_mut());
+        field.into_iter().for_each(|it| *it = redactor.without_keys(it));
         self
     }
 

@@ -94,7 +94,7 @@ impl Message {
 
     pub(super) fn render(&self, redactor: &Redactor) -> String {
         let render = |piece: &Piece| match piece {
-            Piece::Words(words) => words.clone(),
+            Piece::Words(words) => redactor.without_keys(words),
             Piece::Value(datum, notation) => datum.render(*notation, redactor),
         };
         self.0.iter().map(render).collect()

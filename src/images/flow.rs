@@ -3,6 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use ecow::EcoString;
+
+use super::passing::{ByName, Passing};
 use super::reference::Image;
 use super::search;
 use super::view::ImageView;
@@ -15,22 +18,15 @@ use crate::tree::Node;
 const DEEPEST: usize = 100;
 const MOST_COMPONENTS: usize = 100_000;
 
-/// An image on its way to the output.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Passing {
-    pub before: Image,
-    pub after: Image,
-    /// The resource whose edit made the two differ.
-    pub cause: Option<usize>,
-}
-
 /// One element of an `images` list.
 pub struct Entry {
     pub position: usize,
     pub place: Place,
     pub before: Arc<ImageView>,
     pub after: Arc<ImageView>,
-    /// What reaches it.
+    /// The names that it has, had or may have to take.
+    names: BTreeSet<EcoString>,
+    /// What reaches it under one of those.
     pub arrivals: BTreeSet<Passing>,
     /// What only may, because nothing says which resources the entry is for.
     pub is_guessed: bool,
@@ -38,9 +34,10 @@ pub struct Entry {
 
 #[derive(Clone, Default)]
 struct Flow {
-    images: BTreeSet<Passing>,
+    images: ByName,
     /// Some resources are not among the inputs, and may have any image.
     has_unseen: bool,
+    /// Any image of the run may be among them.
     is_guessed: bool,
 }
 
@@ -49,6 +46,7 @@ struct Tracer<'t> {
     /// By resource: its images, each with whether kustomize sees it as one, and its entries.
     images: Vec<Vec<(Passing, bool)>>,
     entries: Vec<Vec<Entry>>,
+    everything: ByName,
     /// What each kustomization renders.
     rendered: BTreeMap<usize, Flow>,
     /// The kustomizations that are being traced, outermost first.
@@ -59,41 +57,54 @@ struct Tracer<'t> {
 
 /// All the entries of `resources`, with the images that reach them.
 pub fn trace(resources: &[Resource<'_>], layout: &Layout) -> Vec<Entry> {
-    let (images, entries) = resources.iter().enumerate().map(|(at, it)| paired(at, it)).unzip();
+    let (images, entries): (Vec<_>, _) =
+        resources.iter().enumerate().map(|(at, it)| paired(at, it)).unzip();
     let mut tracer = Tracer {
         layout,
+        everything: distinct(images.iter().flatten().map(|(image, _)| image)),
         images,
         entries,
         rendered: BTreeMap::new(),
         open: Vec::new(),
-        components_left: MOST_COMPONENTS,
+        components_left: 0,
     };
-    let mut everything = None;
-    for (position, resource) in resources.iter().enumerate() {
-        let incoming = match layout.includes(position) {
-            Some(_) if resource.kind() != "Component" => {
-                tracer.render(position);
-                continue;
-            }
-            _ if tracer.entries[position].is_empty() || layout.is_included(position) => continue,
-            _ => match layout.deployed_by(resource) {
-                Some(includes) if !includes.is_empty() => tracer.gather(&includes, Flow::default()),
-                // A path that leads nowhere may be in another repository, or above where we run.
-                unknown => {
-                    let everything = everything.get_or_insert_with(|| tracer.everything()).clone();
-                    Flow { has_unseen: unknown.is_some(), ..everything }
-                }
-            },
-        };
-        tracer.apply(position, incoming);
-    }
+    // An entry of a Component may learn a name in one overlay that matters in an earlier one.
+    tracer.render_all(resources);
+    tracer.render_all(resources);
     tracer.entries.into_iter().flatten().collect()
 }
 
+/// One cause is enough for all that changed in the same way.
+fn distinct<'p>(images: impl Iterator<Item = &'p Passing>) -> ByName {
+    let by_change = BTreeMap::from_iter(images.map(|it| ((&it.before, &it.after), it)));
+    let mut all = ByName::default();
+    all.extend(by_change.into_values().cloned());
+    all
+}
+
 impl Tracer<'_> {
-    fn everything(&self) -> Flow {
-        let images = self.images.iter().flatten().map(|(image, _)| image.clone()).collect();
-        Flow { images, has_unseen: false, is_guessed: true }
+    fn render_all(&mut self, resources: &[Resource<'_>]) {
+        (self.rendered, self.components_left) = (BTreeMap::new(), MOST_COMPONENTS);
+        let layout = self.layout;
+        for (position, resource) in resources.iter().enumerate() {
+            let incoming = match layout.includes(position) {
+                Some(_) if resource.kind() != "Component" => {
+                    self.render(position);
+                    continue;
+                }
+                _ if self.entries[position].is_empty() || layout.is_included(position) => continue,
+                _ => match layout.deployed_by(resource) {
+                    Some(includes) if !includes.is_empty() => {
+                        self.gather(&includes, Flow::default())
+                    }
+                    // A path that leads nowhere may be in another repository, or above where we run.
+                    unknown => {
+                        Flow { has_unseen: unknown.is_some(), is_guessed: true, ..Flow::default() }
+                    }
+                },
+            };
+            self.apply(position, incoming);
+        }
     }
 
     fn may_enter(&self, position: usize) -> bool {
@@ -111,30 +122,28 @@ impl Tracer<'_> {
 
     fn gather(&mut self, includes: &[Include], mut flow: Flow) -> Flow {
         for include in includes {
-            let more = match *include {
+            match *include {
                 Include::Document(position) => {
                     let seen = self.images[position].iter().filter(|(_, is_seen)| *is_seen);
-                    Flow {
-                        images: seen.map(|(image, _)| image.clone()).collect(),
-                        ..Flow::default()
-                    }
+                    flow.images.extend(seen.map(|(image, _)| image.clone()));
                 }
                 Include::Component(position)
                     if self.may_enter(position) && self.components_left > 0 =>
                 {
                     self.components_left -= 1;
                     flow = self.apply(position, flow);
-                    continue;
                 }
-                Include::Base(position) if self.may_enter(position) => self.render(position),
-                Include::Chart => Flow { has_unseen: true, ..self.everything() },
+                Include::Base(position) if self.may_enter(position) => {
+                    let base = self.render(position);
+                    flow.images.append(base.images);
+                    flow.has_unseen |= base.has_unseen;
+                    flow.is_guessed |= base.is_guessed;
+                }
+                Include::Chart => (flow.has_unseen, flow.is_guessed) = (true, true),
                 Include::Unseen | Include::Base(_) | Include::Component(_) => {
-                    Flow { has_unseen: true, ..Flow::default() }
+                    flow.has_unseen = true
                 }
-            };
-            flow.images.extend(more.images);
-            flow.has_unseen |= more.has_unseen;
-            flow.is_guessed |= more.is_guessed;
+            }
         }
         flow
     }
@@ -146,26 +155,32 @@ impl Tracer<'_> {
         self.open.pop();
         flow.images.extend(self.images[position].iter().map(|(image, _)| image.clone()));
         for entry in &mut self.entries[position] {
-            let name = entry.before.spelling.overrides().filter(|_| flow.has_unseen);
-            flow.images.extend(name.map(|it| Passing {
-                before: it.clone(),
-                after: it.clone(),
-                cause: None,
-            }));
+            let name = entry.before.spelling.overrides();
+            flow.images.extend(name.filter(|_| flow.has_unseen).map(Passing::unchanged));
+            if let Some(name) = name.filter(|_| flow.is_guessed) {
+                flow.images.extend(self.everything.named(&name.name).cloned());
+            }
             entry.is_guessed |= flow.is_guessed;
-            entry.arrivals.extend(flow.images.iter().cloned());
-            flow.images = flow.images.into_iter().map(|image| entry.pass(image)).collect();
+            entry.apply(&mut flow.images);
         }
         flow
     }
 }
 
 impl Entry {
+    fn apply(&mut self, images: &mut ByName) {
+        let namesakes =
+            self.before.spelling.overrides().into_iter().flat_map(|it| images.named(&it.name));
+        let tied =
+            Vec::from_iter(namesakes.filter(|it| is_matched(&self.before, &it.before)).cloned());
+        self.names.extend(tied.iter().map(|it| it.after.name.clone()));
+        self.arrivals.extend(self.names.iter().flat_map(|name| images.named(name)).cloned());
+        tied.iter().for_each(|image| images.remove(image));
+        images.extend(tied.into_iter().map(|image| self.pass(image)));
+    }
+
     /// An image that the entry matched goes on matching, since the entry is made to follow it.
     fn pass(&self, image: Passing) -> Passing {
-        if !is_matched(&self.before, &image.before) {
-            return image;
-        }
         let (before, after) =
             (overridden(&self.before, &image.before), overridden(&self.after, &image.after));
         let is_own_doing = self.before.image != self.after.image;
@@ -213,7 +228,9 @@ fn paired(position: usize, resource: &Resource<'_>) -> (Vec<(Passing, bool)>, Ve
         };
         if now.spelling.overrides().is_some() {
             let (place, before, after) = (place.clone(), Arc::clone(was), Arc::clone(now));
+            let names = [was, now].into_iter().filter_map(|it| it.spelling.overrides());
             entries.push(Entry {
+                names: names.map(|it| it.name.clone()).collect(),
                 position,
                 place,
                 before,

@@ -12,6 +12,7 @@ mod entry;
 mod flow;
 mod json_patch;
 mod map;
+mod passing;
 mod piece;
 mod promotion;
 mod reference;

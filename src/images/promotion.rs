@@ -154,11 +154,9 @@ impl Offer {
                 && !layout.is_included(it.position)
                 && layout.includes(it.position).is_none_or(<[_]>::is_empty)
         };
+        let positions = Vec::from_iter(rivals.iter().map(|it| it.position));
         rivals.iter().any(|it| it.position == self.position || is_for_all(it))
-            || layout.is_always_followed(
-                self.position,
-                &Vec::from_iter(rivals.iter().map(|it| it.position)),
-            )
+            || (!positions.is_empty() && layout.is_always_followed(self.position, &positions))
     }
 }
 

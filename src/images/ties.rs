@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::flow::{self, Entry, Passing, is_matched, name_for, overridden};
+use super::flow::{self, Entry, is_matched, name_for, overridden};
+use super::passing::Passing;
 use super::reference::Image;
 use crate::diagnostic::{Diagnostic, message};
 use crate::krm::Resource;
@@ -126,7 +127,7 @@ impl Tie<'_> {
                 self.holder().file(),
                 shown(&image.before)
             );
-            let help = "spell the image the same in both, or edit the two with @images.[name=...] one at a time";
+            let help = "keep the two names apart, or first move what the entry sets into its containers and delete it";
             self.remark(cause, Diagnostic::error(fault).help(help));
         }
     }

@@ -8,8 +8,10 @@ use foldhash::HashSet;
 
 use super::secrets;
 use crate::diagnostic::Redactor;
+use crate::path::spell_key;
 use crate::text::base64;
 use crate::tree::Node;
+use crate::yaml::double_quoted;
 
 /// A shorter value that no rule has touched, such as `admin`, is hidden only inside its Secret.
 const SHORTEST_UNTOUCHED: usize = 8;
@@ -18,6 +20,7 @@ const SHORTEST_UNTOUCHED: usize = 8;
 pub struct SecretLog {
     touched: HashSet<EcoString>,
     derivations: HashSet<Derivation>,
+    keys: HashSet<String>,
 }
 
 /// A value that carried no mark, and one that was computed from it.
@@ -37,6 +40,20 @@ impl SecretLog {
                 self.touched.extend(spellings(text));
             }
         });
+    }
+
+    /// Records a new key if it is secret, as it is spelled in a file and in a path.
+    pub fn touch_key(&mut self, key: &Node) {
+        self.touch(key);
+        if let Some(text) = key.text().filter(|_| key.is_secret()) {
+            let in_single_quotes = text.replace('\'', "''");
+            self.keys.extend([
+                text.to_owned(),
+                in_single_quotes,
+                double_quoted(text),
+                spell_key(text),
+            ]);
+        }
     }
 
     /// Records that `output` is as secret as `input` turns out to be.
@@ -82,7 +99,7 @@ impl SecretLog {
                 !is_secret
             });
             if self.touched.len() == count {
-                return redactor;
+                return redactor.with_keys(&self.keys);
             }
         }
     }

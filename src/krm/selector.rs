@@ -93,6 +93,11 @@ impl Selector {
         self.file.is_none() && self.tests.is_none() && !self.has_resource_keys()
     }
 
+    /// Whether it takes some files and not others.
+    pub fn chooses_files(&self) -> bool {
+        self.file.as_ref().is_some_and(|glob| glob.to_string() != "*")
+    }
+
     /// Such a selector reaches every document of its files.
     pub fn is_only_a_file(&self) -> bool {
         self.file.is_some() && !self.has_resource_keys()

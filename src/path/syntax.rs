@@ -131,6 +131,18 @@ impl Path {
         }
     }
 
+    /// For each test of an `[if ...]`, a path that passes what fails it.
+    pub fn negations(&self) -> impl Iterator<Item = Self> {
+        self.segments.iter().flat_map(move |segment| {
+            let tests = if let SegmentKind::If(tests) = &segment.kind { &tests[..] } else { &[] };
+            tests.iter().map(move |test| {
+                let kind =
+                    SegmentKind::If(vec![Test { is_negated: !test.is_negated, ..test.clone() }]);
+                Self { segments: vec![Segment { kind, ..segment.clone() }], ..self.clone() }
+            })
+        })
+    }
+
     pub fn ends_by_descending(&self) -> bool {
         self.segments
             .last()

@@ -470,3 +470,15 @@
     - source: {kind: Deployment, fieldPath: metadata..name}
       targets: [{select: {}, fieldPaths: [spec.template.spec.containers.+0.name]}]
   changes: [["name: app", "name: web"]]
+
+- name: a scalar cannot be the element that a test of a key creates
+  input: |
+    apiVersion: example.com/v1
+    kind: App
+    metadata:
+      name: shop
+    hosts: [a]
+  rules: |
+    - sourceValue: b
+      targets: [{select: {}, fieldPaths: ["hosts.[name=b]"], options: {create: true}}]
+  error: [each run would add another]

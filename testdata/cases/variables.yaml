@@ -329,3 +329,31 @@
       targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
   changes: [["${A}", 'a\"b']]
   once: true
+
+- name: a value arrives whole in Helm values, an inline patch and a file within a file
+  input: |
+    apiVersion: argoproj.io/v1alpha1
+    kind: Application
+    metadata:
+      name: shop
+      annotations:
+        app.yaml: |
+          inner.json: |
+            {"path": "${P}"}
+    spec:
+      source:
+        helm:
+          values: |
+            password: ${V}
+        kustomize:
+          patches:
+          - patch: |
+              data:
+                word: ${V}
+  rules: |
+    - sourceValue: {V: "abc #def", P: 'C:\new'}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
+  changes:
+  - ['"${P}"', '"C:\\new"']
+  - ["password: ${V}", 'password: "abc #def"']
+  - ["word: ${V}", 'word: "abc #def"']

@@ -173,3 +173,17 @@ fn help_names_flags_for_a_one_liner_and_keys_for_a_config() {
         .run("krm-replace set --overwrite false a 2", two)
         .refused(&["--overwrite false"]);
 }
+
+#[test]
+fn a_pod_spec_without_a_kind_keeps_its_containers_in_a_merge() {
+    let files = Sandbox::new();
+    for (input, output) in [
+        ("containers: [{name: a}]", "containers: [{name: a}, {name: b}]"),
+        ("pod: {containers: [{name: a}]}", "pod: {containers: [{name: a}, {name: b}]}"),
+    ] {
+        files.write("a.yaml", input);
+        let merged = files
+            .shell("krm-replace set --yaml --merge @podSpec '{containers: [{name: b}]}' a.yaml");
+        assert_eq!(merged.succeeded().out, output);
+    }
+}

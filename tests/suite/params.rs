@@ -78,3 +78,29 @@ fn a_config_map_spells_the_new_keys() {
     let out = Sandbox::new().run("krm-replace --set p=new", &list).succeeded().out;
     assert_eq!(out, list.replace("old", "NE"));
 }
+
+#[test]
+fn a_key_that_is_made_from_a_secret_is_masked() {
+    let rule = "[{source: {param: K}, targets: [{select: {file: '*'}, fieldPaths: [a], options: {key: true}}]}]";
+    for key in ["hunter22", "hunter.2'2"] {
+        let files = Sandbox::with(&[
+            ("rules.yaml", rule),
+            ("key", key),
+            ("a.yaml", "a: 1\n"),
+            ("a.toml", "a = 1\n"),
+        ]);
+        files.write("taken.yaml", format!("a: 1\n\"{key}\": 2\n"));
+        for arguments in [
+            "--diff a.yaml",
+            "--diff a.toml",
+            "--check --message-format json a.yaml",
+            "--explain --diff a.yaml",
+            "--diff taken.yaml",
+        ] {
+            let ran =
+                files.shell(&format!("krm-replace -c rules.yaml --set-file K=key {arguments}"));
+            let shown = ran.out + &ran.err;
+            assert!(shown.contains("***") && !shown.contains("hunter"), "{arguments}: {shown}");
+        }
+    }
+}

@@ -114,11 +114,17 @@ fn what_cannot_be_read_or_edited_is_reported() {
         ("Chart.yaml", "name: a\n"),
         ("values.yaml", "a: {image: redis}\nb: {image: '${IMAGE}'}\nc: {image: {tag: v1}}\n"),
         (
+            "templates/_h.tpl",
+            "{{- define \"h\" }}\nimage: {{ .a | default \"alpine:3\" }}\n{{- end }}\n",
+        ),
+        (
             "templates/a.yaml",
             "{{- if .Values.a }}\nimage: \"busybox:{{ .Values.tag }}\"\n{{- end }}\n",
         ),
     ]);
-    files.shell(&format!("{MIRROR} .")).exited(0, &["${IMAGE}", "c.image", "templates/a.yaml:2"]);
+    files
+        .shell(&format!("{MIRROR} ."))
+        .exited(0, &["${IMAGE}", "c.image", "templates/a.yaml:2", "templates/_h.tpl:2"]);
     let other =
         files.shell("krm-replace set '@images.[name=redis].tag' 2 --optional -i .").succeeded();
     assert!(!other.err.contains("templates/"), "{}", other.err);
@@ -342,7 +348,7 @@ fn a_patch_gets_no_list_that_would_replace_that_of_its_resource() {
 
 #[test]
 fn an_element_that_a_json_patch_knows_by_index_does_not_move() {
-    let patch = "patches: [{target: {kind: Pod}, patch: '[{op: replace, path: /spec/containers/0/image, value: b}]'}]";
+    let patch = "resources: [a.yaml]\npatches: [{target: {kind: Pod}, patch: '[{op: replace, path: /spec/containers/0/image, value: b}]'}]";
     let files = Sandbox::with(&[("kustomization.yaml", patch), ("a.yaml", &pod("a", "x"))]);
     let insert = |side| {
         files.shell(&format!(
@@ -390,4 +396,89 @@ fn an_audit_sees_templates_and_fails_on_a_slip() {
     check("'@images.[tags=1]'").refused(&["no part named tags"]);
     check("'@containers.*.[no readinessProbe]'").refused(&["[if no readinessProbe]"]);
     check("--kind pod metadata").refused(&["kind: Pod"]);
+}
+
+#[test]
+fn a_directory_has_the_files_that_its_kustomizations_list() {
+    let listed = ["a/web.manifest", "a/p.txt", "a/.more/p.yaml"];
+    let files = Sandbox::with(&[(
+        "a/Kustomization",
+        "resources: [web.manifest]\npatches: [{path: p.txt}, {path: .more/p.yaml}, {path: kept.txt}]\n",
+    )]);
+    let unlisted = ["a/other.txt", "a/.more/other.yaml", "a/kept.txt"];
+    listed.iter().chain(&unlisted).for_each(|it| files.write(it, pod("web", "x:1")));
+    files.shell("krm-replace set '@images.*.tag' 2 --exclude kept.txt -i .").succeeded();
+    assert_eq!(listed.map(|it| files.read(it)), [(); 3].map(|()| pod("web", "x:2")));
+    assert_eq!(unlisted.map(|it| files.read(it)), [(); 3].map(|()| pod("web", "x:1")));
+}
+
+#[test]
+fn an_edit_that_a_patch_overrides_gets_a_note() {
+    let merged =
+        "patch: '{kind: Pod, metadata: {name: any}, spec: {containers: [{name: c, image: x:3}]}}'";
+    let json = "patch: '[{op: replace, path: /spec/containers/0/image, value: x:3}]'";
+    for (patch, target, edit, has_note) in [
+        (merged, "kind: Pod", "--name web @images.*.tag", true),
+        (merged, "kind: Pod, name: web", "--name web @images.*.tag", false),
+        (merged, "kind: Pod, name: web", "--kind Pod spec.containers.0.image.tag", true),
+        (merged, "kind: Pod, name: other", "--kind Pod spec.containers.0.image.tag", false),
+        (merged, "kind: Pod", "--kind Pod --create spec.containers.0.workingDir", false),
+        (json, "kind: Pod", "--kind Pod @containers.*.image.tag", true),
+        (json, "kind: Pod", "--kind Pod @images.*.tag", false),
+        (json, "kind: Pod", "@containers.*.image.tag", true),
+    ] {
+        let patches = format!("patches: [{{target: {{{target}}}, {patch}}}]\n");
+        let files = overlay("../base");
+        files.write("prod/kustomization.yaml", "{resources: [../base], components: [../part]}");
+        files.write("part/kustomization.yaml", "kind: Component\n".to_owned() + &patches);
+        files.write("unrelated/kustomization.yaml", patches);
+        let said = files.run(&format!("krm-replace set {edit} v9 -i ."), "").succeeded().err;
+        assert_eq!(said.contains("a patch in part/"), has_note, "{edit}: {said}");
+        assert!(!said.contains("a patch in unrelated/"), "{said}");
+    }
+}
+
+#[test]
+fn a_patch_escapes_a_reject_only_by_what_it_has() {
+    let rule = |test| {
+        format!(
+            "[{{sourceValue: x:2, targets: [{{select: {{kind: Pod}}, reject: [{{where: '{test}'}}], fieldPaths: ['@containers.*.image']}}]}}]"
+        )
+    };
+    let patches = "patches: [{path: p.yaml}, {patch: '{kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: x:1}]}}'}]";
+    for (test, image) in
+        [("has spec.hostname", "x:1"), ("no spec.subdomain", "x:1"), ("metadata.name=b", "x:2")]
+    {
+        let files = Sandbox::with(&[
+            ("kustomization.yaml", patches),
+            ("p.yaml", &pod("a", "x:1")),
+            ("a.yaml", &(pod("a", "x:1") + "  hostname: a\n")),
+            ("b.yaml", &(pod("c", "x:1") + "  subdomain: c\n")),
+            ("rules.yaml", &rule(test)),
+        ]);
+        files.shell("krm-replace -c rules.yaml -i .").succeeded();
+        assert_eq!(
+            [files.read("p.yaml"), files.read("kustomization.yaml")],
+            [pod("a", image), patches.into()],
+            "{test}"
+        );
+    }
+}
+
+#[test]
+fn a_components_entry_does_not_catch_an_image_of_another_overlay() {
+    let kustomization = "{resources: [web.yaml], components: [../part]}";
+    for images in [["a.io/web", "b.io/web"], ["b.io/web", "a.io/web"]] {
+        let files = Sandbox::with(&[
+            ("one/kustomization.yaml", kustomization),
+            ("one/web.yaml", &pod("web", images[0])),
+            ("two/kustomization.yaml", kustomization),
+            ("two/web.yaml", &pod("web", images[1])),
+            (
+                "part/kustomization.yaml",
+                "{kind: Component, images: [{name: a.io/web, newTag: v5}]}",
+            ),
+        ]);
+        files.shell(&format!("{MIRROR} .")).refused(&["would also override", "b.io/web"]);
+    }
 }

@@ -11,8 +11,8 @@ pub fn check<'a>(proposal: &Proposal<'_, 'a>, _: &mut Memory<'a>) -> Result<Opti
         (Op::Remove, Some(Step::Index(index))) => (change.place.parent(), *index),
         _ => return Ok(None),
     };
-    let mut patches = layout.patches.iter().filter(|_| !resource.is_patch);
-    let fault = patches.find_map(|patch| patch.counts_on(resource, list, first)).map(|path| {
+    let mut patches = layout.patches_for(task.position, resource).into_iter();
+    let fault = patches.find_map(|(_, patch)| patch.counts_on(list, first)).map(|path| {
         Diagnostic::error(format!("this would move the element that a JSON patch edits at {path}")).help(
             "name this file alone and then correct that index, or make the patch a strategic merge, which goes by name",
         )

@@ -6,6 +6,7 @@ mod identity;
 mod json_patches;
 mod keys;
 mod labels;
+mod overrides;
 mod proposal;
 mod sops;
 mod tags;
@@ -19,6 +20,7 @@ pub use self::undecoded::undecoded_variables;
 use super::report::Report;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::Resource;
+use crate::krm::kustomization::Layout;
 
 /// An error stops the change. Anything else that is returned is a warning or a note.
 type Check = for<'a> fn(&Proposal<'_, 'a>, &mut Memory<'a>) -> Result<Option<Diagnostic>>;
@@ -33,6 +35,7 @@ const CHECKS: &[Check] = &[
     tags::check,
     template::check,
     env::watch,
+    overrides::watch,
 ];
 
 #[derive(Default)]
@@ -50,7 +53,13 @@ impl<'a> Checks<'a> {
     }
 
     /// Checks what one rule may break and a later one mend.
-    pub fn finish(&self, resources: &[Resource<'_>], report: &mut Report) -> Result<()> {
+    pub fn finish(
+        &self,
+        resources: &[Resource<'_>],
+        layout: &Layout,
+        report: &mut Report,
+    ) -> Result<()> {
+        overrides::note(&self.0, resources, layout, report);
         env::check_two_values(&self.0, resources, report)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::overrides::Rivalry;
 use crate::engine::task::Task;
 use crate::krm::kustomization::Layout;
 use crate::krm::{Resource, Schema};
@@ -29,4 +30,5 @@ pub struct Memory<'a> {
     pub with_stale_checksum: BTreeSet<usize>,
     /// The resources whose env variables may have changed, each with the last task that did that.
     pub with_edited_env: BTreeMap<usize, Task<'a>>,
+    pub rivalries: Vec<Rivalry<'a>>,
 }

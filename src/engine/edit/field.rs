@@ -29,7 +29,7 @@ pub struct Field<'f> {
     pub is_stored_as_is: bool,
     pub value: &'f RuleValue,
     pub coerce: Option<Coerce>,
-    secrets: &'f mut SecretLog,
+    pub secrets: &'f mut SecretLog,
     /// Warnings and notes.
     pub remarks: Vec<Diagnostic>,
     /// The variables that `exhaustive` cannot fill in: the name of each, and what else to say of it.

@@ -71,8 +71,11 @@ pub fn changes(
     if fields.is_empty() {
         return Ok(Vec::new());
     }
-    let (schema, mut changes, mut is_found) =
+    let (mut schema, mut changes, mut is_found) =
         (state.store.schema(task.position), Vec::new(), false);
+    if task.path.first_search().is_some() && state.store[task.position].kind().is_empty() {
+        schema = schema.with_pods();
+    }
     let (store, report) = (&state.store, &mut state.report);
     let resource = &store[task.position];
     for (place, value) in fields {

@@ -26,6 +26,7 @@ impl Editor for Rename<'_> {
         let Some(key) = new.text().filter(|key| !key.is_empty()) else {
             return Err(misfit("a key needs text", new, "give the new key as a string"));
         };
+        field.secrets.touch_key(new);
         let value = field.place.get(&field.resource.root).cloned().unwrap_or_default();
         if key != old {
             // SOPS ties a value to the keys that lead to it.

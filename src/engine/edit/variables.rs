@@ -5,6 +5,7 @@ use super::field::{Field, misfit};
 use crate::config::plan::{Filled, Filler, Typing, VariableSyntax};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::embedded::{Format, looks_like_json, with_whole_values};
+use crate::images;
 use crate::path::{Change, Mode};
 use crate::tree::{Node, ScalarType, scalar};
 
@@ -42,7 +43,9 @@ impl Editor for VariableSyntax {
             }));
         }
         let Some(mut filled) = filled? else { return Ok(Vec::new()) };
-        let format = field.format.or(looks_like_json(&old).then_some(Format::Json));
+        let is_yaml = field.existing.is_some_and(|it| images::is_in_string(&field.place.steps, it));
+        let format = field.format.or(is_yaml.then_some(Format::Yaml));
+        let format = format.or(looks_like_json(&old).then_some(Format::Json));
         if let (Filled::Text(text), Some(format)) = (&mut filled, format) {
             *text = with_whole_values(format, &old, text, &filler.ranges)?;
         }

@@ -3,7 +3,7 @@
 use crate::config::plan::Target;
 use crate::engine::state::State;
 use crate::engine::task::Reach;
-use crate::krm::{ListType, Resource, Schema, Selector, kustomization};
+use crate::krm::{Resource, Schema, Selector, kustomization};
 use crate::path::{Place, Search, Step};
 
 /// What a search for pods or images takes besides the resources that `select` does.
@@ -45,8 +45,7 @@ pub fn besides(state: &State<'_>, target: &Target, selected: &[usize]) -> Vec<(u
 
 /// Whether what is absent at `steps` is left alone. A patch that the user has chosen by its file is meant.
 pub fn spares(selector: Option<&Selector>, resource: &Resource<'_>, steps: &[Step]) -> bool {
-    let is_chosen =
-        selector.and_then(|it| it.file.as_ref()).is_some_and(|glob| glob.to_string() != "*");
+    let is_chosen = selector.is_some_and(Selector::chooses_files);
     let is_named = resource.input.argument.is_some_and(|it| it.is_named);
     kustomization::is_in_patch(resource, steps) && !is_chosen && !is_named
 }
@@ -58,9 +57,6 @@ pub fn starts_whole_list(resource: &Resource<'_>, place: &Place, schema: &Schema
     let is_element = |depth: usize| {
         place.steps.get(depth).map_or(place.appends, |it| it.key().is_none() && !it.is_document())
     };
-    let is_merged = |depth| {
-        let list = schema.at(&resource.root, &place.steps[..depth]).without_guesses();
-        matches!(list.list_type(), Some(ListType::Map(_) | ListType::Set))
-    };
+    let is_merged = |depth| schema.at(&resource.root, &place.steps[..depth]).merges_elements();
     (present..=place.steps.len()).any(|depth| is_element(depth) && !is_merged(depth))
 }

@@ -45,18 +45,21 @@ pub fn source(
 
 fn matching(state: &mut State<'_>, selector: &Selector, origin: &Origin) -> Result<Vec<usize>> {
     let candidates = state.store.select(selector).into_iter();
-    let passing = candidates.map(|it| Ok(passes(state, selector, it, origin)?.then_some(it)));
+    let tests = selector.tests.as_deref();
+    let passing =
+        candidates.map(|it| Ok(passes(state, tests, selector, it, origin)?.then_some(it)));
     passing.filter_map(Result::transpose).collect()
 }
 
-/// Whether the tests of `where` hold for a resource.
+/// Whether the `tests` of a `where` hold for a resource that `selector` has chosen.
 fn passes(
     state: &mut State<'_>,
+    tests: Option<&Path>,
     selector: &Selector,
     position: usize,
     origin: &Origin,
 ) -> Result<bool> {
-    let Some(path) = &selector.tests else { return Ok(true) };
+    let Some(path) = tests else { return Ok(true) };
     let (mode, strings, if_absent) = (Mode::ReadAll, StringOptions::default(), IfAbsent::Count);
     let finder = Finder {
         position,
@@ -111,8 +114,7 @@ fn reason_to_leave_out(
         return Ok(Some(message!("skipped, because it is only a source")));
     }
     for (index, entry) in &target.reject {
-        if entry.matches(&state.store[position]) && passes(state, entry, position, &target.origin)?
-        {
+        if entry.matches(&state.store[position]) && is_rejected(state, target, entry, position)? {
             return Ok(Some(message!("rejected by reject[{}] {}", index, entry)));
         }
     }
@@ -122,6 +124,27 @@ fn reason_to_leave_out(
     };
     Ok(is_tooling
         .then(|| message!("skipped, because it configures a tool and `select` gives no kind")))
+}
+
+/// A patch escapes a `reject` only by what it has, since its resource may have what it lacks.
+fn is_rejected(
+    state: &mut State<'_>,
+    target: &Target,
+    entry: &Selector,
+    position: usize,
+) -> Result<bool> {
+    let is_patch = state.store[position].is_patch;
+    let mut holds =
+        |tests: Option<&Path>| passes(state, tests, &target.select, position, &target.origin);
+    if !is_patch {
+        return holds(entry.tests.as_deref());
+    }
+    for negation in entry.tests.iter().flat_map(|it| it.negations()) {
+        if holds(Some(&negation))? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The same for `get`, which like a source also finds a name that has a hash suffix.

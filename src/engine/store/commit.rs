@@ -51,7 +51,7 @@ impl<'a> Store<'a> {
             })?;
         }
         self.keep_image_entries_tied(report)?;
-        self.checks.finish(&self.resources, report)
+        self.checks.finish(&self.resources, &self.layout, report)
     }
 
     pub(super) fn commit(

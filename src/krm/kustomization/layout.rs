@@ -1,11 +1,12 @@
 //! Which resources of a run each kustomization is made of.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
 use super::join;
-use super::patches::{self, Patch};
+use super::patch::Patch;
+use super::patches;
 use crate::krm::Resource;
 use crate::tree::Node;
 
@@ -31,6 +32,11 @@ pub struct Layout {
     files: BTreeMap<String, Vec<usize>>,
     directories: HashMap<String, usize>,
     pub patches: Vec<Patch>,
+    /// Which of them each holder has, by the name that they are for.
+    patches_by_name: HashMap<usize, HashMap<String, Vec<usize>>>,
+    /// The Components of each kustomization, and the Flux or Argo CD resources that patch each resource.
+    components: HashMap<usize, Vec<usize>>,
+    deployers: HashMap<usize, Vec<usize>>,
     /// The kustomizations, patch files and templates, which shape the output without being in it.
     pub shaping: Vec<usize>,
 }
@@ -49,27 +55,38 @@ impl Layout {
                 layout.directories.insert(listed_by(resource.file(), "."), position);
             }
         }
-        for position in holders {
+        for &position in &holders {
             let (root, file) =
                 (resources[position].root.clone(), resources[position].file().to_owned());
             let mut includes = layout.listed_in(&root, &file);
-            for patch in patches::listed(&root) {
-                let found = |position, root: &Node| Patch::new(position, root, patch.entry);
-                layout
-                    .patches
-                    .extend(patch.inline_documents().iter().map(|it| found(position, it)));
+            for (entry, patch) in patches::listed(&root).enumerate() {
+                let found = |position, inline, root: &Node| Patch {
+                    position,
+                    inline,
+                    subject: patches::subject(root, Some(patch.entry)),
+                    root: root.clone(),
+                };
+                for (index, root) in patch.inline_documents().iter().enumerate() {
+                    layout.add_patch(position, found(position, Some((entry, index)), root));
+                }
                 let documents =
-                    patch.file.and_then(|path| layout.files.get(&listed_by(&file, path)));
-                for &document in documents.into_iter().flatten() {
+                    patch.file.and_then(|path| layout.files.get(&listed_by(&file, path)).cloned());
+                for &document in documents.iter().flatten() {
                     resources[document].is_patch = true;
                     includes.push(Include::Document(document));
-                    layout.patches.push(found(document, &resources[document].root));
+                    layout.add_patch(position, found(document, None, &resources[document].root));
                 }
                 includes
                     .extend(patch.file.filter(|_| documents.is_none()).map(|_| Include::Unseen));
             }
             if resources[position].is_kustomization() && resources[position].has_file() {
                 layout.add(position, includes);
+            }
+        }
+        for holder in holders.into_iter().filter(|it| layout.patches_by_name.contains_key(it)) {
+            let deployed = layout.deployed_by(&resources[holder]).into_iter().flatten();
+            for inner in deployed.filter_map(Include::position) {
+                layout.deployers.entry(inner).or_default().push(holder);
             }
         }
         let shapes = |it: &Resource<'_>| it.is_patch || it.is_template || it.is_kustomization();
@@ -81,7 +98,30 @@ impl Layout {
         for inner in includes.iter().filter_map(|it| it.position()) {
             self.includers.entry(inner).or_default().push(position);
         }
+        let components = includes.iter().filter(|it| matches!(it, Include::Component(_)));
+        self.components.insert(position, components.filter_map(|it| it.position()).collect());
         self.includes.insert(position, includes);
+    }
+
+    fn add_patch(&mut self, holder: usize, patch: Patch) {
+        let by_name = self.patches_by_name.entry(holder).or_default();
+        by_name.entry(patch.name().to_owned()).or_default().push(self.patches.len());
+        self.patches.push(patch);
+    }
+
+    /// The patches that may be applied to `resource`, which is at `position`, with their numbers.
+    pub fn patches_for(&self, position: usize, resource: &Resource<'_>) -> Vec<(usize, &Patch)> {
+        if self.patches.is_empty() || resource.is_patch {
+            return Vec::new();
+        }
+        let above = reached(BTreeSet::from([position]), &[&self.includers, &self.deployers]);
+        let holders = reached(above, &[&self.components]);
+        let names = BTreeSet::from([resource.current().name, ""]);
+        let by_name = holders.iter().filter_map(|it| self.patches_by_name.get(it));
+        let numbers =
+            by_name.flat_map(|all| names.iter().filter_map(|name| all.get(*name)).flatten());
+        let numbered = numbers.map(|&number| (number, &self.patches[number]));
+        numbered.filter(|(_, it)| it.subject.text_of("kind") == Some(resource.kind())).collect()
     }
 
     fn listed_in(&self, root: &Node, file: &str) -> Vec<Include> {
@@ -174,6 +214,16 @@ impl Include {
             None
         }
     }
+}
+
+/// `all`, and what any number of `links` lead to from there.
+fn reached(mut all: BTreeSet<usize>, links: &[&HashMap<usize, Vec<usize>>]) -> BTreeSet<usize> {
+    let mut open = Vec::from_iter(all.iter().copied());
+    while let Some(position) = open.pop() {
+        let next = links.iter().filter_map(|it| it.get(&position)).flatten();
+        open.extend(next.filter(|it| all.insert(**it)));
+    }
+    all
 }
 
 /// Where a `path` in the kustomization `file` leads.

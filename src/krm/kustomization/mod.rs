@@ -1,10 +1,11 @@
 //! What a kustomization says about the files around it.
 
-mod env_files;
+mod files;
 mod layout;
+mod patch;
 mod patches;
 
-pub use env_files::env_files;
+pub use files::{env_files, manifests};
 pub use layout::{Include, Layout};
 pub use patches::{is_in_patch, is_inline_patch, subject};
 

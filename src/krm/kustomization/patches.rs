@@ -3,7 +3,7 @@
 use crate::embedded::{Embedded, Format};
 use crate::krm::Resource;
 use crate::path::Step;
-use crate::text::{Budget, Pattern};
+use crate::text::Budget;
 use crate::tree::{Codec, Map, Node};
 
 const LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
@@ -15,9 +15,10 @@ pub(super) struct Listed<'n> {
     inline: Option<&'n Node>,
 }
 
-/// Flux has the lists under `spec`.
+/// Flux has the lists under `spec`, and Argo CD under `spec.source.kustomize`.
 pub(super) fn listed(root: &Node) -> impl Iterator<Item = Listed<'_>> {
-    let holder = root.get("spec").unwrap_or(root);
+    let keys = ["spec", "source", "kustomize"];
+    let holder = keys.into_iter().fold(root, |node, key| node.get(key).unwrap_or(node));
     let entries = LISTS.into_iter().filter_map(|key| holder.get(key)?.as_list()).flatten();
     entries.map(|entry| match entry.text() {
         Some(_) if is_document(entry) => Listed { entry, file: None, inline: Some(entry) },
@@ -29,44 +30,6 @@ impl Listed<'_> {
     pub fn inline_documents(&self) -> Vec<Node> {
         let parse = |it| Embedded::parse(it, Format::Yaml, false, &Budget::default()).ok()?;
         self.inline.and_then(parse).map(|it| it.documents().to_vec()).unwrap_or_default()
-    }
-}
-
-/// One document of a patch, as it was read.
-pub struct Patch {
-    /// The resource that it is, or that holds it in a string.
-    pub position: usize,
-    pub subject: Node,
-    root: Node,
-}
-
-impl Patch {
-    pub(super) fn new(position: usize, root: &Node, entry: &Node) -> Self {
-        Self { position, subject: subject(root, Some(entry)), root: root.clone() }
-    }
-
-    /// The path of a JSON patch for `resource` that counts on an index from `first` on, in the list at `steps`.
-    pub fn counts_on(&self, resource: &Resource<'_>, steps: &[Step], first: usize) -> Option<&str> {
-        let name = self.subject.get("metadata")?.text_of("name");
-        // A name may be a pattern, which is taken to match.
-        let is_other =
-            name.is_some_and(|it| it != resource.current().name && Pattern::is_literal(it));
-        let operations = self
-            .root
-            .as_list()
-            .filter(|_| self.subject.text_of("kind") == Some(resource.kind()) && !is_other)?;
-        let token = |step: &Step| {
-            step.key()
-                .map(|it| it.replace('~', "~0").replace('/', "~1"))
-                .or(step.index().map(|it| it.to_string()))
-        };
-        let list =
-            steps.iter().filter_map(token).fold("/".to_owned(), |all, token| all + &token + "/");
-        let index = |path: &str| path.strip_prefix(&list)?.split('/').next()?.parse::<usize>().ok();
-        operations
-            .iter()
-            .filter_map(|it| it.text_of("path"))
-            .find(|path| index(path) >= Some(first))
     }
 }
 

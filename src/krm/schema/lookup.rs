@@ -93,6 +93,14 @@ impl Schema {
         self
     }
 
+    /// The same root, for a path that says that it has pods although its kind does not.
+    pub fn with_pods(self) -> Self {
+        match (&self.definition, self.guess) {
+            (Definition::Unknown, Guess::NoPods) => Self { guess: Guess::NoPodYet, ..self },
+            _ => self,
+        }
+    }
+
     /// Only what a definition says.
     pub fn without_guesses(&self) -> Self {
         Self { guess: Guess::Never, is_version: false, ..self.clone() }
@@ -114,6 +122,11 @@ impl Schema {
             _ => None,
         };
         own.or_else(|| self.table()?.list_type())
+    }
+
+    /// Whether kustomize merges a patch into this list, and does not replace it.
+    pub fn merges_elements(&self) -> bool {
+        matches!(self.without_guesses().list_type(), Some(ListType::Map(_) | ListType::Set))
     }
 
     /// Whether this map has the patch strategy `retainKeys`: its keys exclude each other, as the
@@ -223,7 +236,7 @@ impl Schema {
         let mut node = (matches!(self.guess, Guess::NoPodYet)
             || steps.iter().any(Step::is_document))
         .then_some(root);
-        steps.iter().fold(self.clone(), |schema, step| {
+        steps.iter().fold(self.clone().seeing(node), |schema, step| {
             node = node.and_then(|it| step.follow(it));
             schema.step(step).seeing(node)
         })

@@ -40,7 +40,8 @@ fn workload(number: usize, images: &[String], random: &mut Rng) -> Value {
     let container = |(k, image)| json!({"name": format!("c{k}"), "image": image});
     let containers: Vec<_> = images.iter().enumerate().map(container).collect();
     let (init, main) = containers.split_at(random.usize(..containers.len()));
-    let pod = json!({"initContainers": init, "containers": main});
+    // kustomize sorts the keys, and the images are compared in order.
+    let pod = json!({"containers": main, "initContainers": init});
     let template = json!({"template": {"spec": pod}});
     let (api_version, kind, spec) = match number % 4 {
         0 => ("v1", "Pod", pod),

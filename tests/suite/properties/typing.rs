@@ -173,9 +173,9 @@ fn coerce_gives_its_type_or_refuses_to_lose_something() {
                 assert_eq!((type_of(new), new.as_f64()), (name, number), "{context}");
             }
             ("bool", Ok(new)) => assert_eq!(Some(new), as_type(&value, name).as_ref(), "{context}"),
-            ("int" | "float" | "bool", Err(_)) => {
-                assert_eq!(as_type(&value, name), None, "{context}")
-            }
+            // A word such as `yes` is a boolean only to a field that is one.
+            ("bool", Err(_)) => assert!(text_of(&value).parse::<bool>().is_err(), "{context}"),
+            ("int" | "float", Err(_)) => assert_eq!(as_type(&value, name), None, "{context}"),
             _ => panic!("{context}"),
         }
         reached.count(if new.is_ok() { name } else { "refused" });
