@@ -134,6 +134,6 @@ fn print(files: &[InputFile], edited: &[Edited<'_>]) -> Result<()> {
         return Err(Diagnostic::error(fault)
             .help("edit it alone or with --in-place, or name it with --sources"));
     }
-    let texts: Vec<_> = edited.iter().map(|it| it.text.joined()).collect();
+    let texts: Vec<_> = edited.iter().map(|it| &it.text).collect();
     Ok(output::print([yaml::join(&texts)?])?)
 }

@@ -65,6 +65,14 @@ pub fn passed_over(spot: &Spot<'_>, key: &str) -> Option<Diagnostic> {
     Some(warning.help(format!("write @images.*.{key} to reach every spelling")))
 }
 
+/// A note, if a chart may make the image of this `name` from the map at `spot` and a last piece.
+pub fn starts(spot: &Spot<'_>, name: &str) -> Option<Diagnostic> {
+    let view = find(spot)?.ok()?;
+    name.strip_prefix(view.image.name.as_str())?.strip_prefix('/')?;
+    let note = Diagnostic::note("this is only the start of the name, and is passed over");
+    Some(note.help("if a template adds the rest, edit it by its own path"))
+}
+
 /// Whether the `tag` of this map, which stands under `key`, is that of an image.
 pub(super) fn holds_a_tag(key: Option<&str>, map: &Node) -> bool {
     key.is_some_and(names_an_image) || ["repository", KEY].iter().any(|it| value(map, it).is_some())

@@ -21,7 +21,9 @@ pub struct Consequence {
 
 /// Whether an edit that is not made through `@images` may have changed one with `change`.
 pub fn is_touched_by(change: &Change) -> bool {
-    matches!(change.place.last_key(), Some("image" | "newName" | "value" | "patch"))
+    let is_in_env = || change.place.steps.iter().any(|it| it.key() == Some("env"));
+    matches!(change.place.last_key(), Some("image" | "newName" | "newTag" | "patch"))
+        || (change.place.last_key() == Some("value") && !is_in_env())
         || change.node().is_some_and(|new| new.holds(&|it| it.get("image").is_some()))
 }
 

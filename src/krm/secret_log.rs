@@ -5,6 +5,7 @@
 
 use ecow::EcoString;
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::secrets;
 use crate::diagnostic::Redactor;
@@ -80,8 +81,8 @@ impl SecretLog {
 
     /// `documents` are the inputs, with their Secrets marked.
     pub fn into_redactor<'a>(mut self, documents: impl Iterator<Item = &'a Node>) -> Redactor {
-        let mut untouched = Vec::new();
-        documents.for_each(|root| gather(root, &mut untouched));
+        let untouched: Vec<_> =
+            Vec::from_iter(documents).into_par_iter().flat_map_iter(values_of).collect();
         loop {
             let (mut redactor, count) = (Redactor::new(self.touched.clone()), self.touched.len());
             untouched.iter().for_each(|text| redactor.add_whole(text.clone()));
@@ -112,11 +113,13 @@ fn spellings(text: &str) -> impl Iterator<Item = EcoString> {
 }
 
 /// What a Secret borrows through an alias is written at the anchor, and is hidden however short.
-fn gather(root: &Node, texts: &mut Vec<EcoString>) {
+fn values_of(root: &Node) -> Vec<EcoString> {
+    let mut texts = Vec::new();
     secrets::for_each_with_borrowed(root, false, &mut |node, text, is_borrowed| {
         if node.is_wholly_secret() {
             texts
                 .extend(spellings(text).filter(|it| is_borrowed || it.len() >= SHORTEST_UNTOUCHED));
         }
     });
+    texts
 }

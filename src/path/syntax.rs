@@ -118,6 +118,14 @@ impl Path {
         Some(self.segments.get(at + 2..).unwrap_or_default())
     }
 
+    /// The name in `@images.[name=...]`.
+    pub fn image_name(&self) -> Option<&str> {
+        let choice =
+            self.segments.get(1).filter(|_| self.first_search() == Some(Search::Images))?;
+        let SegmentKind::Match(tests) = &choice.kind else { return None };
+        tests.iter().filter_map(Test::equality).find_map(|(key, it)| (key == "name").then_some(it))
+    }
+
     pub fn takes_every_image(&self) -> bool {
         self.first_search() == Some(Search::Images)
             && self.segments.get(1).is_none_or(|it| matches!(it.kind, SegmentKind::All))

@@ -18,6 +18,14 @@ pub struct KeyValue<V> {
     pub value: V,
 }
 
+impl<V> KeyValue<V> {
+    /// Keys are so short that to call `memcmp`, as `==` does, takes longer than to compare them.
+    #[inline]
+    fn is(&self, key: &str) -> bool {
+        self.key.len() == key.len() && self.key.bytes().zip(key.bytes()).all(|(a, b)| a == b)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct OrderedMap<V>(Storage<V>);
 
@@ -102,7 +110,7 @@ impl<V: Clone + Default> OrderedMap<V> {
     /// A number that grows with the order of the entries.
     pub fn position(&self, key: &str) -> Option<usize> {
         match &self.0 {
-            Storage::Few(entries) => entries.iter().position(|entry| entry.key == key),
+            Storage::Few(entries) => entries.iter().position(|entry| entry.is(key)),
             Storage::Many(indexed) => indexed.position(key),
         }
     }
@@ -118,7 +126,7 @@ impl<V: Clone + Default> OrderedMap<V> {
     #[inline]
     pub fn entry(&self, key: &str) -> Option<&KeyValue<V>> {
         match &self.0 {
-            Storage::Few(entries) => entries.iter().find(|entry| entry.key == key),
+            Storage::Few(entries) => entries.iter().find(|entry| entry.is(key)),
             Storage::Many(indexed) => indexed.slots[indexed.position(key)?].as_ref(),
         }
     }
@@ -213,7 +221,7 @@ impl<V: Clone + Default + PartialEq> PartialEq for OrderedMap<V> {
     fn eq(&self, other: &Self) -> bool {
         if let (Storage::Few(a), Storage::Few(b)) = (&self.0, &other.0)
             && a.len() == b.len()
-            && a.iter().zip(b.iter()).all(|(a, b)| a.key == b.key)
+            && a.iter().zip(b.iter()).all(|(a, b)| a.is(&b.key))
         {
             return a.iter().zip(b.iter()).all(|(a, b)| a.value == b.value);
         }
@@ -230,6 +238,6 @@ impl<K: Into<EcoString>, V: Clone + Default> FromIterator<(K, V)> for OrderedMap
 }
 
 fn are_few_and_distinct<V>(entries: &[KeyValue<V>]) -> bool {
-    let is_new = |at: usize| !entries[..at].iter().any(|earlier| earlier.key == entries[at].key);
+    let is_new = |at: usize| !entries[..at].iter().any(|earlier| earlier.is(&entries[at].key));
     entries.len() <= FEW && (1..entries.len()).all(is_new)
 }

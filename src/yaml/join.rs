@@ -3,18 +3,18 @@
 use super::read::{cut_at_markers, is_document_marker, json};
 use super::stream::{Document, Stream};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::{Budget, Text, lines};
+use crate::text::{Budget, Rope, Text, lines};
 use crate::tree::Node;
 
 /// So many are read back together, which is enough to keep every core busy.
 const DOCUMENTS_AT_ONCE: usize = 1000;
 
 /// kubectl reads JSON values that follow each other, and anything else with `---` between.
-pub fn join(texts: &[String]) -> Result<String> {
-    let budget = Budget::for_input(texts.iter().map(String::len).sum());
+pub fn join(texts: &[&Rope<'_>]) -> Result<String> {
+    let budget = Budget::for_input(texts.iter().map(|it| it.len()).sum());
     let read = |text: &str| read(text, &budget.afresh());
     // Reading each text anew takes less than keeping the trees of all.
-    let streams = || texts.iter().map(|text| read(text.trim_start_matches(lines::BOM)));
+    let streams = || texts.iter().map(|text| read(text.joined().trim_start_matches(lines::BOM)));
     let is_json = streams().all(|stream| stream.is_ok_and(|it| it.is_json()));
     let (mut joined, mut ends_in_block_scalar) = (String::new(), false);
     for (position, stream) in streams().enumerate() {

@@ -369,14 +369,15 @@ fn an_image_transformer_is_an_entry() {
 
 #[test]
 fn what_overrides_or_shares_a_chosen_image_gets_a_note() {
-    let image = "image: {repository: a, tag: &tag v1}\n";
+    let image = "image: {repository: acme/a, tag: &tag v1}\n";
     for (more, word) in [
         ("global: {imageRegistry: a.io}", "imageRegistry"),
         ("helm: {parameters: [{name: web.image.tag, value: v0}]}", "parameters"),
         ("other: {image: {repository: b, tag: *tag}}", "--follow-aliases"),
+        ("images: {repository: acme, tag: v1}", "only the start"),
     ] {
         Sandbox::new()
-            .run("krm-replace set @images.[name=a].tag v2", [image, more].concat())
+            .run("krm-replace set @images.[name=acme/a].tag v2", [image, more].concat())
             .exited(0, &["note", word]);
     }
 }

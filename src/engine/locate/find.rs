@@ -137,7 +137,15 @@ impl WalkContext for ResourceContext<'_> {
             || kustomization::is_in_patch(self.opener.resource, steps);
         match found {
             _ if !is_reached || !self.is_searched(steps) => None,
-            Ok(view) => Some(view),
+            Ok(view) => {
+                let name = self.task.and_then(|it| it.path.image_name());
+                if let Some(note) =
+                    name.and_then(|it| images::starts(&self.opener.spot(steps, node), it))
+                {
+                    self.opener.remark(steps, |field| note.context(field));
+                }
+                Some(view)
+            }
             Err(remark) => {
                 self.opener.remark(steps, |field| remark.context(field));
                 None

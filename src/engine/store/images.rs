@@ -23,23 +23,22 @@ impl<'a> Store<'a> {
 
     pub(super) fn remember(&mut self, task: &Task<'a>, changes: &[Change]) {
         let is_by_search = task.path.within_image().is_some();
-        let is_by_hand = !is_by_search && changes.iter().any(images::is_touched_by);
-        let last = self.last_edits.entry(task.position).or_insert((*task, is_by_hand));
-        if is_by_hand || (is_by_search && !last.1) {
-            *last = (*task, is_by_hand);
+        if is_by_search {
+            self.image_edits.entry(task.position).or_insert(*task);
+        } else if changes.iter().any(images::is_touched_by) {
+            self.image_edits.insert(task.position, *task);
         }
     }
 
     pub(super) fn keep_image_entries_tied(&mut self, report: &mut Report) -> Result<()> {
-        let edits = std::mem::take(&mut self.last_edits);
-        let is_by_search = |position| {
-            edits.get(&position).is_some_and(|(task, _)| task.path.within_image().is_some())
-        };
-        if !edits.iter().any(|(position, (_, is_by_hand))| *is_by_hand || is_by_search(*position)) {
+        let edits = std::mem::take(&mut self.image_edits);
+        if edits.is_empty() {
             return Ok(());
         }
+        let is_by_search =
+            |position| edits.get(&position).is_some_and(|task| task.path.within_image().is_some());
         for it in images::consequences(&self.resources, &self.layout, is_by_search) {
-            let Some((task, _)) = edits.get(&it.cause) else { continue };
+            let Some(task) = edits.get(&it.cause) else { continue };
             if let Some(remark) = it.remark {
                 let remark = task.origin.blame(self[it.cause].mention(remark, String::new()));
                 let is_error = remark.severity() == Severity::Error;

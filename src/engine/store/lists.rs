@@ -36,8 +36,12 @@ impl ListIndexes {
         items: &[Node],
         matchers: &[Test],
     ) -> Option<Vec<usize>> {
-        let mut usable = matchers.iter().filter(|_| items.len() >= SHORTEST_INDEXED);
-        let (matcher, (key, value)) = usable.find_map(|it| Some((it, it.equality()?)))?;
+        let (matcher, (key, value)) = matchers.iter().find_map(|it| Some((it, it.equality()?)))?;
+        if items.len() < SHORTEST_INDEXED {
+            let differs =
+                |item| matcher.own_field(item).and_then(Node::text).is_some_and(|it| it != value);
+            return Some((0..items.len()).filter(|&at| !differs(&items[at])).collect());
+        }
         let of_list = self.0.entry(resource).or_default().entry(steps.to_vec()).or_default();
         let index = of_list.entry(key.to_owned()).or_default();
         let added = index.next_id..index.next_id + items.len().saturating_sub(index.ids.len());

@@ -23,8 +23,8 @@ pub struct Store<'a> {
     pub(super) resources: Resources<'a>,
     pub layout: Layout,
     pub(super) digests: Digests,
-    /// The last task that changed each resource, and whether any but `@images` may have changed an image.
-    pub(super) last_edits: HashMap<usize, (Task<'a>, bool)>,
+    /// A task that may have changed an image in each resource. It is one with `@images` only if all were.
+    pub(super) image_edits: HashMap<usize, Task<'a>>,
     pub(super) schemas: Schemas,
     /// Each stage of a task asks for those of its resource. A new identity or CRD forgets them.
     pub(super) last_schemas: Option<(usize, [Schema; 2])>,
@@ -45,7 +45,7 @@ impl<'a> Store<'a> {
         Self {
             layout: Layout::of(&mut resources),
             digests: Digests::default(),
-            last_edits: HashMap::default(),
+            image_edits: HashMap::default(),
             resources: Resources::new(resources),
             schemas: Schemas::default(),
             last_schemas: None,
