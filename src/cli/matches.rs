@@ -24,7 +24,7 @@ pub fn spelled(matches: &[Match], format: ValueFormat) -> Result<String> {
             (ValueFormat::Yaml, None) => to_yaml(value)?,
             (ValueFormat::Json, _) => to_json(value)? + "\n",
             (ValueFormat::Wide, _) => row(found)? + "\n",
-            (ValueFormat::Records, _) => to_json(&record(found))? + "\n",
+            (ValueFormat::Records, _) => to_json(&finite(&record(found))?)? + "\n",
         };
     }
     Ok(text)
@@ -42,7 +42,7 @@ fn row(found: &Match) -> Result<String> {
         (kind, name, "") => format!("{kind}/{name}"),
         (kind, name, namespace) => format!("{kind}/{name} (namespace {namespace})"),
     };
-    let value = found.value.text().map_or_else(|| to_json(&found.value), cell)?;
+    let value = found.value.text().map_or_else(|| to_json(&finite(&found.value)?), cell)?;
     Ok([cell(&place)?, cell(&resource)?, cell(&found.path)?, value].join("\t"))
 }
 
@@ -65,4 +65,12 @@ fn record(found: &Match) -> Node {
         ("value", Some(found.value.clone())),
     ];
     Node::map(entries.into_iter().filter_map(|(key, value)| Some((key, value?))).collect())
+}
+
+/// JSON has no `.inf` or `.nan`, and one such value must not cost an audit all its lines.
+fn finite(value: &Node) -> Result<Node> {
+    value.map_scalars(&mut |scalar, text| {
+        let has_no_json = scalar.kind() == Some(ScalarType::Float) && to_json(scalar).is_err();
+        Ok(if has_no_json { Node::string(text) } else { scalar.clone() })
+    })
 }

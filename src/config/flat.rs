@@ -38,7 +38,7 @@ pub fn config(at: &Cursor<'_>, parse: Parse<'_>) -> Option<Node> {
             }
             parsed(rules, &at.key("replacements"), parse)?
         }
-        None => Node::list([rule(&with_parsed_transforms(data, &at, parse)?, &at)?]),
+        None => Node::list([rule(&with_parsed_lists(data, &at, parse)?, &at)?]),
     };
     config.set("replacements", rules);
     Some(Node::map(config))
@@ -63,13 +63,23 @@ fn parsed(rules: &Node, at: &Cursor<'_>, parse: Parse<'_>) -> Option<Node> {
 }
 
 /// Steps are written as a YAML list, whose outer brackets may be left out: `trim,{truncate: 63}`.
-fn with_parsed_transforms(data: &Map, at: &Cursor<'_>, parse: Parse<'_>) -> Option<Map> {
+/// Several tests are a YAML list too, which no single test reads as.
+fn with_parsed_lists(data: &Map, at: &Cursor<'_>, parse: Parse<'_>) -> Option<Map> {
     let mut parsed = data.clone();
     for key in ["transforms", "source.transforms"] {
         let Some(text) = data.get(key).and_then(Node::text).map(str::trim) else { continue };
         let list = if text.starts_with(['[', '-']) { text.to_owned() } else { format!("[{text}]") };
         let stream = at.key(key).check(parse(&Text::unnamed(list)))?;
         parsed.set(key, stream.roots().first()?.detached());
+    }
+    for key in ["where", "source.where"] {
+        let stream =
+            data.get(key).and_then(Node::text).and_then(|it| parse(&Text::unnamed(it)).ok());
+        if let Some(list) =
+            stream.and_then(|it| it.roots().pop()).filter(|it| it.as_list().is_some())
+        {
+            parsed.set(key, list.detached());
+        }
     }
     Some(parsed)
 }
@@ -97,6 +107,10 @@ fn rule(data: &Map, at: &Cursor<'_>) -> Option<Node> {
     }
     let (select, mut rule) =
         (pick(data, "", &select_keys), pick(data, "", &["sourceValue", "format", "transforms"]));
+    let text = |key| data.get(key).and_then(Node::text);
+    if (text("sourceValue"), text("keepNull")) == (Some("null"), Some("true")) {
+        rule.set("sourceValue", Node::null());
+    }
     if select.is_empty() {
         fail(
             at.clone(),

@@ -20,6 +20,13 @@ pub fn shows_dotenv(text: &str) -> bool {
     })
 }
 
+fn assigns_a_variable(word: &str) -> bool {
+    let is_name = |name: &str| {
+        !name.is_empty() && name.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'))
+    };
+    word.split_once('=').is_some_and(|(name, _)| is_name(name))
+}
+
 impl LineFormat for EnvUnnamed {
     fn comment_markers(&self) -> &'static [char] {
         Env.comment_markers()
@@ -32,7 +39,9 @@ impl LineFormat for EnvUnnamed {
             let rest = &text[read.value_span.end..line_end(text, read.value_span.end)];
             // Nobody means `NAME = value` or ` # words` literally, but `blue #1` may be a value.
             let is_dotenv = !separator.starts_with('=') || rest.trim_start().starts_with("# ");
-            if !is_dotenv && (separator != "=" || !rest.is_empty()) {
+            if read.value.split([';', ' ']).skip(1).any(assigns_a_variable) {
+                read.dispute = Some(Dispute::Commands);
+            } else if !is_dotenv && (separator != "=" || !rest.is_empty()) {
                 read.dispute = read.dispute.or(Some(Dispute::Dialect));
             }
         }

@@ -110,7 +110,9 @@ impl<'t> StandIns<'t> {
             ScalarType::String => scalar::plainly_spelled(&text),
             kind => kind,
         };
-        Ok(Some(Node::scalar(kind, text)))
+        let is_text =
+            key.is_some_and(scalar::names_a_version) && scalar::is_printed_otherwise(kind, &text);
+        Ok(Some(Node::scalar(if is_text { ScalarType::String } else { kind }, text)))
     }
 
     fn assign_values(&self, key: Option<&str>, node: &mut Node, format: Format) -> Result<()> {

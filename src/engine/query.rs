@@ -63,7 +63,7 @@ pub fn check(state: &mut State<'_>) -> Result<Vec<Drift>> {
 
 fn gather<T>(
     state: &mut State<'_>,
-    reads_templates: bool,
+    is_audit: bool,
     describe: impl Fn(&Resource<'_>, &Place, Node) -> T,
 ) -> Result<Vec<T>> {
     let mut values = Vec::new();
@@ -74,7 +74,7 @@ fn gather<T>(
             let others = locate::besides(state, target, &positions)
                 .into_iter()
                 .map(|(position, _)| position);
-            positions.extend(others.filter(|&it| reads_templates && state.store[it].is_template));
+            positions.extend(others.filter(|&it| is_audit && state.store[it].is_template));
             for position in positions {
                 let lookup = Lookup { takes_all: true, ..Lookup::new(source, Some(position)) };
                 let (matches, misses) = lookup.matches(state)?;
@@ -89,6 +89,9 @@ fn gather<T>(
                     state.report.explain(&source.origin, found);
                     values.extend(value.ok().map(|value| describe(resource, &place, value.node)));
                 }
+            }
+            if is_audit {
+                tally.warn_if_impossible(state);
             }
             tally.finish_reading(state)?;
         }

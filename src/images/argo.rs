@@ -1,9 +1,9 @@
 //! `kustomize: {images: [api=ghcr.io/acme/api:1]}`, as Argo CD has it.
 
 use super::reference::Image;
-use super::spot::{Found, Spot};
+use super::spot::Spot;
 use super::string::not_a_reference;
-use super::view::{Fields, ImageView, Spelling};
+use super::view::{Fields, Found, ImageView, Spelling};
 use crate::diagnostic::{Result, Severity};
 use crate::tree::Node;
 

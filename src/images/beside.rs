@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use ecow::eco_format;
 
-use super::reference::{Image, is_name, is_registry, split};
+use super::reference::{Image, KEY, is_name, is_registry, split};
 use super::split::{Split, value};
 use super::spot::Spot;
-use super::string::KEY;
 use super::view::ImageView;
 use crate::tree::Node;
 

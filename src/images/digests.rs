@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 use ecow::EcoString;
 use foldhash::HashSet;
 
-use super::map::{self, DIGEST_KEYS};
-use super::reference::{has_digest_form, is_digest};
+use super::map;
+use super::reference::{DIGEST_KEYS, full_digest, has_digest_form, is_digest};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::path::{Change, Op, Place};
 use crate::tree::Node;
@@ -63,7 +63,10 @@ impl Digests {
             let old = map.text_of(key).unwrap_or_default();
             for digest_key in DIGEST_KEYS.into_iter().filter(|_| old != tag && !old.contains('$')) {
                 let digest = map.text_of(digest_key).filter(|it| !self.has(it));
-                if digest.is_some_and(|it| is_digest(&map::full_digest(it))) {
+                let is_replaced = |it: &Change| it.place.steps == holder.child(digest_key).steps;
+                if digest.is_some_and(|it| is_digest(&full_digest(it)))
+                    && !changes.iter().any(is_replaced)
+                {
                     let op = if key == "newTag" { Op::Remove } else { Op::Set(Node::string("")) };
                     stale.push(Change::new(holder.child(digest_key), op));
                 }

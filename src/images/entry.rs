@@ -1,10 +1,10 @@
 //! `images: [{name: api, newName: ghcr.io/acme/api, newTag: "1"}]`, as kustomize and Flux have it.
 
 use super::reference::Image;
-use super::split::value;
-use super::spot::{Found, Spot};
-use super::view::{Fields, ImageView, Spelling};
+use super::spot::Spot;
+use super::view::{Fields, Found, ImageView, Spelling};
 use crate::diagnostic::Result;
+use crate::krm::kustomization::{field, spelling};
 use crate::tree::Node;
 
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
         || spot.resource.kind() == "Kustomization"
         || spot.resource.is_kustomization();
     let name = value(map, "name")
-        .filter(|_| is_listed || map.get("newName").or(map.get("newTag")).is_some())?;
+        .filter(|_| is_listed || field(map, "newName").or(field(map, "newTag")).is_some())?;
     // Even a name that is no image, such as `${REGISTRY}/api`, ties the entry to its containers.
     let read = |text: &str| {
         Image::parse_leniently(text).unwrap_or_else(|| Image {
@@ -39,10 +39,14 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
     Some(Ok(ImageView::new(image, Entry { map: map.clone(), name }, spot)))
 }
 
+fn value<'n>(map: &'n Node, key: &'n str) -> Option<&'n str> {
+    field(map, key)?.text().filter(|text| !text.is_empty())
+}
+
 impl Spelling for Entry {
     /// `name` stays here. It follows its containers when all rules have run.
     fn write(&self, old: &Image, new: &Image, fields: &mut Fields) -> Result<()> {
-        let keeps_name = old.name == new.name && self.map.get("newName").is_none();
+        let keeps_name = old.name == new.name && field(&self.map, "newName").is_none();
         let name = Some(&new.name).filter(|_| !keeps_name);
         let is_only_named = (&old.tag, &old.digest) == (&new.tag, &new.digest)
             && (&old.tag, &old.digest) == (&self.name.tag, &self.name.digest);
@@ -51,21 +55,21 @@ impl Spelling for Entry {
         for (key, text) in parts.into_iter().take(if is_only_named { 1 } else { 3 }) {
             match (value(&self.map, key), text) {
                 (was, Some(text)) if was != Some(text) => {
-                    fields.set(fields.holder.child(key), text)
+                    fields.set(fields.holder.child(spelling(&self.map, key)), text)
                 }
-                (Some(_), None) => fields.remove(fields.holder.child(key)),
+                (Some(_), None) => fields.remove(fields.holder.child(spelling(&self.map, key))),
                 _ => {}
             }
         }
         // kustomize ignores a suffix beside a tag.
         if old.tag != new.tag && self.has_tag_suffix() {
-            fields.remove(fields.holder.child("tagSuffix"));
+            fields.remove(fields.holder.child(spelling(&self.map, "tagSuffix")));
         }
         Ok(())
     }
 
     fn has_tag_suffix(&self) -> bool {
-        self.map.get("tagSuffix").is_some()
+        field(&self.map, "tagSuffix").is_some()
     }
 
     fn overrides(&self) -> Option<&Image> {
@@ -75,8 +79,8 @@ impl Spelling for Entry {
     fn renamed(&self, name: &Image, image: &Image) -> Node {
         let mut copy = self.map.detached();
         if let Some(map) = copy.map_mut() {
-            map.set("name", Node::string(name.to_string()));
-            map.retain(|key| key != "newName" || image.name != name.name);
+            map.set(spelling(&self.map, "name"), Node::string(name.to_string()));
+            map.retain(|key| key != spelling(&self.map, "newName") || image.name != name.name);
         }
         copy
     }

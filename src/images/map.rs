@@ -1,19 +1,19 @@
 //! `{registry: ghcr.io, repository: acme/api, tag: "1", digest: ""}`.
 
-use ecow::{EcoString, eco_format};
-
-use super::reference::{PARTS, is_registry};
+use super::json_patch;
+use super::reference::{KEY, PARTS, is_registry};
 use super::split::{Split, value};
-use super::spot::{Found, Spot};
-use super::string::KEY;
+use super::spot::Spot;
+use super::view::Found;
 use crate::diagnostic::Diagnostic;
 use crate::tree::Node;
 
-pub const DIGEST_KEYS: [&str; 2] = ["digest", "sha"];
-
 pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
     let map = spot.node;
-    let is_under_image = map.as_map().and(spot.key(0)).is_some_and(names_an_image);
+    let is_under_image = map
+        .as_map()
+        .and(spot.key(0))
+        .is_some_and(|key| names_an_image(key) || json_patch::sets_an_image(spot));
     let keys: &[&str] = match is_under_image {
         true => &["repository", "repo", "name"],
         false => map.get("tag").map(|_| &["repository"])?,
@@ -81,9 +81,4 @@ pub(super) fn holds_a_tag(key: Option<&str>, map: &Node) -> bool {
 fn names_an_image(key: &str) -> bool {
     let ending = key.len().checked_sub(KEY.len()).and_then(|start| key.get(start..));
     ending.is_some_and(|it| it.eq_ignore_ascii_case(KEY))
-}
-
-/// Some charts leave out the algorithm.
-pub(super) fn full_digest(text: &str) -> EcoString {
-    if text.contains(':') { text.into() } else { eco_format!("sha256:{text}") }
 }

@@ -1,17 +1,18 @@
 //! Catches a `delimiter` edit that cuts an image at a colon as if its tag came after that.
 
 use super::reference::{Image, is_digest, is_tag};
-use super::string::KEY;
+use super::string::names_one;
 use crate::diagnostic::Diagnostic;
 
-/// `old` under `key` has become `edited`, by `new` in the place of its first piece or a later one.
+/// An error, if `new` in the place of a piece of `old` has changed another part than was meant.
 pub fn mistaken_tag(
     key: Option<&str>,
     [old, edited]: [&str; 2],
     new: Option<&str>,
     is_first: bool,
 ) -> Option<Diagnostic> {
-    let (image, now) = (Image::parse(old).filter(|_| key == Some(KEY))?, Image::parse(edited));
+    let (image, now) =
+        (Image::parse(old).filter(|_| key.is_some_and(names_one))?, Image::parse(edited));
     let is_mistaken = if is_first {
         // The first piece is the name only if the tag follows it.
         old.split(':').next() != Some(&image.name)

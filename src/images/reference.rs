@@ -6,6 +6,9 @@ use ecow::{EcoString, eco_format};
 
 pub const PARTS: [&str; 5] = ["registry", "repository", "name", "tag", "digest"];
 
+pub const KEY: &str = "image";
+pub const DIGEST_KEYS: [&str; 2] = ["digest", "sha"];
+
 pub const DOCKER_HUB: &str = "docker.io";
 const LONGEST_NAME: usize = 255;
 const LONGEST_TAG: usize = 128;
@@ -167,6 +170,11 @@ pub fn is_digest(text: &str) -> bool {
 
 fn is_made_of(text: &str, is_allowed: impl Fn(char) -> bool) -> bool {
     !text.is_empty() && text.chars().all(is_allowed)
+}
+
+/// Some charts leave out the algorithm.
+pub fn full_digest(text: &str) -> EcoString {
+    if text.contains(':') { text.into() } else { eco_format!("sha256:{text}") }
 }
 
 #[cfg(test)]

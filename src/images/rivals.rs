@@ -1,7 +1,8 @@
 //! Settings that override a part of a chart's images, and that are no image themselves.
 
 use super::reference::PARTS;
-use super::spot::{Found, Spot};
+use super::spot::Spot;
+use super::view::Found;
 use crate::diagnostic::Diagnostic;
 
 pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::digests::Digests;
 use super::reference::is_name;
-use super::spot::{Found, Spot};
-use super::view::ImageView;
+use super::spot::Spot;
+use super::view::{Found, ImageView};
 use super::{argo, entry, json_patch, map, rivals, string};
 use crate::diagnostic::{Diagnostic, message};
 use crate::embedded::{Embedded, Format};

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
 
-use super::map::{DIGEST_KEYS, full_digest};
-use super::reference::{self, DOCKER_HUB, Image};
+use super::reference::{self, DIGEST_KEYS, DOCKER_HUB, Image, full_digest};
 use super::spot::Spot;
 use super::view::{Fields, ImageView, Spelling};
 use crate::diagnostic::{Diagnostic, Result};
@@ -15,7 +14,7 @@ use crate::tree::Node;
 #[derive(Debug)]
 pub struct Split {
     pub map: Node,
-    /// The map is around the node that holds the view, and not that node.
+    /// The map is the parent of the node that holds the view.
     pub is_around: bool,
     /// The keys whose values, with slashes between them, are the name. There is at least one.
     pub name_keys: Vec<EcoString>,

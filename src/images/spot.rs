@@ -1,16 +1,9 @@
 //! A node that may spell an image, with what stands around it.
 
-use std::sync::Arc;
-
 use super::digests::Digests;
-use super::view::ImageView;
-use crate::diagnostic::Diagnostic;
 use crate::krm::Resource;
 use crate::path::Step;
 use crate::tree::Node;
-
-/// An image, or else a remark on what is meant to be one and cannot be read.
-pub type Found = Result<Arc<ImageView>, Diagnostic>;
 
 #[derive(Clone, Copy)]
 pub struct Spot<'s> {
@@ -33,6 +26,6 @@ impl<'s> Spot<'s> {
     }
 
     pub(super) fn is_element_of(&self, key: &str) -> bool {
-        self.key(0).is_none() && self.key(1) == Some(key)
+        self.key(0).is_none() && self.key(1).is_some_and(|it| it.eq_ignore_ascii_case(key))
     }
 }

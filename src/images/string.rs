@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use super::beside;
-use super::reference::Image;
-use super::spot::{Found, Spot};
-use super::view::{Fields, ImageView, Spelling};
+use super::reference::{Image, KEY};
+use super::spot::Spot;
+use super::view::{Fields, Found, ImageView, Spelling};
 use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::embedded::decode_base64;
 use crate::text::base64;
 use crate::tree::{Node, ScalarType};
-
-pub const KEY: &str = "image";
 
 #[derive(Debug)]
 enum Whole {
@@ -27,8 +25,12 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
     if key == KEY || (key == "reference" && spot.key(1) == Some(KEY)) {
         return read(spot);
     }
-    let text = spot.node.text().filter(|_| key.ends_with("Image") || key.ends_with("_image"))?;
+    let text = spot.node.text().filter(|_| names_one(key))?;
     in_string(spot, false).filter(|view| text.contains('/') || view.image.has_version()).map(Ok)
+}
+
+pub(super) fn names_one(key: &str) -> bool {
+    key == KEY || key.ends_with("Image") || key.ends_with("_image")
 }
 
 /// A string that is known to be meant as an image.

@@ -13,6 +13,9 @@ use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::path::{Change, Op, PartWrite, Place, Room, Step, View};
 use crate::tree::Node;
 
+/// An image, or else a remark on what is meant to be one and cannot be read.
+pub type Found = Result<Arc<ImageView>>;
+
 /// One way in which documents spell an image.
 pub trait Spelling: Debug + Send + Sync + 'static {
     /// Changes the fields that spell `old`, so that they spell `new`, which differs.
@@ -28,7 +31,7 @@ pub trait Spelling: Debug + Send + Sync + 'static {
         false
     }
 
-    /// Such an entry, which gives `image`, as it would be if it overrode `name`.
+    /// A copy of this entry that overrides `name` and gives `image`.
     fn renamed(&self, _name: &Image, image: &Image) -> Node {
         Node::string(image.to_string())
     }

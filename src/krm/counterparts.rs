@@ -1,10 +1,12 @@
 //! Says which read-only resources, and which of their fields, correspond to those being edited.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::kustomization::identities;
 use super::pairing::pair;
 use super::resource::Resource;
 use super::schema::Schema;
@@ -66,7 +68,7 @@ impl Counterparts {
             let schema = || schema.at(own, &place.steps[..depth]);
             let partner = match (&*step, lists) {
                 (Step::Index(index), Some((own, other))) => {
-                    self.partner(depth, [own, other], *index, schema)
+                    self.partner(&place.steps[..depth], [own, other], *index, schema)
                 }
                 (Step::Seeded { seed, .. }, _) => {
                     let list = other.as_ref().and_then(Node::as_list).unwrap_or_default();
@@ -95,15 +97,19 @@ impl Counterparts {
 
     fn partner(
         &mut self,
-        depth: usize,
+        steps: &[Step],
         lists: [&Node; 2],
         index: usize,
         schema: impl Fn() -> Schema,
     ) -> Option<usize> {
+        let depth = steps.len();
         let is_known =
             |known: &[Node; 2]| known.iter().zip(lists).all(|(a, b)| a.shares_contents(b));
         if !self.paired.get(&depth).is_some_and(|(known, _)| is_known(known)) {
-            let partners = pair(lists[1].as_list()?, lists[0].as_list()?, &schema());
+            let key = steps.last().and_then(Step::key).unwrap_or_default();
+            let [own, other] = [lists[0].as_list()?, lists[1].as_list()?]
+                .map(|it| identities(key, it).map_or(Cow::from(it), Cow::from));
+            let partners = pair(&other, &own, &schema());
             self.paired.insert(depth, (lists.map(Node::clone), partners));
         }
         self.paired.get(&depth)?.1.get(index)?.first().copied()

@@ -8,7 +8,7 @@ use crate::tree::{Entry, Node};
 use crate::yaml::{Cause, Document, Stream, SyntaxError};
 
 /// Without a tree, only such words can tell that a text may hold a Secret, or a rule that writes to one.
-const SIGNS_OF_A_SECRET: [&str; 4] = ["Secret", "stringData", "base64", "data."];
+const SIGNS_OF_A_SECRET: [&str; 5] = ["Secret", "secretGenerator", "stringData", "base64", "data."];
 
 /// Parses `text`, which errors call `name` unless it is a file.
 pub fn parse_stream(text: &Arc<Text>, name: &str, budget: &Budget) -> Result<Stream> {

@@ -7,6 +7,7 @@ use crate::path::Place;
 use crate::tree::{Entry, Map, Node, Secrecy, Style};
 
 pub const VALUE_FIELDS: [&str; 2] = ["data", "stringData"];
+const GENERATORS: &str = "secretGenerator";
 /// kubectl keeps a copy of everything in this annotation.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -22,6 +23,10 @@ pub enum Scope {
     Annotations,
     /// The keys of `data` and `stringData` are not secret.
     Data,
+    /// A kustomization's `secretGenerator`, one of its elements, and the `literals` of that.
+    Generators,
+    Generator,
+    Literals,
     Value,
 }
 
@@ -48,7 +53,11 @@ impl Scope {
     /// The scope of the value under `key`, or else of an element.
     pub(super) fn child(self, key: Option<&str>) -> Self {
         match (self, key) {
-            (Self::Data | Self::Value, _) | (Self::Annotations, Some(LAST_APPLIED)) => Self::Value,
+            (Self::Data | Self::Literals | Self::Value, _)
+            | (Self::Annotations, Some(LAST_APPLIED)) => Self::Value,
+            (Self::Outside, Some(GENERATORS)) => Self::Generators,
+            (Self::Generators, None) => Self::Generator,
+            (Self::Generator, Some("literals")) => Self::Literals,
             (Self::SecretList, Some("items")) => Self::SecretItems,
             (Self::SecretItems, _) => Self::Secret,
             (Self::Secret, Some(key)) if VALUE_FIELDS.contains(&key) => Self::Data,
@@ -80,7 +89,7 @@ pub fn mark(node: &mut Node, scope: Scope) {
 pub fn has_secret_inside(node: &Node) -> bool {
     node.holds(&|node| match node.text() {
         Some(text) => spells_a_secret(text),
-        None => Scope::Outside.of(node) != Scope::Outside,
+        None => Scope::Outside.of(node) != Scope::Outside || node.get(GENERATORS).is_some(),
     })
 }
 

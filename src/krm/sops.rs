@@ -75,6 +75,29 @@ impl<'a> SopsSettings<'a> {
         coverage.check(old, new, is_marked, may_be_plain)
     }
 
+    /// Fails if a comment decides whether the field at `place` is encrypted. That comment may stay
+    /// when the field goes, and then be about the next one.
+    pub fn check_removal(
+        &self,
+        resource: &Resource<'_>,
+        (place, depth): (&Place, usize),
+        patterns: &mut Patterns,
+    ) -> Result<()> {
+        let coverage = self.coverage(|| Comments::of(resource, &place.steps[..depth]), patterns)?;
+        let parent = Place::at(place.parent());
+        let is_marked = |step| coverage.marks(parent.get(&resource.root), step);
+        let is_own = !place.steps[depth..].iter().any(Step::is_document);
+        if is_own
+            && matches!(coverage.sign, Sign::Comment(..))
+            && place.steps.last().is_some_and(is_marked)
+        {
+            return Err(
+                Diagnostic::error("a comment on this field tells SOPS what to encrypt").help(HELP)
+            );
+        }
+        Ok(())
+    }
+
     fn coverage<'t>(
         &'t self,
         comments: impl FnOnce() -> Comments<'t>,

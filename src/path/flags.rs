@@ -58,7 +58,7 @@ impl Flags {
                 "{key} is there several times, with different values"
             ))
             .help(format!(
-                "choose one as an element, with [~=^{}=...], and write it whole",
+                "choose one as an element, with [~=^{}=...] or its index, and write it whole",
                 key.replace('.', "\\.")
             )));
         } else if all.is_empty() {

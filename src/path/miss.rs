@@ -174,7 +174,7 @@ impl Miss {
         let segment = &path.segments[self.segment];
         let tests_a_map = self.kind == MissKind::Shape
             && matches!(segment.kind, SegmentKind::Match(_))
-            && !path.descends();
+            && (!path.descends() || self.meant(path, hides).is_some());
         let is_like_a_search =
             segment.spelling.starts_with('@') && self.meant(path, hides).is_some();
         segment.is_foreign || tests_a_map || is_like_a_search
@@ -205,6 +205,10 @@ impl Miss {
             && room.is_none_or(|((view, _), key)| view.room(key) != Room::Never)
             && match &path.segments[self.segment].kind {
                 SegmentKind::Match(matchers) => super::condition::seed(matchers, &[]).is_some(),
+                SegmentKind::Index(index) => {
+                    let list = self.node.as_ref().and_then(Node::as_list);
+                    list.is_none_or(|items| *index <= items.len())
+                }
                 other => {
                     !matches!(other, SegmentKind::All | SegmentKind::Search(_) | SegmentKind::If(_))
                 }

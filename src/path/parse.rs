@@ -39,7 +39,19 @@ impl Path {
     pub fn of_tests(texts: &[&str], patterns: &mut Patterns) -> Result<Self> {
         let syntax = PathSyntax::default();
         let parse = |text: &&str| {
-            test(text.trim(), syntax, patterns).map_err(|fault| fault.context(quoted(text)))
+            let text = text.trim();
+            let inner = text
+                .strip_prefix('[')
+                .and_then(|it| it.strip_suffix(']'))
+                .filter(|it| is_test(it) && !it.contains(['[', ']']));
+            let bare = inner.unwrap_or(text);
+            let bare = bare.strip_prefix("if ").unwrap_or(bare);
+            let parsed = match bare == text {
+                true => test(text, syntax, patterns),
+                false => Err(Diagnostic::error("this is a segment of a path, and not a test")
+                    .help(format!("write {bare}"))),
+            };
+            parsed.map_err(|fault| fault.context(quoted(text)))
         };
         let kind = SegmentKind::If(texts.iter().map(parse).collect::<Result<_>>()?);
         let segment = Segment { spelling: texts.join(", ").into(), kind, is_foreign: false };

@@ -234,7 +234,10 @@ impl Place {
     pub fn spell(&self, root: &Node) -> String {
         let mut nodes = self.nodes(root);
         let is_shown = |step: &&Step| {
-            !(nodes.next().is_some_and(Node::is_wholly_secret) && step.is_document())
+            // YAML reads the unquoted password `{abc}` as a map with that key.
+            let is_inside =
+                |it: &Node| step.is_document() || step.follow(it).is_some_and(Node::is_null);
+            !nodes.next().is_some_and(|it| it.is_wholly_secret() && is_inside(it))
         };
         let spell = |step: &Step| match step {
             Step::Key(key) => Some(spell_key(key)),

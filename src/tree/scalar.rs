@@ -137,6 +137,25 @@ pub fn of_untyped(text: &str) -> ScalarType {
     }
 }
 
+/// Whether a key says that it holds a tag or a version, which is text however much it looks like a number.
+pub fn names_a_version(key: &str) -> bool {
+    ["tag", "version", "revision", "sha", "commit"].into_iter().any(|word| {
+        let ending = key.len().checked_sub(word.len()).and_then(|start| key.get(start..));
+        ending.is_some_and(|it| it.eq_ignore_ascii_case(word))
+    })
+}
+
+/// Whether Helm prints this number otherwise: `8.0` as 8, and 4815162 as 4.815162e+06.
+pub fn is_printed_otherwise(kind: ScalarType, text: &str) -> bool {
+    match kind {
+        ScalarType::Int => of_untyped(text) != ScalarType::Int,
+        ScalarType::Float => {
+            !float(text).is_some_and(|it| (1e-4..1e6).contains(&it.abs()) && it.to_string() == text)
+        }
+        _ => false,
+    }
+}
+
 /// Whether `text` has the look of a date, with or without a time.
 pub fn is_timestamp(text: &str) -> bool {
     match text.as_bytes() {

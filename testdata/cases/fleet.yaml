@@ -163,3 +163,22 @@
       targets: [{select: {}, fieldPaths: ["args.--proxy.tag"], options: {as: image}}]
   changes: [["b:1", "b:2"]]
   hosts: false
+
+- name: a test does not see the annotations of a host
+  input: &plain_pod |
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: shop
+    spec: {hostname: a, initContainers: [{name: a}]}
+  rules: |
+    - sourceValue: b
+      targets: [{select: {where: no metadata.annotations}, fieldPaths: [spec.hostname]}]
+  changes: [["hostname: a", "hostname: b"]]
+
+- name: text is inserted as the map that a list needs, and a repeated element once
+  input: *plain_pod
+  rules: |
+    - sourceValue: "[{name: b}, {name: b}]"
+      targets: [{select: {}, fieldPaths: [spec.initContainers.0], options: {insert: before}}]
+  changes: [["[{name: a}]", "[{name: b}, {name: a}]"]]

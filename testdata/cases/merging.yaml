@@ -104,3 +104,22 @@
     - sourceValue: {containers: [{name: d}]}
       targets: [{select: {}, fieldPaths: ["data.[p.yaml].spec"], options: {merge: true}}]
   changes: [["{name: c}", "{name: c}, {name: d}"]]
+
+- name: a custom kind has a pod spec as soon as it gets a container
+  input: &bare |
+    apiVersion: example.com/v1
+    kind: Server
+    metadata:
+      name: shop
+    spec: {volumes: [{name: a}]}
+  rules: |
+    - sourceValue: {containers: [{name: s}], volumes: [{name: z}]}
+      targets: [{select: {}, fieldPaths: [spec], options: {merge: true}}]
+  changes: [["{name: a}]", "{name: a}, {name: z}], containers: [{name: s}]"]]
+
+- name: the first container of a custom kind has its types
+  input: *bare
+  rules: |
+    - sourceValue: 80
+      targets: [{select: {}, fieldPaths: ["spec.containers.[name=s].env.[name=P].value"], options: {create: true}}]
+  changes: [["{name: a}]", '{name: a}], containers: [{name: s, env: [{name: P, value: "80"}]}]']]

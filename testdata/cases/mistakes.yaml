@@ -482,3 +482,22 @@
     - sourceValue: b
       targets: [{select: {}, fieldPaths: ["hosts.[name=b]"], options: {create: true}}]
   error: [each run would add another]
+
+- name: two resources that run together in a string are not edited
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: shop
+    data:
+      a.yaml: |
+        apiVersion: v1
+        kind: A
+        x: 1
+        apiVersion: v1
+        kind: B
+        x: 2
+  rules: |
+    - sourceValue: 5
+      targets: [{select: {}, fieldPaths: ["data.[a.yaml].x"]}]
+  error: ["`---` is missing"]

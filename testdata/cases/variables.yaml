@@ -357,3 +357,29 @@
   - ['"${P}"', '"C:\\new"']
   - ["password: ${V}", 'password: "abc #def"']
   - ["word: ${V}", 'word: "abc #def"']
+
+- name: a tag in a file reads back as it was typed
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: shop
+    data:
+      values.yaml: |
+        tag: ${T}
+        ratio: ${T}
+  rules: |
+    - sourceValue: {T: "8.0"}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
+  changes: [["tag: ${T}", 'tag: "8.0"'], ["ratio: ${T}", "ratio: 8.0"]]
+
+- name: exhaustive does not leave a variable in the apiVersion
+  input: |
+    apiVersion: example.com/${V}
+    kind: App
+    metadata:
+      name: shop
+  rules: |
+    - sourceValue: {V: v1}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}", exhaustive: true}}]
+  error: [left behind, apiVersion]

@@ -187,3 +187,40 @@ fn a_pod_spec_without_a_kind_keeps_its_containers_in_a_merge() {
         assert_eq!(merged.succeeded().out, output);
     }
 }
+
+#[test]
+fn a_label_value_is_checked_wherever_it_reaches_kubernetes() {
+    for (input, path) in [
+        ("{apiVersion: v1, kind: Service}", "spec.selector.a"),
+        ("{apiVersion: a.io/v1, kind: Rollout}", "spec.template.metadata.labels.a"),
+        ("{kind: Kustomization}", "commonLabels.a"),
+        ("{kind: Kustomization}", "labels.0.pairs.a"),
+    ] {
+        Sandbox::new()
+            .run(&format!("krm-replace set --create {path} a/b"), input)
+            .exited(0, &["warning", "label"]);
+    }
+}
+
+#[test]
+fn what_would_lose_a_neighbour_is_refused() {
+    let sops = "# sops:enc\ne: ''\nb: 1\nsops: {mac: m, mac_only_encrypted: true, encrypted_comment_regex: sops:enc}\n";
+    let files = Sandbox::with(&[
+        ("a.env", "A=1;B=2\n"),
+        ("sops.yaml", sops),
+        ("a.yaml", "sidecarImage: r:5000/a:1"),
+    ]);
+    for (edit, word) in [
+        ("set A 5 a.env", "another assignment"),
+        ("delete e sops.yaml", "SOPS"),
+        ("set sidecarImage v2 --delimiter : --index 1 a.yaml", "port"),
+    ] {
+        files.run(&format!("krm-replace {edit}"), "").refused(&[word]);
+    }
+}
+
+#[test]
+fn records_have_infinity_as_text() {
+    let records = Sandbox::new().run("krm-replace get -o records a", "a: [.inf]").succeeded();
+    assert!(records.out.contains(r#""value":[".inf"]"#), "{}", records.out);
+}

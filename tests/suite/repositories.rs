@@ -73,6 +73,11 @@ fn a_write_goes_back_into_the_spelling_that_is_there() {
             "registry m.io",
             "kustomize: {images: ['a.io/b=m.io/b:1']}",
         ),
+        (
+            "[{op: add, path: /v/image, value: {repo: a}}]",
+            "tag v2",
+            "[{op: add, path: /v/image, value: {repo: a, tag: v2}}]",
+        ),
         ("helm: {values: 'image: a/b:1'}", "tag 2", "helm: {values: 'image: a/b:2'}"),
         (
             "[{op: add, path: /c/0/image, value: a/b}]",
@@ -396,6 +401,10 @@ fn an_audit_sees_templates_and_fails_on_a_slip() {
     check("'@image.[tag=1]'").refused(&["did you mean @images"]);
     check("'@images.[tags=1]'").refused(&["no part named tags"]);
     check("'@containers.*.[no readinessProbe]'").refused(&["[if no readinessProbe]"]);
+    check("'**.[name=a].name'").refused(&["[if name=a]"]);
+    check("--where 'if kind=Pod' kind").refused(&["write kind=Pod"]);
+    check("--where '[kind=Pod]' kind").refused(&["write kind=Pod"]);
+    check("--kind Pod spec.hostNetwrk").exited(0, &["warning", "hostNetwork"]);
     check("--kind pod metadata").refused(&["kind: Pod"]);
 }
 
@@ -481,5 +490,133 @@ fn a_components_entry_does_not_catch_an_image_of_another_overlay() {
             ),
         ]);
         files.shell(&format!("{MIRROR} .")).refused(&["would also override", "b.io/web"]);
+    }
+}
+
+#[test]
+fn a_new_tag_with_a_new_digest_keeps_that() {
+    let new = DIGEST.replace('0', "f");
+    for spelling in [
+        "image: {repository: a/b, tag: TAG, digest: 'DIGEST'}",
+        "{image: a/b, tag: TAG, sha: 'DIGEST'}",
+        "image: {repository: a/b, tag: 'TAG@DIGEST'}",
+        "{kind: Kustomization, images: [{name: a/b, newTag: TAG, digest: 'DIGEST'}]}",
+    ] {
+        let pinned = |tag, digest| spelling.replace("TAG", tag).replace("DIGEST", digest);
+        let files = Sandbox::with(&[
+            ("old.yaml", &pinned("v1", DIGEST)),
+            ("new.yaml", &pinned("v2", &new)),
+        ]);
+        for edit in [format!("set @images.* a/b:v2@{new}"), "copy @images.* --from new.yaml".into()]
+        {
+            assert_eq!(
+                files.run(&format!("krm-replace {edit} old.yaml"), "").succeeded().out,
+                pinned("v2", &new)
+            );
+        }
+    }
+}
+
+fn patched(patches: &str) -> Sandbox {
+    let base = pod("a", "x").replace("{name: a}", "{name: a, labels: {old: v}}");
+    let kustomization = format!("resources: [a.yaml]\npatches: [{patches}]\n");
+    Sandbox::with(&[
+        ("kustomization.yaml", &kustomization),
+        ("p.yaml", &pod("a", "x")),
+        ("a.yaml", &base),
+    ])
+}
+
+#[test]
+fn what_has_to_come_last_is_added_to_the_resource_and_not_to_its_patch() {
+    for edit in [
+        "--yaml --merge @podSpec '{containers: [{name: new}]}'",
+        "--yaml --create @podSpec.initContainers.- '{name: new}'",
+        "--yaml --create --insert after @podSpec.initContainers.0 '{name: new}'",
+        "--create '@containers.*.env.[name=new].value' '$(HOST)'",
+    ] {
+        let files = patched("{path: p.yaml}");
+        files.shell(&format!("krm-replace set {edit} -i .")).succeeded();
+        assert!(
+            files.read("a.yaml").contains("new") && !files.read("p.yaml").contains("new"),
+            "{edit}"
+        );
+        files.shell(&format!("krm-replace set {edit} --exclude a.yaml -i .")).succeeded();
+        assert!(files.read("p.yaml").contains("new"), "{edit}");
+    }
+}
+
+#[test]
+fn a_renamed_label_does_not_cut_a_patch_loose() {
+    let files = patched(
+        "{target: {labelSelector: old=v}, patch: '[{op: add, path: /spec/hostname, value: h}]'}",
+    );
+    let rename = "krm-replace rename metadata.labels.old new --optional -i .";
+    files.run(rename, "").refused(&["kustomization.yaml", "no longer apply"]);
+    files
+        .run("krm-replace set --name a metadata.labels.old w .", "")
+        .exited(0, &["note", "no longer apply"]);
+    files.run("krm-replace set **.labelSelector new=v -i .", "").succeeded();
+    files.run(rename, "").succeeded();
+}
+
+#[test]
+fn a_json_patch_counts_whatever_its_target_says_of_the_kind() {
+    for (target, operation) in [
+        ("name: a", "op: remove, path: /spec/containers/0/image"),
+        ("kind: Pod|Job", "op: copy, from: /spec/containers/0/name, path: /spec/hostname"),
+    ] {
+        patched(&format!("{{target: {{{target}}}, patch: '[{{{operation}}}]'}}"))
+            .shell(
+                "krm-replace set --yaml --kind Pod --insert before spec.containers.0 '{name: d}' .",
+            )
+            .refused(&["JSON patch"]);
+    }
+    patched("{target: {kind: Pod}, patch: '[{op: add, path: /spec/containers/-, value: {name: s, image: s}}]'}")
+        .run("krm-replace get --check @containers.[name=s] .", "")
+        .exited(0, &["note", "has a container"]);
+}
+
+#[test]
+fn the_keys_of_a_kustomization_count_in_any_letter_case() {
+    let files = overlay("../base");
+    let kustomization = "Resources: [../base]\nImages: [{Name: a.io/web, newtag: v5}]\n";
+    files.write("prod/kustomization.yaml", kustomization);
+    files.shell(&format!("{MIRROR} . && krm-replace set '@images.*.tag' v6 -i .")).succeeded();
+    assert_eq!(
+        files.read("prod/kustomization.yaml"),
+        kustomization.replace("a.io", "m.example").replace("v5", "v6")
+    );
+}
+
+#[test]
+fn inline_patches_correspond_by_what_they_patch() {
+    let patch = |name, image| {
+        format!(
+            "- patch: '{{kind: Pod, metadata: {{name: {name}}}, spec: {{containers: [{{name: c, image: {image}}}]}}}}'\n"
+        )
+    };
+    let files = Sandbox::with(&[
+        (
+            "from/kustomization.yaml",
+            &["patches:\n".into(), patch("b", "b2"), patch("a", "a2")].concat(),
+        ),
+        (
+            "to/kustomization.yaml",
+            &["patches:\n".into(), patch("a", "a1"), patch("b", "b1")].concat(),
+        ),
+    ]);
+    let copied = files.run("krm-replace copy @containers.*.image --from from to", "").succeeded();
+    assert_eq!(copied.out, files.read("to/kustomization.yaml").replace('1', "2"));
+}
+
+#[test]
+fn the_literals_of_a_secret_generator_are_masked() {
+    let kustomization = "secretGenerator:\n- name: s\n  literals:\n  - pw=hunter22\nnamespace: a\n";
+    let files = Sandbox::with(&[("kustomization.yaml", kustomization)]);
+    for edit in ["namespace b", "secretGenerator.0.literals.pw hunter33"] {
+        let ran = files.run(&format!("krm-replace set {edit} --diff --explain ."), "").succeeded();
+        let shown = ran.out + &ran.err;
+        assert!(shown.contains("name: s") && !shown.contains("hunter"), "{shown}");
     }
 }

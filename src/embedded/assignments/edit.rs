@@ -197,7 +197,9 @@ impl AssignmentEditor<'_> {
     }
 
     fn spell_key(&self, key: &str) -> Result<String> {
-        self.file.format.spell_key(key).ok_or_else(|| Diagnostic::error("a key cannot be written"))
+        self.file.format.spell_key(key).ok_or_else(|| {
+            Diagnostic::error("a key has a character that this format does not allow in one")
+        })
     }
 
     fn spell_value(&self, key: &str, value: &str, old: &str) -> Result<String> {

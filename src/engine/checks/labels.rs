@@ -11,8 +11,19 @@ pub fn check<'a>(proposal: &Proposal<'_, 'a>, _: &mut Memory<'a>) -> Result<Opti
     let Some(new) = change.node().filter(|new| Some(*new) != *old) else { return Ok(None) };
     let is_label = |steps: &[Step]| {
         let map = &steps[..steps.len().saturating_sub(1)];
-        matches!(map.last().and_then(Step::key), Some("labels" | "matchLabels" | "nodeSelector"))
-            && schema.at(&resource.root, map).has_label_keys()
+        let keys =
+            [0, 1, 2].map(|up| map.iter().nth_back(up).and_then(Step::key).unwrap_or_default());
+        match keys {
+            ["labels", "metadata", "template"] => {
+                !resource.kind().is_empty() && resource.is_held_to_schema()
+            }
+            ["labels" | "matchLabels" | "nodeSelector", ..] => {
+                schema.at(&resource.root, map).has_label_keys()
+            }
+            ["selector", "spec", ""] => resource.kind() == "Service",
+            ["commonLabels", "", ""] | ["pairs", "", "labels"] => resource.is_kustomization(),
+            _ => false,
+        }
     };
     // Most changes write one scalar that is no label, and need no walk.
     if new.is_scalar() && !is_label(&change.place.steps) {

@@ -7,16 +7,14 @@ mod json_patches;
 mod keys;
 mod labels;
 mod overrides;
+mod patch_targets;
 mod proposal;
 mod sops;
 mod tags;
 mod template;
-mod undecoded;
 
-pub use self::keys::impossible_delete;
 use self::proposal::Memory;
 pub use self::proposal::Proposal;
-pub use self::undecoded::undecoded_variables;
 use super::report::Report;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::Resource;
@@ -36,6 +34,7 @@ const CHECKS: &[Check] = &[
     template::check,
     env::watch,
     overrides::watch,
+    patch_targets::watch,
 ];
 
 #[derive(Default)]
@@ -60,6 +59,7 @@ impl<'a> Checks<'a> {
         report: &mut Report,
     ) -> Result<()> {
         overrides::note(&self.0, resources, layout, report);
+        patch_targets::check(&self.0, resources, layout, report)?;
         env::check_two_values(&self.0, resources, report)
     }
 }

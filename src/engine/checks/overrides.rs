@@ -1,22 +1,13 @@
 //! Notes an edit that will not be rendered, because a patch that the rules left alone sets the field too.
 
-use super::proposal::{Memory, Proposal};
+use super::proposal::{Memory, Overlap, Proposal};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::engine::report::Report;
-use crate::engine::task::Task;
 use crate::krm::Resource;
 use crate::krm::kustomization::Layout;
-use crate::path::Place;
 use crate::tree::Node;
 
-/// An edited field, and the place where the patch of some number set it when the run began.
-pub struct Rivalry<'a> {
-    task: Task<'a>,
-    field: Place,
-    patch: (usize, Place),
-}
-
-/// A default is meant to be overridden, and who chooses a file knows that there are others.
+/// Remembers the patches that set this field too. A default, or an edit to a chosen file, needs no note.
 pub fn watch<'a>(
     proposal: &Proposal<'_, 'a>,
     memory: &mut Memory<'a>,
@@ -27,21 +18,21 @@ pub fn watch<'a>(
     if patches.is_empty() || change.node() == *old || is_meant() {
         return Ok(None);
     }
-    for (number, patch) in patches {
+    for (number, patch) in patches.into_iter().filter(|(_, it)| it.is_for(resource.original)) {
         let new = change.node().cloned().unwrap_or_else(Node::null);
         let place = patch.overrides(&resource.root, schema, &change.place.steps, &new);
-        let rivalry =
-            |place| Rivalry { task: **task, field: change.place.clone(), patch: (number, place) };
-        memory.rivalries.extend(place.map(rivalry));
+        let overlap =
+            |place| Overlap { task: **task, field: change.place.clone(), patch: (number, place) };
+        memory.overlaps.extend(place.map(overlap));
     }
     Ok(None)
 }
 
 pub fn note(memory: &Memory<'_>, resources: &[Resource<'_>], layout: &Layout, report: &mut Report) {
-    for Rivalry { task, field, patch: (number, place) } in &memory.rivalries {
+    for Overlap { task, field, patch: (number, place) } in &memory.overlaps {
         let patch = &layout.patches[*number];
         let holder = &resources[patch.position];
-        if patch.still_has(place, holder) {
+        if patch.now(resources).is_some_and(|now| place.get(&now.root) == place.get(&patch.root)) {
             let note = Diagnostic::note(message!(
                 "a patch in {} sets this too, and was not edited",
                 holder.file()

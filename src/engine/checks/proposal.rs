@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::overrides::Rivalry;
 use crate::engine::task::Task;
 use crate::krm::kustomization::Layout;
 use crate::krm::{Resource, Schema};
-use crate::path::Change;
+use crate::path::{Change, Place};
 use crate::text::Patterns;
 use crate::tree::Node;
 
@@ -15,7 +14,7 @@ pub struct Proposal<'p, 'a> {
     pub task: &'p Task<'a>,
     pub resource: &'p Resource<'a>,
     pub layout: &'p Layout,
-    /// That of the resource's root.
+    /// The schema of the resource's root.
     pub schema: &'p Schema,
     pub change: &'p Change,
     /// What the change replaces or removes.
@@ -30,5 +29,14 @@ pub struct Memory<'a> {
     pub with_stale_checksum: BTreeSet<usize>,
     /// The resources whose env variables may have changed, each with the last task that did that.
     pub with_edited_env: BTreeMap<usize, Task<'a>>,
-    pub rivalries: Vec<Rivalry<'a>>,
+    /// The same for those that have patches, and whose name, labels or annotations may have changed.
+    pub with_edited_metadata: BTreeMap<usize, Task<'a>>,
+    pub overlaps: Vec<Overlap<'a>>,
+}
+
+/// An edited field, with the number of a patch that also sets it and the place in that patch.
+pub struct Overlap<'a> {
+    pub task: Task<'a>,
+    pub field: Place,
+    pub patch: (usize, Place),
 }

@@ -19,9 +19,11 @@ pub fn check<'a>(
     for (depth, root) in place.documents(&resource.root) {
         let Some(settings) = SopsSettings::of(root) else { continue };
         let patterns = memory.sops_patterns.get_or_insert_with(|| Patterns::new(PatternSyntax::Go));
-        new.map_or(Ok(()), |new| {
-            settings.check_write(resource, (place, depth), (old, new), patterns)
-        })?;
+        match new {
+            Some(new) => settings.check_write(resource, (place, depth), (old, new), patterns)?,
+            None if task.is_for_keys => {}
+            None => settings.check_removal(resource, (place, depth), patterns)?,
+        }
         let removes_encrypted = old.is_some_and(|it| it.holds(&sops::is_encrypted));
         warning = warning.or(settings.checksum_warning(removes_encrypted));
     }

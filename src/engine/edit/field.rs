@@ -61,7 +61,7 @@ impl<'f> Field<'f> {
                 .strings
                 .format
                 .filter(|_| place.is_direct())
-                .or_else(|| Format::of_name(place.last_key()?)),
+                .or_else(|| Format::of_file(place.last_key()?)),
             is_stored_as_is: place.view().is_some(),
             value,
             coerce: value.coerce(task.target.coerce),
@@ -77,7 +77,7 @@ impl<'f> Field<'f> {
         vec![Change::new(self.place.clone(), op)]
     }
 
-    /// Has a field that a matcher creates count as holding what the matcher gives it.
+    /// If a matcher creates the field, this takes what the matcher gives it for its old value.
     pub fn start_from_seed(&mut self) {
         self.existing = self.existing.or_else(|| self.place.seeded());
     }

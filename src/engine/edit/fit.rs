@@ -118,7 +118,10 @@ impl Field<'_> {
 
     /// Gives the schema's types to the elements that matchers create on the way to the field.
     pub fn with_typed_seeds(&mut self, mut changes: Vec<Change>) -> Result<Vec<Change>> {
-        let replaces_seed = |it: &Change| matches!((it.place.steps.last(), &it.op), (Some(Step::Seeded { seed, .. }), Op::Set(new)) if seed.shape() != new.shape());
+        let replaces_seed = |it: &Change| match (it.place.steps.last(), &it.op) {
+            (Some(Step::Seeded { seed, .. }), Op::Set(new)) => seed.shape() != new.shape(),
+            _ => false,
+        };
         if changes.iter().any(replaces_seed) && !self.target.is_lenient {
             return Err(Diagnostic::error("the new element would not pass the test that creates it, so each run would add another")
                 .help("end the path at a key of the element; to append a value, end it with `-`"));

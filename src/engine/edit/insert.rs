@@ -6,11 +6,12 @@ use super::editor::Editor;
 use super::field::Field;
 use crate::config::plan::{Coerce, Side};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::embedded::Format;
 use crate::engine::typing;
 use crate::engine::value::Preparation;
-use crate::krm::pair;
+use crate::krm::{FieldType, pair};
 use crate::path::{Change, Op, Place, Step};
-use crate::tree::Node;
+use crate::tree::{Node, ScalarType};
 
 impl Editor for Side {
     fn changes(&self, field: &mut Field<'_>) -> Result<Vec<Change>> {
@@ -28,12 +29,18 @@ impl Editor for Side {
         }
         field.inspect(field.given());
         let (coerce, encodes) = (field.coerce, field.encodes());
-        let value = field.prepared(Preparation { coerce, encodes, ..Preparation::default() })?;
+        let (schema, list) =
+            (field.root_schema.at(root, &place.steps), place.get(root).and_then(Node::as_list));
+        // A ConfigMap or a parameter can give a map only as text, as it does for `merge`.
+        let is_text_for_map = field.given().kind() == Some(ScalarType::String)
+            && schema.element().field() == FieldType::Map
+            && coerce.is_none();
+        let parses = is_text_for_map.then_some(Format::Yaml);
+        let value =
+            field.prepared(Preparation { parses, coerce, encodes, ..Preparation::default() })?;
         let items = if value.as_list().is_some() { value } else { Node::list([value]) };
-        let schema = field.root_schema.at(root, &place.steps);
         let items =
             if coerce.is_some() { items } else { typing::by_schema(&items, &schema, None)? };
-        let list = place.get(root).and_then(Node::as_list);
         let partners = pair(list.unwrap_or_default(), items.as_list().unwrap_or_default(), &schema);
         let new = missing(&items, &partners).map(|item| field.marked(item.clone()));
         let new = new.collect::<Result<Vec<_>>>()?;
@@ -63,7 +70,7 @@ fn missing<'n>(items: &'n Node, partners: &[Vec<usize>]) -> impl Iterator<Item =
         let is_new = flag_is_new
             .take()
             .filter(|_| flag.is_none())
-            .unwrap_or_else(|| partners.is_empty() && seen.insert(*item));
+            .unwrap_or_else(|| seen.insert(*item) && partners.is_empty());
         flag_is_new = flag.filter(|text| !text.contains('=')).map(|_| is_new);
         is_new
     };

@@ -68,7 +68,7 @@ impl Editor for Merge {
     }
 }
 
-/// An element that is merged into every container was meant to be added to them.
+/// Refuses to give every element one name, since the user meant to add an element.
 fn check_keeps_name(field: &Field<'_>, value: &Node) -> Result<()> {
     let is_every = field
         .task
@@ -81,7 +81,7 @@ fn check_keeps_name(field: &Field<'_>, value: &Node) -> Result<()> {
     let list = || field.root_schema.at(&field.resource.root, field.place.parent()).list_type();
     if is_every
         && is_renamed
-        && matches!(list(), Some(ListType::Map(keys)) if keys[0].name == "name")
+        && matches!(list(), Some(ListType::Map(keys)) if keys.iter().any(|it| it.name == "name"))
     {
         return Err(Diagnostic::error("this would give every element of the list the name in the value")
             .help("to add an element, merge it into the list or the map around it, as {containers: [...]} into @podSpec"));
@@ -126,7 +126,10 @@ impl Merger<'_, '_> {
         value: &Node,
     ) -> Result<()> {
         let old = old.filter(|old| !old.is_null());
-        let schema = &schema.clone().seeing(old).seeing(Some(value).filter(|_| old.is_none()));
+        let schema = &schema
+            .clone()
+            .seeing(old)
+            .seeing(Some(value).filter(|it| old.is_none_or(|old| old.shape() == it.shape())));
         // Inside a map, a list is one value unless its schema tells its elements apart.
         let pairs_elements = place.steps.len() == self.field.place.steps.len()
             || matches!(schema.list_type(), Some(ListType::Map(_) | ListType::Set));

@@ -73,7 +73,7 @@ pub fn changes(
     }
     let (mut schema, mut changes, mut is_found) =
         (state.store.schema(task.position), Vec::new(), false);
-    if task.path.first_search().is_some() && state.store[task.position].kind().is_empty() {
+    if task.path.first_search().is_some() {
         schema = schema.with_pods();
     }
     let (store, report) = (&state.store, &mut state.report);
@@ -89,7 +89,8 @@ pub fn changes(
             });
             continue;
         }
-        if locate::spares(Some(&task.target.select), resource, &place.steps)
+        let is_in_patch = locate::spares(Some(&task.target.select), resource, &place.steps);
+        if is_in_patch
             && (!task.target.overwrites || locate::starts_whole_list(resource, &place, &schema))
         {
             report.spared_patches.insert(resource.file().to_owned());
@@ -105,8 +106,11 @@ pub fn changes(
             .iter()
             .for_each(|(name, remark)| tally.leave_behind(name, remark, resource, &place));
         report.add_all(remarks, blame);
-        let worked_out = worked_out.map_err(blame)?;
+        let mut worked_out = worked_out.map_err(blame)?;
         is_found |= !worked_out.is_empty() || value.node.is_null();
+        if is_in_patch && store.layout.patching_inputs.contains(&task.position) {
+            worked_out.retain(|change| !locate::adds_in_order(resource, change));
+        }
         changes.extend(worked_out);
     }
     if let Some(sought) = editor(&task.target.edit).sought() {

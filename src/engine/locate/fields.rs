@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use super::find::Finder;
 use super::tally::{self, IfAbsent, Tally};
+use super::undecoded::undecoded_variables;
 use crate::config::plan::{Optional, Written};
 use crate::diagnostic::{Diagnostic, Result, message};
+use crate::engine::edit;
 use crate::engine::state::State;
 use crate::engine::task::Task;
 use crate::engine::value::{RuleValue, ValueProvider};
-use crate::engine::{checks, edit};
 use crate::krm::host_annotations::hides;
 use crate::path::{self, Misses, Mode, Place, Walk};
 
@@ -33,7 +34,7 @@ pub fn fields(
         task: Some(task),
     };
     let Walk { places, misses, blocked, warnings, unsearched, is_search } = finder.walk(state)?;
-    checks::undecoded_variables(state, task, values.fixed(), &unsearched, tally);
+    undecoded_variables(state, task, values.fixed(), &unsearched, tally);
     state.report.add_all(warnings, |it| task.blame(it, &state.store[position], None));
     let if_absent = IfAbsent::of(target, is_search);
     if let Some(miss) = blocked.first().filter(|_| if_absent != IfAbsent::Count)

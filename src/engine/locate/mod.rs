@@ -2,13 +2,15 @@
 
 mod fields;
 mod find;
+mod impossible;
 mod open;
 mod patches;
 mod select;
 mod tally;
+mod undecoded;
 
 pub use fields::fields;
 pub use find::Finder;
-pub use patches::{besides, spares, starts_whole_list};
+pub use patches::{adds_in_order, besides, spares, starts_whole_list};
 pub use select::{resources, resources_to_read, source, writes_secret};
 pub use tally::{IfAbsent, Tally};

@@ -1,13 +1,14 @@
 //! Reaches the sources that change what the selected resources render as, and spares what a patch lacks.
 
 use crate::config::plan::Target;
+use crate::diagnostic::{Diagnostic, message};
 use crate::engine::state::State;
 use crate::engine::task::Reach;
 use crate::krm::{Resource, Schema, Selector, kustomization};
-use crate::path::{Place, Search, Step};
+use crate::path::{Change, Op, Place, Search, Step};
 
 /// What a search for pods or images takes besides the resources that `select` does.
-pub fn besides(state: &State<'_>, target: &Target, selected: &[usize]) -> Vec<(usize, Reach)> {
+pub fn besides(state: &mut State<'_>, target: &Target, selected: &[usize]) -> Vec<(usize, Reach)> {
     let searches = || target.paths.iter().filter_map(|(_, path)| path.first_search());
     let (select, store) = (&target.select, &state.store);
     // A patch tells too little of its resource for `where` to decide about that.
@@ -29,9 +30,20 @@ pub fn besides(state: &State<'_>, target: &Target, selected: &[usize]) -> Vec<(u
         .copied()
         .filter(|&it| is_source(&store[it]))
         .map(|it| (it, Reach::Sources));
-    let subjects = store.layout.patches.iter();
-    let patches =
-        subjects.filter(|it| select.matches(&Resource::new(&it.subject, store[it.position].input)));
+    let patches = store.layout.patches.iter().filter(|it| {
+        select.is_empty() || select.matches(&Resource::new(&it.subject, store[it.position].input))
+    });
+    for patch in patches.clone().filter(|it| !has_images && it.has_containers()) {
+        let note = message!(
+            "a JSON patch in {} has a container, which is passed over",
+            store[patch.position].file()
+        );
+        state
+            .report
+            .add(Diagnostic::note(note).help("reach it by its own path, or with @images"), |it| {
+                target.origin.blame(it)
+            });
+    }
     let mut all: Vec<_> = sources.chain(patches.map(|it| (it.position, Reach::Patches))).collect();
     all.sort_by_key(|(position, _)| *position);
     all.dedup_by_key(|(position, _)| *position);
@@ -43,7 +55,7 @@ pub fn besides(state: &State<'_>, target: &Target, selected: &[usize]) -> Vec<(u
     all
 }
 
-/// Whether what is absent at `steps` is left alone. A patch that the user has chosen by its file is meant.
+/// Whether an absence at `steps` is left alone, because it is in a patch that the user did not choose by file.
 pub fn spares(selector: Option<&Selector>, resource: &Resource<'_>, steps: &[Step]) -> bool {
     let is_chosen = selector.is_some_and(Selector::chooses_files);
     let is_named = resource.input.argument.is_some_and(|it| it.is_named);
@@ -59,4 +71,22 @@ pub fn starts_whole_list(resource: &Resource<'_>, place: &Place, schema: &Schema
     };
     let is_merged = |depth| schema.at(&resource.root, &place.steps[..depth]).merges_elements();
     (present..=place.steps.len()).any(|depth| is_element(depth) && !is_merged(depth))
+}
+
+/// Whether `change` adds an element to a list whose order matters. kustomize puts the elements of a
+/// patch first, so the same element in a patch would not stay last.
+pub fn adds_in_order(resource: &Resource<'_>, Change { place, op, .. }: &Change) -> bool {
+    let present = place.nodes(&resource.root).take_while(|node| !node.is_null()).count();
+    let new_element =
+        (present.max(2) - 1..place.steps.len()).find(|&at| place.steps[at].key().is_none());
+    let (list, new) = match (op, new_element) {
+        (Op::Set(new) | Op::Insert(_, new), Some(at)) => (place.steps[at - 1].key(), new),
+        (Op::Set(new), None) if present <= place.steps.len() => (place.last_key(), new),
+        (Op::Insert(_, new), None) if place.appends => (place.last_key(), new),
+        _ => return false,
+    };
+    match list {
+        Some("env") => new.holds(&|it| it.text().is_some_and(|text| text.contains("$("))),
+        key => matches!(key, Some("containers" | "initContainers")),
+    }
 }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::impossible::impossible;
 use crate::config::Origin;
 use crate::config::plan::{Optional, Target, Written};
 use crate::diagnostic::{Diagnostic, Message, Result, Severity, listed, message};
-use crate::engine::checks;
 use crate::engine::edit::Sought;
 use crate::engine::state::State;
 use crate::engine::task::Task;
@@ -53,7 +53,7 @@ pub struct Tally<'a> {
     sought: Option<(String, bool)>,
     /// The variables that `exhaustive` cannot fill in, each with the first place that has it.
     unfilled: BTreeMap<String, Message>,
-    /// The error about them, which so far only points at the first.
+    /// An empty error that records the position of the first such variable.
     first_unfilled: Option<Diagnostic>,
 }
 
@@ -63,7 +63,7 @@ pub struct PathTally {
     /// Whether some resource lacked the path without that being reported.
     is_passed_over: bool,
     misses: Vec<(usize, Misses)>,
-    /// Whether some field was passed over for want of one.
+    /// Whether some field was passed over because it has no counterpart.
     pub lacks_counterpart: bool,
     /// A field that a search found, and that has the wrong shape for the edit.
     pub misfit: Option<Message>,
@@ -74,7 +74,13 @@ impl PathTally {
         let all = || self.misses.iter().filter_map(|(_, misses)| misses.best(path, hides));
         let deepest = all().map(|miss| miss.segment).max();
         let mut furthest = all().filter(|miss| Some(miss.segment) == deepest).peekable();
-        furthest.peek().is_some() && furthest.all(|miss| miss.is_slip(path, hides))
+        let is_slip = |miss: &Miss| miss.is_slip(path, hides);
+        // `**` meets every map and list, so most of its misses tell nothing.
+        if path.descends() {
+            furthest.any(is_slip)
+        } else {
+            furthest.peek().is_some() && furthest.all(is_slip)
+        }
     }
 }
 
@@ -193,8 +199,8 @@ impl<'a> Tally<'a> {
                             .with_severity(Severity::Warning),
                     )
                 }
-                (true, _) => checks::impossible_delete(&mut state.store, path, &tally.misses)
-                    .map(|it| origin.blame(it)),
+                (true, _) => impossible(&mut state.store, path, "delete", &tally.misses)
+                    .map(|it| origin.blame(it.help(OPTIONAL))),
             };
             state.report.add_all(warning, |it| it);
         }
@@ -206,7 +212,15 @@ impl<'a> Tally<'a> {
         Ok(())
     }
 
-    /// The same for a target that only chooses what to read.
+    /// An audit passes if it finds nothing, so it warns of a field that nothing can have.
+    pub fn warn_if_impossible(&self, state: &mut State<'_>) {
+        for ((origin, path), tally) in self.target.paths.iter().zip(&self.paths) {
+            let warning = impossible(&mut state.store, path, "find", &tally.misses);
+            state.report.add_all(warning, |it| origin.blame(it));
+        }
+    }
+
+    /// Like [`Self::finish`], for a target that only chooses what to read.
     pub fn finish_reading(self, state: &mut State<'_>) -> Result<()> {
         match (self.target.paths.first(), self.paths.first()) {
             // An audit that can never match would pass for ever.

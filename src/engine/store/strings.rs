@@ -48,6 +48,14 @@ impl ParsedStrings {
                     return Ok(None);
                 };
                 let parsed = parsed.marked_by(|root| secrets::mark(root, Scope::Outside));
+                if ["apiVersion", "kind"]
+                    .iter()
+                    .all(|key| parsed.repeated_keys().any(|it| it == *key))
+                {
+                    return Err(Diagnostic::error(
+                        "the text has a second `apiVersion` and `kind`: a `---` is missing",
+                    ));
+                }
                 let repeated = parsed.repeated_keys();
                 notes.extend(repeated.map(|key| repeated_key(string.derive_key(key))));
                 Arc::new(parsed)

@@ -124,15 +124,12 @@ fn number(text: &str) -> Option<ScalarType> {
     matches!(kind, ScalarType::Int | ScalarType::Float).then_some(kind)
 }
 
-/// Whether `value` would be a number that Helm prints otherwise: `8.0` as 8, and 4815162 as 4.815162e+06.
+/// Whether `value` would become a number that does not read back as it was typed.
 fn is_misread(value: &Node, existing: Option<&Node>) -> bool {
     let text = value.text().unwrap_or_default();
-    match like_existing(value, text, existing).kind() {
-        Some(ScalarType::Int) => scalar::of_untyped(text) != ScalarType::Int,
-        Some(ScalarType::Float) => !scalar::float(text)
-            .is_some_and(|it| (1e-4..1e6).contains(&it.abs()) && it.to_string() == text),
-        _ => false,
-    }
+    like_existing(value, text, existing)
+        .kind()
+        .is_some_and(|it| scalar::is_printed_otherwise(it, text))
 }
 
 fn is_bare_switch(node: &Node) -> bool {

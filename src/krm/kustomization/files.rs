@@ -1,31 +1,66 @@
-//! The paths in a kustomization, as it spells them.
+//! The paths in a kustomization, and where they lead.
 
-use super::patches;
-use crate::tree::{Map, Node};
+use super::keys::{elements, field};
+use super::patch_lists;
+use crate::tree::Node;
+
+/// The names under which kustomize looks for the kustomization of a directory.
+pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+/// Whether a file of this name, or at this path, is the kustomization of its directory.
+pub fn is_kustomization_file(name: &str) -> bool {
+    name.rsplit('/').next().is_some_and(|name| FILE_NAMES.contains(&name))
+}
+
+/// Where `path` leads from `directory`, without a look at the disk. Both have `/` between their
+/// names. The result has no `.`, and `..` only at its start, and is empty for the starting point.
+pub fn join(directory: &str, path: &str) -> String {
+    let directory = if path.starts_with('/') { "/" } else { directory };
+    let root = if directory.starts_with('/') { "/" } else { "" };
+    let mut names = Vec::new();
+    for name in directory.split('/').chain(path.split('/')) {
+        match name {
+            "" | "." => {}
+            ".." if names.last().is_some_and(|last| *last != "..") => drop(names.pop()),
+            ".." if !root.is_empty() => {}
+            name => names.push(name),
+        }
+    }
+    [root, &names.join("/")].concat()
+}
 
 /// The files that it reads as YAML, and the directories that it includes.
 pub fn manifests(root: &Node) -> impl Iterator<Item = &str> {
-    let lists = fields(root, ["resources", "bases", "components", "transformers"]);
-    let paths = lists.flat_map(Node::children).filter_map(Node::text);
-    paths.chain(patches::listed(root).filter_map(|patch| patch.file))
+    let lists = ["resources", "bases", "components", "transformers"].map(|key| elements(root, key));
+    let paths = lists.into_iter().flatten().filter_map(Node::text);
+    paths.chain(patch_lists::listed(root).filter_map(|patch| patch.file))
 }
 
 /// The env files that its generators read.
 pub fn env_files(root: &Node) -> impl Iterator<Item = &str> {
-    let generators =
-        fields(root, ["configMapGenerator", "secretGenerator"]).flat_map(Node::children);
-    let lists = generators.flat_map(|generator| fields(generator, ["envs", "env"]));
-    lists
-        .flat_map(|list| list.as_list().unwrap_or(std::slice::from_ref(list)))
-        .filter_map(Node::text)
+    let generators = ["configMapGenerator", "secretGenerator"].map(|key| elements(root, key));
+    let files = generators
+        .into_iter()
+        .flatten()
+        .flat_map(|it| elements(it, "envs").iter().chain(field(it, "env")));
+    files.filter_map(Node::text)
 }
 
-/// kustomize takes a key in any letter case.
-fn fields<'n, const N: usize>(
-    node: &'n Node,
-    keys: [&'static str; N],
-) -> impl Iterator<Item = &'n Node> {
-    let is_wanted = move |key: &str| keys.iter().any(|wanted| wanted.eq_ignore_ascii_case(key));
-    let entries = node.as_map().into_iter().flat_map(Map::iter);
-    entries.filter(move |(key, _)| is_wanted(key)).map(|(_, value)| value)
+#[cfg(test)]
+mod tests {
+    use super::join;
+
+    #[test]
+    fn a_joined_path_is_as_short_as_it_can_be() {
+        for (directory, path, joined) in [
+            ("a/b", "./c//d", "a/b/c/d"),
+            ("a/b", "../c", "a/c"),
+            ("", "a/..", ""),
+            ("a", "../../../b", "../../b"),
+            ("/a", "../../b", "/b"),
+            ("a", "/b/.", "/b"),
+        ] {
+            assert_eq!(join(directory, path), joined);
+        }
+    }
 }

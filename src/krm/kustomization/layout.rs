@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
-use super::join;
-use super::patch::Patch;
-use super::patches;
+use super::files::join;
+use super::keys::{elements, field};
+use super::patch::{Listing, Patch};
+use super::patch_lists;
 use crate::krm::Resource;
 use crate::tree::Node;
 
@@ -32,17 +33,19 @@ pub struct Layout {
     files: BTreeMap<String, Vec<usize>>,
     directories: HashMap<String, usize>,
     pub patches: Vec<Patch>,
-    /// Which of them each holder has, by the name that they are for.
+    /// The numbers of each kustomization's patches, by the name of the resource that they are for.
     patches_by_name: HashMap<usize, HashMap<String, Vec<usize>>>,
     /// The Components of each kustomization, and the Flux or Argo CD resources that patch each resource.
     components: HashMap<usize, Vec<usize>>,
     deployers: HashMap<usize, Vec<usize>>,
+    /// The resources that are or hold a patch for a resource that may be edited too.
+    pub patching_inputs: HashSet<usize>,
     /// The kustomizations, patch files and templates, which shape the output without being in it.
     pub shaping: Vec<usize>,
 }
 
 impl Layout {
-    /// It also marks the resources that are patch files.
+    /// Works out the layout, and marks the resources that are patch files.
     pub fn of(resources: &mut [Resource<'_>]) -> Self {
         let mut layout = Self::default();
         let has_lists = |it: &Resource<'_>| {
@@ -59,15 +62,12 @@ impl Layout {
             let (root, file) =
                 (resources[position].root.clone(), resources[position].file().to_owned());
             let mut includes = layout.listed_in(&root, &file);
-            for (entry, patch) in patches::listed(&root).enumerate() {
-                let found = |position, inline, root: &Node| Patch {
-                    position,
-                    inline,
-                    subject: patches::subject(root, Some(patch.entry)),
-                    root: root.clone(),
-                };
+            for (entry, patch) in patch_lists::listed(&root).enumerate() {
+                let listing = |document| Listing { holder: position, entry, document };
+                let found =
+                    |at, document, root: &Node| Patch::new(at, listing(document), &patch, root);
                 for (index, root) in patch.inline_documents().iter().enumerate() {
-                    layout.add_patch(position, found(position, Some((entry, index)), root));
+                    layout.add_patch(position, found(position, Some(index), root));
                 }
                 let documents =
                     patch.file.and_then(|path| layout.files.get(&listed_by(&file, path)).cloned());
@@ -89,6 +89,9 @@ impl Layout {
                 layout.deployers.entry(inner).or_default().push(holder);
             }
         }
+        let inputs = resources.iter().enumerate().filter(|(_, it)| !it.is_read_only);
+        let patches = inputs.flat_map(|(position, it)| layout.patches_for(position, it));
+        layout.patching_inputs = patches.map(|(_, it)| it.position).collect();
         let shapes = |it: &Resource<'_>| it.is_patch || it.is_template || it.is_kustomization();
         layout.shaping = Vec::from_iter((0..resources.len()).filter(|&it| shapes(&resources[it])));
         layout
@@ -111,23 +114,24 @@ impl Layout {
 
     /// The patches that may be applied to `resource`, which is at `position`, with their numbers.
     pub fn patches_for(&self, position: usize, resource: &Resource<'_>) -> Vec<(usize, &Patch)> {
-        if self.patches.is_empty() || resource.is_patch {
+        if self.patches.is_empty() || resource.is_patch || resource.is_kustomization() {
             return Vec::new();
         }
         let above = reached(BTreeSet::from([position]), &[&self.includers, &self.deployers]);
         let holders = reached(above, &[&self.components]);
-        let names = BTreeSet::from([resource.current().name, ""]);
+        let name = resource.original.get("metadata").and_then(|it| it.text_of("name"));
+        let names = BTreeSet::from([name.unwrap_or_default(), ""]);
         let by_name = holders.iter().filter_map(|it| self.patches_by_name.get(it));
         let numbers =
             by_name.flat_map(|all| names.iter().filter_map(|name| all.get(*name)).flatten());
         let numbered = numbers.map(|&number| (number, &self.patches[number]));
-        numbered.filter(|(_, it)| it.subject.text_of("kind") == Some(resource.kind())).collect()
+        numbered.filter(|(_, it)| it.may_be_for(resource.kind())).collect()
     }
 
     fn listed_in(&self, root: &Node, file: &str) -> Vec<Include> {
-        let mut includes = Vec::from_iter(root.get("helmCharts").map(|_| Include::Chart));
+        let mut includes = Vec::from_iter(field(root, "helmCharts").map(|_| Include::Chart));
         for key in ["resources", "bases", "components"] {
-            for path in root.get(key).into_iter().flat_map(Node::children).filter_map(Node::text) {
+            for path in elements(root, key).iter().filter_map(Node::text) {
                 let path = listed_by(file, path);
                 match (self.directories.get(&path), self.files.get(&path)) {
                     (Some(&inner), _) if key == "components" => {
@@ -176,7 +180,12 @@ impl Layout {
     /// Whether every kustomization that renders the resource at `inner` goes on to apply the entries or
     /// the patch at one of `outer`. It does not hold if none renders it.
     pub fn is_always_followed(&self, inner: usize, outer: &[usize]) -> bool {
-        let applies = |include: &Include| self.applies_any(*include, outer, 0);
+        let holders = reached(outer.iter().copied().collect(), &[&self.includers]);
+        let applies = |include: &Include| match include {
+            Include::Document(position) => outer.contains(position),
+            Include::Component(position) => holders.contains(position),
+            _ => false,
+        };
         let (mut open, mut seen) = (vec![inner], HashSet::default());
         while let Some(position) = open.pop() {
             let Some(includers) = self.includers.get(&position) else { return false };
@@ -189,20 +198,6 @@ impl Layout {
             }
         }
         true
-    }
-
-    fn applies_any(&self, include: Include, outer: &[usize], depth: usize) -> bool {
-        // Components that include each other do not render, and must not keep us for ever.
-        const DEEPEST: usize = 4;
-        match include {
-            Include::Document(position) => outer.contains(&position),
-            Include::Component(position) => {
-                let mut inner = self.includes(position).unwrap_or_default().iter();
-                outer.contains(&position)
-                    || (depth < DEEPEST && inner.any(|it| self.applies_any(*it, outer, depth + 1)))
-            }
-            _ => false,
-        }
     }
 }
 

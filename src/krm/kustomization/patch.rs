@@ -1,34 +1,90 @@
 //! One document of a patch, and what it does to the fields of a resource.
 
-use super::patches;
+use super::keys::field;
+use super::patch_lists::{self, Listed};
+use crate::krm::labels::{MetadataMap, Requirements};
 use crate::krm::{Resource, Schema, pair};
 use crate::path::{Place, Step};
 use crate::text::Pattern;
 use crate::tree::Node;
 
+/// Where a patch is listed, and where it is written.
+#[derive(Clone, Copy)]
+pub(super) struct Listing {
+    /// The kustomization, and which of its patches this is.
+    pub holder: usize,
+    pub entry: usize,
+    /// For a patch in a string, which of the string's documents it is.
+    pub document: Option<usize>,
+}
+
 pub struct Patch {
     /// The resource that it is, or that holds it in a string.
     pub position: usize,
-    /// For one in a string, which of the holder's patches that is, and which of its documents.
-    pub(super) inline: Option<(usize, usize)>,
     pub subject: Node,
-    /// The document as it was read.
-    pub(super) root: Node,
+    listing: Listing,
+    target: Node,
+    pub root: Node,
 }
 
 impl Patch {
-    /// It is empty if the patch may be for any resource of its kind.
-    pub(super) fn name(&self) -> &str {
-        let name = self.subject.get("metadata").and_then(|it| it.text_of("name"));
-        name.filter(|it| Pattern::is_literal(&it.replace('.', ""))).unwrap_or_default()
+    pub(super) fn new(position: usize, listing: Listing, listed: &Listed<'_>, root: &Node) -> Self {
+        let subject = patch_lists::subject(root, Some(listed.entry));
+        let target = field(listed.entry, "target").cloned().unwrap_or_default();
+        Self { position, subject, listing, target, root: root.clone() }
     }
 
-    /// The path of a JSON patch that counts on an index from `first` on, in the list at `steps`.
+    /// The same patch as the rules have left it, if it is still there.
+    pub fn now(&self, resources: &[Resource<'_>]) -> Option<Self> {
+        let listed =
+            patch_lists::listed(&resources[self.listing.holder].root).nth(self.listing.entry)?;
+        let root = match self.listing.document {
+            Some(index) => listed.inline_documents().get(index)?.clone(),
+            None => resources[self.position].root.clone(),
+        };
+        Some(Self::new(self.position, self.listing, &listed, &root))
+    }
+
+    /// It is empty if the patch may be for any name.
+    pub(super) fn name(&self) -> &str {
+        literal(self.subject.get("metadata").and_then(|it| it.text_of("name")))
+    }
+
+    pub(super) fn may_be_for(&self, kind: &str) -> bool {
+        ["", kind].contains(&literal(self.subject.text_of("kind")))
+    }
+
+    /// Whether the name, the labels and the annotations in `root` are those that it asks for.
+    pub fn is_for(&self, root: &Node) -> bool {
+        let metadata = |key| root.get("metadata")?.get(key);
+        let passes = |selector, key, map| {
+            let text = field(&self.target, selector).and_then(Node::text);
+            let requirements = text.and_then(|it| Requirements::parse(it, map).ok());
+            requirements.is_none_or(|it| it.matches(metadata(key).and_then(Node::as_map)))
+        };
+        (self.name().is_empty() || metadata("name").and_then(Node::text) == Some(self.name()))
+            && passes("labelSelector", "labels", MetadataMap::Labels)
+            && passes("annotationSelector", "annotations", MetadataMap::Annotations)
+    }
+
+    /// The pointers of its operations, if it is a JSON patch.
+    fn pointers(&self) -> impl Iterator<Item = &str> {
+        let operations = self.root.as_list().into_iter().flatten();
+        operations.flat_map(|it| [it.text_of("path"), it.text_of("from")]).flatten()
+    }
+
+    /// The pointer that counts on an index from `first` on, in the list at `steps`.
     pub fn counts_on(&self, steps: &[Step], first: usize) -> Option<&str> {
         let list = pointer(steps);
         let index = |path: &str| path.strip_prefix(&list)?.split('/').next()?.parse::<usize>().ok();
-        let mut paths = self.root.as_list()?.iter().filter_map(|it| it.text_of("path"));
-        paths.find(|path| index(path) >= Some(first))
+        self.pointers().find(|path| index(path) >= Some(first))
+    }
+
+    /// Whether it is a JSON patch for whole containers, which stand outside any pod spec there.
+    pub fn has_containers(&self) -> bool {
+        let mut ends = self.pointers().flat_map(|path| path.rsplit('/').take(2));
+        self.root.holds(&|it| it.get("image").is_some())
+            && ends.any(|it| matches!(it, "containers" | "initContainers"))
     }
 
     /// Where it gives the field at `steps` of `root` something other than `new`, if it does.
@@ -48,16 +104,14 @@ impl Patch {
         }
         let (mut place, mut theirs) = (Place::default(), &self.root);
         for (depth, step) in steps.iter().enumerate() {
+            let list = || schema.at(root, &steps[..depth]);
             let step = match step {
                 Step::Key(_) => step.clone(),
-                Step::Index(_) if schema.at(root, &steps[..depth]).merges_elements() => {
-                    let element = Place::at(&steps[..=depth]).get(root)?.clone();
-                    let partners =
-                        pair(theirs.as_list()?, &[element], &schema.at(root, &steps[..depth]));
+                Step::Index(_) | Step::Seeded { .. } if list().merges_elements() => {
+                    let element = Place::at(&steps[..=depth]);
+                    let element = element.get(root).or(element.seeded())?;
+                    let partners = pair(theirs.as_list()?, std::slice::from_ref(element), &list());
                     Step::Index(*partners.concat().first()?)
-                }
-                Step::Seeded { .. } if schema.at(root, &steps[..depth]).merges_elements() => {
-                    return None;
                 }
                 // The patch has the whole of a string, or of a list that is not merged.
                 _ => return Some(place),
@@ -69,17 +123,11 @@ impl Patch {
         }
         clashes(theirs, new, &schema.at(root, steps)).then_some(place)
     }
+}
 
-    /// Whether the rules have left what it has at `place` as it was read.
-    pub fn still_has(&self, place: &Place, holder: &Resource<'_>) -> bool {
-        let now = match self.inline {
-            None => Some(holder.root.clone()),
-            Some((entry, document)) => patches::listed(&holder.root)
-                .nth(entry)
-                .and_then(|it| it.inline_documents().get(document).cloned()),
-        };
-        now.is_some_and(|root| place.get(&root) == place.get(&self.root))
-    }
+/// The kind and the name in a `target` are patterns, which are taken to match anything.
+fn literal(id: Option<&str>) -> &str {
+    id.filter(|it| Pattern::is_literal(&it.replace('.', ""))).unwrap_or_default()
 }
 
 /// The JSON pointer of `steps`, with a slash at its end.

@@ -3,8 +3,9 @@
 use super::field::FieldType;
 use super::list::ListType;
 use super::{builtin, custom};
-use crate::path::{Step, is_pod_spec};
-use crate::tree::{Codec, Node};
+use crate::diagnostic::nearest;
+use crate::path::{Step, is_pod_spec, spell_key};
+use crate::tree::{Codec, Node, scalar};
 
 /// What is known about a field and everything below it.
 #[derive(Clone, Default)]
@@ -24,6 +25,9 @@ enum Guess {
     #[default]
     NoPods,
     NoPodYet,
+    /// A list that is named like those of a pod, and one of its elements. They may not exist yet.
+    Containers,
+    Container,
     InPod(&'static builtin::TableType),
 }
 
@@ -86,14 +90,16 @@ impl Schema {
     pub fn seeing(mut self, node: Option<&Node>) -> Self {
         let Some(node) = node.filter(|it| !it.is_null()) else { return self };
         self.guess = match self.guess {
-            Guess::NoPodYet if is_pod_spec(node) => Guess::InPod(&builtin::POD_SPEC),
+            Guess::NoPodYet | Guess::Containers | Guess::Container if is_pod_spec(node) => {
+                Guess::InPod(&builtin::POD_SPEC)
+            }
             Guess::InPod(it) if it.field().shape() != Some(node.shape()) => Guess::NoPodYet,
             same => same,
         };
         self
     }
 
-    /// The same root, for a path that says that it has pods although its kind does not.
+    /// The same root, for a path that says that it has pods although no schema does.
     pub fn with_pods(self) -> Self {
         match (&self.definition, self.guess) {
             (Definition::Unknown, Guess::NoPods) => Self { guess: Guess::NoPodYet, ..self },
@@ -181,13 +187,12 @@ impl Schema {
             (_, "metadata") => Role::Metadata,
             _ => Role::None,
         };
-        let (definition, guess) =
-            (definition.unwrap_or_default(), self.guess.then(|it| it.key(key)));
+        let (definition, guess) = (definition.unwrap_or_default(), self.guess.key(key));
         Self {
             definition,
             role,
             guess,
-            is_version: self.guess.is_allowed() && names_a_version(key),
+            is_version: self.guess.is_allowed() && scalar::names_a_version(key),
         }
     }
 
@@ -206,7 +211,7 @@ impl Schema {
             } else {
                 Role::None
             },
-            guess: self.guess.then(builtin::TableType::element),
+            guess: self.guess.element(),
             is_version: false,
         }
     }
@@ -247,8 +252,14 @@ impl Schema {
         Self { definition: Definition::Unknown, ..self.without_guesses() }
     }
 
+    /// The spelling of a key that this map cannot have, and of the one that was probably meant.
+    pub fn rules_out(&self, key: &str) -> Option<(String, Option<String>)> {
+        let known = self.keys_without(key)?;
+        Some((spell_key(key), nearest(key, known).map(spell_key)))
+    }
+
     /// The keys that this map may have, if `key` is not one of them.
-    pub fn keys_without(&self, key: &str) -> Option<Vec<&str>> {
+    pub(super) fn keys_without(&self, key: &str) -> Option<Vec<&str>> {
         if !matches!(self.key(key).definition, Definition::Unknown) {
             return None;
         }
@@ -278,21 +289,23 @@ impl Guess {
         !matches!(self, Self::Never)
     }
 
-    fn then(
-        self,
-        step: impl FnOnce(&'static builtin::TableType) -> Option<&'static builtin::TableType>,
-    ) -> Self {
-        if let Self::InPod(table) = self {
-            step(table).map_or(Self::NoPodYet, Self::InPod)
-        } else {
-            self
+    fn key(self, key: &str) -> Self {
+        let table = match self {
+            Self::Never | Self::NoPods => return self,
+            Self::InPod(table) => Some(table),
+            Self::Container => builtin::POD_SPEC.key("containers").and_then(|it| it.element()),
+            _ if matches!(key, "containers" | "initContainers") => return Self::Containers,
+            _ => None,
+        };
+        table.and_then(|it| it.key(key)).map_or(Self::NoPodYet, Self::InPod)
+    }
+
+    fn element(self) -> Self {
+        match self {
+            Self::InPod(table) => table.element().map_or(Self::NoPodYet, Self::InPod),
+            Self::Containers => Self::Container,
+            Self::Container => Self::NoPodYet,
+            same => same,
         }
     }
-}
-
-fn names_a_version(key: &str) -> bool {
-    ["tag", "version", "revision", "sha", "commit"].into_iter().any(|word| {
-        let ending = key.len().checked_sub(word.len()).and_then(|start| key.get(start..));
-        ending.is_some_and(|it| it.eq_ignore_ascii_case(word))
-    })
 }

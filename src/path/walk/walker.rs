@@ -8,7 +8,7 @@ use crate::path::miss::{Miss, MissKind, Misses};
 use crate::path::place::{Place, Step};
 use crate::path::syntax::{Path, SegmentKind, Test};
 use crate::text::Limit;
-use crate::tree::Node;
+use crate::tree::{Map, Node};
 
 #[derive(Default)]
 pub struct Walk {
@@ -92,6 +92,11 @@ impl<'a> Walker<'a> {
     }
 
     pub fn arrive(&mut self, node: Option<&Node>) -> Result<()> {
+        // What holds only the annotations of a host was not there in the user's file.
+        let is_hidden = |map: &Map| {
+            !map.is_empty() && map.keys().all(|key| self.context.hides(&self.here.steps, key))
+        };
+        let node = node.filter(|it| self.probe.is_none() || !it.as_map().is_some_and(is_hidden));
         match (&mut self.probe, node) {
             (Some(probe), Some(node)) => probe.see(self.here.parent(), self.here.last_key(), node),
             (Some(_), None) => Ok(()),

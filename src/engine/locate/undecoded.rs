@@ -1,9 +1,9 @@
-//! Points out a variable in a field that holds base64, which a final `**` passes over.
+//! Points out a variable in a field that a final `**` passes over: `apiVersion`, `kind`, or one that holds base64.
 
+use super::tally::Tally;
 use crate::config::plan::{Filler, Target};
 use crate::diagnostic::Diagnostic;
 use crate::embedded::decode_base64;
-use crate::engine::locate::Tally;
 use crate::engine::state::State;
 use crate::engine::task::Task;
 use crate::krm::FieldType;
@@ -29,25 +29,28 @@ pub fn undecoded_variables(
     let schema = state.store.kind_schema(task.position);
     let resource = &state.store[task.position];
     for place in unsearched {
-        let is_base64 =
-            |_: &&Node| schema.at(&resource.root, &place.steps).field() == FieldType::Base64;
-        let Some(field) = place.get(&resource.root).filter(is_base64) else { continue };
-        let (decoded, mut filler) = (decode_base64(field).ok(), Filler::new(syntax, entries));
+        let Some(field) = place.get(&resource.root) else { continue };
+        let is_base64 = schema.at(&resource.root, &place.steps).field() == FieldType::Base64;
+        let decoded = is_base64.then(|| decode_base64(field).ok()).flatten();
+        let mut filler = Filler::new(syntax, entries);
         filler.fill(decoded.as_deref().or(field.text()).unwrap_or_default()).ok();
         // What is decoded may be a script, so there only the map's own names count.
         let (help, unknown) = match decoded {
             Some(_) if has_decoder => continue,
             Some(_) => (DECODE, &[][..]),
-            None => (NAME_IT, &filler.unknown[..]),
+            None if is_base64 => (NAME_IT, &filler.unknown[..]),
+            None => ("fill it in with an earlier target that names the field", &filler.unknown[..]),
         };
         let known = filler.used.iter().map(|(name, _)| Node::string(name));
         let names = known.chain(unknown.iter().map(|name| field.derive_string(name)));
+        let reason = if is_base64 { "holds base64" } else { "tells the resource's type" };
         if syntax.is_exhaustive {
-            let remark = format!(" (not searched, because the field holds base64: {help})");
+            let remark = format!(" (not searched, because the field {reason}: {help})");
             names.for_each(|name| tally.leave_behind(&name, &remark, resource, place));
         } else if !filler.used.is_empty() {
-            let note =
-                Diagnostic::note("the field has a variable, but holds base64 and is not searched");
+            let note = Diagnostic::note(format!(
+                "the field has a variable, but {reason} and is not searched"
+            ));
             state.report.add(note.help(help), |it| task.blame(it, resource, Some(place)));
         }
     }
