@@ -54,8 +54,7 @@ impl ConfigKind {
         PathSyntax { is_lenient: self == Self::Compatible, has_loose_matchers: false }
     }
 
-    /// The built-in cannot delete. A path that is meant otherwise than it is read would match too
-    /// much or, in silence, nothing, so a delete keeps our own syntax.
+    /// A delete keeps our syntax: the built-in cannot delete, and its loose matchers would remove too much.
     pub fn target_syntax(self, deletes: bool) -> PathSyntax {
         let is_lenient = self == Self::Compatible && !deletes;
         PathSyntax { is_lenient, has_loose_matchers: is_lenient }

@@ -75,7 +75,7 @@ impl<'a> Compiler<'a> {
     pub fn finish(self) -> Result<Plan, Vec<Diagnostic>> {
         let all = self.findings.diagnostics.into_inner().into_iter();
         let (mut errors, notes): (Vec<_>, _) = all.partition(|it| it.severity() == Severity::Error);
-        // `get` has its path twice, and no rule to tell the two faults apart by.
+        // `get` compiles its path as a source and as a target, so a fault in it is reported twice.
         errors.dedup_by(|a, b| a.key() == b.key() && a.key().0.is_none());
         if errors.is_empty() { Ok(Plan { notes, ..self.plan.into_inner() }) } else { Err(errors) }
     }

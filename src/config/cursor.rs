@@ -26,7 +26,7 @@ pub struct ConfigDocument<'a> {
     /// What the labels of its parts start with. A command line has no labels.
     pub label: Option<String>,
     pub findings: &'a Findings,
-    /// The values that could not be decoded. The faults that follow from that are not news.
+    /// The values that could not be decoded. Faults at or below them are not reported.
     pub silenced: RefCell<HashSet<Vec<Crumb>>>,
 }
 

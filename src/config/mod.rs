@@ -23,7 +23,6 @@ mod source;
 mod syntax;
 mod target;
 mod transform;
-mod variables;
 mod whole_files;
 
 pub use compile::{Compiler, Include};

@@ -6,7 +6,6 @@ use serde::Deserialize;
 
 pub use super::format::FormatString;
 use super::origin::Origin;
-pub use super::variables::{Filled, Filler, VariableSyntax};
 use crate::diagnostic::Diagnostic;
 use crate::embedded::Format;
 use crate::krm::{Resource, Selector};
@@ -214,6 +213,15 @@ impl Target {
         };
         self.reject.iter().any(|(_, entry)| entry.matches(resource) && may_pass(entry))
     }
+}
+
+/// What stands before and after the name of a variable.
+#[derive(Debug)]
+pub struct VariableSyntax {
+    pub prefix: String,
+    pub suffix: String,
+    /// No variable may be left behind.
+    pub is_exhaustive: bool,
 }
 
 /// The half of an entry that a target edits.

@@ -6,6 +6,7 @@ use super::source::source;
 use super::syntax::{RuleSpec, SourceSpec};
 use super::target::target;
 use super::transform::transforms;
+use crate::images;
 
 /// The name that `format` has for a single source.
 const SINGLE: &str = "value";
@@ -101,7 +102,7 @@ fn promote_whole_images(rule: &mut Rule) {
     {
         let targets =
             rule.targets.iter_mut().filter(|it| matches!(it.edit, Edit::Replace) && it.overwrites);
-        targets.flat_map(|it| &mut it.paths).for_each(|(_, path)| path.widen_to_image());
+        targets.flat_map(|it| &mut it.paths).for_each(|(_, path)| images::paths::widen(path));
     }
 }
 

@@ -31,7 +31,7 @@ pub fn target(spec: TargetSpec, deletes: bool, at: &Cursor<'_>) -> Option<Target
         false if options.exhaustive => Written::Both,
         false => Written::Values,
     };
-    check_alone(&options, deletes, &options_at);
+    check_rename(&options, deletes, &options_at);
     let strings = options::strings(options.encoding.as_ref(), format);
     let optional = optional(options.optional.as_ref(), &options_at.key("optional"));
     let edit = edit(options, &options_at);
@@ -143,8 +143,8 @@ fn edit(options: TargetOptions, at: &Cursor<'_>) -> Edit {
     }
 }
 
-/// Checks the options that leave no room for most others.
-fn check_alone(options: &TargetOptions, deletes: bool, at: &Cursor<'_>) {
+/// Refuses the options that contradict `key`.
+fn check_rename(options: &TargetOptions, deletes: bool, at: &Cursor<'_>) {
     let others = [
         ("`create`", options.create),
         ("`overwrite: false`", options.overwrite == Some(false)),

@@ -2,10 +2,7 @@
 
 use ecow::EcoString;
 
-use super::redactor::Redactor;
-
-/// What stands in for a secret.
-pub const MASK: &str = "***";
+use super::redactor::{MASK, Redactor};
 
 /// Like `format!` with only `{}`, for arguments that are each a [`Phrase`].
 macro_rules! message {

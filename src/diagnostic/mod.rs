@@ -12,7 +12,7 @@ mod suggest;
 
 pub use data::{Diagnostic, Result, Severity, Subject};
 pub(crate) use message::message;
-pub use message::{Datum, MASK, Message, Notation, Phrase, quoted};
-pub use redactor::Redactor;
+pub use message::{Datum, Message, Notation, Phrase, quoted};
+pub use redactor::{MASK, Redactor};
 pub use site::Site;
 pub use suggest::{distance, listed, nearest};

@@ -4,7 +4,8 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use ecow::EcoString;
 use foldhash::HashSet;
 
-use super::message::MASK;
+/// What stands in for a secret.
+pub const MASK: &str = "***";
 
 /// Inside another text, anything shorter is more likely a coincidence.
 const SHORTEST_SEARCHED: usize = 4;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::message::{Datum, MASK};
-use super::redactor::Redactor;
+use super::message::Datum;
+use super::redactor::{MASK, Redactor};
 use crate::text::{Text, lines};
 
 /// A line may be megabytes long, so only so many characters on each side are quoted.

@@ -1,4 +1,4 @@
-//! Applies a plan to resources. It sees no files, flags or config syntax.
+//! Applies a plan to resources. It does no I/O, and parses no flags or configs.
 //!
 //! `apply` has the whole flow, and the folders are its stages: `value` makes a rule's value,
 //! `locate` finds its fields, `edit` works out the changes with the help of `typing`, and `store`
@@ -6,6 +6,7 @@
 
 mod apply;
 mod checks;
+mod drift;
 mod edit;
 mod locate;
 mod query;
@@ -17,6 +18,6 @@ mod typing;
 mod value;
 
 pub use apply::apply;
+pub use drift::Drift;
 pub use query::{Match, check, forbid, query};
-pub use report::Drift;
 pub use state::State;

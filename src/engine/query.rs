@@ -2,14 +2,13 @@
 
 use ecow::EcoString;
 
+use super::drift::Drift;
 use super::locate::{self, Tally};
-use super::report::Drift;
 use super::state::State;
 use super::value::{Lookup, run_steps};
 use crate::diagnostic::{Diagnostic, Result, Site, message};
 use crate::krm::{Resource, ResourceName, STDIN};
-use crate::path::{Path, PathSyntax, Place, Step};
-use crate::text::{Patterns, lines};
+use crate::path::Place;
 use crate::tree::Node;
 
 /// A value and where it was found. It is output, so nothing in it is masked.
@@ -38,7 +37,7 @@ pub fn query(state: &mut State<'_>) -> Result<Vec<Match>> {
             kind: kind.into(),
             name: name.into(),
             namespace: namespace.into(),
-            path: exact_path(place),
+            path: place.exact_path(),
         }
     })
 }
@@ -58,7 +57,7 @@ pub fn forbid(state: &mut State<'_>) -> Result<Vec<Diagnostic>> {
 pub fn check(state: &mut State<'_>) -> Result<Vec<Drift>> {
     state.report.track_changes();
     super::apply(state)?;
-    Ok(state.report.drift(|position| &state.store[position]))
+    Ok(state.report.take_changes().drift(|position| &state.store[position]))
 }
 
 fn gather<T>(
@@ -97,31 +96,4 @@ fn gather<T>(
         }
     }
     Ok(values)
-}
-
-fn exact_path(place: &Place) -> String {
-    let segments = place.steps.iter().filter_map(|step| match step {
-        Step::Key(key) => Some(exact_key(key)),
-        Step::Index(index) | Step::Seeded { index, .. } => Some(index.to_string()),
-        Step::Document { .. } | Step::View { .. } => None,
-    });
-    segments.reduce(|path, next| path + "." + &next).unwrap_or_else(|| ".".to_owned())
-}
-
-/// Some keys have no spelling as a key, such as the empty one, or none on one line. A pattern has.
-fn exact_key(key: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    if !key.is_empty() && key.chars().all(is_plain) {
-        return key.to_owned();
-    }
-    let spelled = Place::default().child(key).spell(&Node::null());
-    let path =
-        Path::parse(&format!("{spelled}.a"), PathSyntax::default(), &mut Patterns::default());
-    let reads_back = path.is_ok_and(|it| matches!(it.segments(), [it, _] if it.key() == Some(key)));
-    if reads_back && !lines::upsets_a_row(key) {
-        return spelled;
-    }
-    let escaped =
-        |c| if is_plain(c) { c.to_string() } else { format!("\\x{{{:x}}}", u32::from(c)) };
-    format!("[~=^{}$]", String::from_iter(key.chars().map(escaped)))
 }

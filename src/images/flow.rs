@@ -28,7 +28,7 @@ pub struct Entry {
     names: BTreeSet<EcoString>,
     /// What reaches it under one of those.
     pub arrivals: BTreeSet<Passing>,
-    /// What only may, because nothing says which resources the entry is for.
+    /// Nothing says which resources the entry is for, so `arrivals` is a guess.
     pub is_guessed: bool,
 }
 
@@ -74,7 +74,7 @@ pub fn trace(resources: &[Resource<'_>], layout: &Layout) -> Vec<Entry> {
     tracer.entries.into_iter().flatten().collect()
 }
 
-/// One cause is enough for all that changed in the same way.
+/// Keeps one image for each pair of old and new reference, since a message needs only one cause.
 fn distinct<'p>(images: impl Iterator<Item = &'p Passing>) -> ByName {
     let by_change = BTreeMap::from_iter(images.map(|it| ((&it.before, &it.after), it)));
     let mut all = ByName::default();
@@ -194,7 +194,7 @@ pub fn is_matched(entry: &ImageView, image: &Image) -> bool {
     entry.spelling.overrides().is_some_and(|name| name_for(name, image) == *name)
 }
 
-/// The name that is to `image` what `name` is to the images that it matches.
+/// The name that an entry needs to match `image`. It has a tag or a digest only if `name` has one.
 pub fn name_for(name: &Image, image: &Image) -> Image {
     let (tag, digest) =
         (name.tag.as_ref().and(image.tag.clone()), name.digest.as_ref().and(image.digest.clone()));

@@ -6,7 +6,7 @@ use super::digests::Digests;
 use super::reference::is_name;
 use super::spot::Spot;
 use super::view::{Found, ImageView};
-use super::{argo, entry, json_patch, map, rivals, string};
+use super::{argo, entry, json_patch, map, settings, string};
 use crate::diagnostic::{Diagnostic, message};
 use crate::embedded::{Embedded, Format};
 use crate::krm::{Resource, kustomization};
@@ -28,7 +28,7 @@ fn in_any_spelling(spot: &Spot<'_>) -> Option<Found> {
         true => string::find(spot)
             .or_else(|| json_patch::find(spot))
             .or_else(|| argo::find(spot))
-            .or_else(|| rivals::find(spot)),
+            .or_else(|| settings::find(spot)),
         false => entry::find(spot).or_else(|| map::find(spot)),
     }
 }

@@ -152,8 +152,7 @@ impl Tie<'_> {
                 self.holder().file(),
                 shown(&now)
             );
-            let help =
-                "edit with @images and no --kind or other selector, which reaches the entry too";
+            let help = "edit with @images and no selector, which reaches the entry too";
             self.remark(cause, Diagnostic::note(note).help(help));
         }
     }

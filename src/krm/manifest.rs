@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::parse::{check_separators, parse_stream};
-use super::resource::{Input, Resource};
+use super::resource::{Argument, Input, Resource};
 use super::secrets::{self, Scope};
 use super::{host_annotations, mask};
 use crate::diagnostic::{Diagnostic, Redactor, Result};
@@ -13,14 +13,6 @@ use crate::embedded::{Embedded, Format};
 use crate::text::{Budget, Rope, Text};
 use crate::tree::{Codec, Node};
 use crate::yaml::Stream;
-
-/// How a command line has led to a file.
-pub struct Argument {
-    /// It is the argument itself, and not in a directory that is.
-    pub is_named: bool,
-    /// Its path from that directory, or else its name.
-    pub path_below: String,
-}
 
 pub struct Manifest {
     argument: Option<Argument>,

@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::kustomization::is_kustomization_file;
-use super::manifest::Argument;
 use super::secrets::{self, Scope};
 use crate::diagnostic::{Diagnostic, MASK, Message, Phrase, Severity, Site, Subject};
 use crate::embedded::{Embedded, Format};
@@ -50,6 +49,14 @@ pub struct Input<'a> {
     pub embedded: Option<&'a Embedded>,
     /// The apiVersion and kind that a list such as a `PodList` implies for its items.
     pub implied: Option<(&'a str, &'a str)>,
+}
+
+/// How a command line has led to a file.
+pub struct Argument {
+    /// It is the argument itself, and not in a directory that is.
+    pub is_named: bool,
+    /// Its path from that directory, or else its name.
+    pub path_below: String,
 }
 
 /// The part of an id that kustomize's transformers change.

@@ -1,8 +1,8 @@
 //! Parses a path.
 
-use super::parse_test::{is_test, test};
+use super::parse_condition::{is_test, test};
 use super::respell::{is_foreign_start, is_quoted_key, respelled};
-use super::syntax::{Path, PathSyntax, Search, Segment, SegmentKind};
+use super::syntax::{Path, PathSyntax, Search, Segment, SegmentKind, unescape};
 use crate::diagnostic::{Diagnostic, Result, quoted};
 use crate::text::{Limit, Patterns};
 
@@ -160,12 +160,6 @@ fn chained(inside: &str) -> Vec<&str> {
     }
     parts.push(&inside[start..]);
     parts
-}
-
-/// Drops the backslash before each of the `special` characters.
-pub(super) fn unescape(text: &str, special: &str) -> String {
-    let is_escape = |at: usize| text[at + 1..].starts_with(|next| special.contains(next));
-    text.char_indices().filter(|&(at, c)| c != '\\' || !is_escape(at)).map(|(_, c)| c).collect()
 }
 
 #[cfg(test)]

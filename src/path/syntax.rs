@@ -109,34 +109,9 @@ impl Path {
         }
     }
 
-    /// The segments that follow `@images` and its choice among them.
-    pub fn within_image(&self) -> Option<&[Segment]> {
-        let at = self
-            .segments
-            .iter()
-            .position(|it| matches!(it.kind, SegmentKind::Search(Search::Images)))?;
-        Some(self.segments.get(at + 2..).unwrap_or_default())
-    }
-
-    /// The name in `@images.[name=...]`.
-    pub fn image_name(&self) -> Option<&str> {
-        let choice =
-            self.segments.get(1).filter(|_| self.first_search() == Some(Search::Images))?;
-        let SegmentKind::Match(tests) = &choice.kind else { return None };
-        tests.iter().filter_map(Test::equality).find_map(|(key, it)| (key == "name").then_some(it))
-    }
-
-    pub fn takes_every_image(&self) -> bool {
-        self.first_search() == Some(Search::Images)
-            && self.segments.get(1).is_none_or(|it| matches!(it.kind, SegmentKind::All))
-    }
-
-    /// Ends the path at the image if it ends at its tag or its digest.
-    pub fn widen_to_image(&mut self) {
-        if matches!(self.within_image(), Some([part]) if matches!(part.key(), Some("tag" | "digest")))
-        {
-            self.segments.pop();
-        }
+    /// Ends the path one segment earlier.
+    pub fn pop(&mut self) {
+        self.segments.pop();
     }
 
     /// For each test of an `[if ...]`, a path that passes what fails it.
@@ -253,4 +228,10 @@ pub fn spell_key(key: &str) -> String {
         return key.to_owned();
     }
     format!("[{}]", key.replace('[', "\\[").replace(']', "\\]").replace('=', "\\="))
+}
+
+/// Drops the backslash before each of the `special` characters.
+pub(super) fn unescape(text: &str, special: &str) -> String {
+    let is_escape = |at: usize| text[at + 1..].starts_with(|next| special.contains(next));
+    text.char_indices().filter(|&(at, c)| c != '\\' || !is_escape(at)).map(|(_, c)| c).collect()
 }

@@ -98,6 +98,8 @@ fn a_config_map_holds_rules_or_one_flat_rule() {
     for (data, expected) in [
         (format!("{{replacements: {SCALE:?}}}"), "replicas: 3"),
         ("{kind: Deployment, fieldPath: spec.replicas, sourceValue: '3'}".to_owned(), "replicas: 3"),
+        ("{where: '[has spec, no status]', fieldPath: spec.replicas, sourceValue: '3'}".to_owned(), "replicas: 3"),
+        ("{name: web, fieldPath: spec.replicas, sourceValue: 'null', keepNull: 'true'}".to_owned(), "replicas: null"),
         ("{name: web, fieldPath: spec.replicas, delete: 'true'}".to_owned(), "spec: {}"),
         ("{name: web, fieldPath: metadata.labels.a, create: 'true', source.self: 'true', format: '${value}s'}".to_owned(), "a: webs"),
     ] {

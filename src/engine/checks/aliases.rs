@@ -26,7 +26,7 @@ pub fn check<'a>(proposal: &Proposal<'_, 'a>, _: &mut Memory<'a>) -> Result<Opti
         ));
     }
     let is_of_image = change.place.last_key().is_some_and(|key| images::PARTS.contains(&key));
-    Ok((is_of_image && task.path.within_image().is_some()).then(|| {
+    Ok((is_of_image && images::paths::within(task.path).is_some()).then(|| {
         Diagnostic::note("this image shares an anchor with the chosen one, and changes too")
             .help("set `followAliases: false` to keep it as it is, or `followAliases: true` if that is meant")
     }))

@@ -3,6 +3,7 @@
 use super::field::Field;
 use crate::config::plan::Coerce;
 use crate::diagnostic::Result;
+use crate::engine::locate::Sought;
 use crate::path::{Change, Mode, Place};
 use crate::tree::{Node, Shape};
 
@@ -38,13 +39,6 @@ pub trait Editor {
     fn sought(&self) -> Option<Sought> {
         None
     }
-}
-
-/// What an edit looks for in the text of a field.
-pub struct Sought {
-    pub name: String,
-    /// It is enough that one field of the target has it.
-    pub may_be_absent: bool,
 }
 
 /// Whether another field gives the value already, as an env variable's `valueFrom` does for its `value`.

@@ -17,7 +17,6 @@ mod variables;
 use std::rc::Rc;
 
 use self::editor::Editor;
-pub use self::editor::Sought;
 use self::field::Field;
 use super::locate::{self, Tally};
 use super::state::State;
@@ -104,7 +103,7 @@ pub fn changes(
         let Field { remarks, unfilled, .. } = field;
         unfilled
             .iter()
-            .for_each(|(name, remark)| tally.leave_behind(name, remark, resource, &place));
+            .for_each(|(name, remark)| tally.unfilled.add(name, remark, resource, &place));
         report.add_all(remarks, blame);
         let mut worked_out = worked_out.map_err(blame)?;
         is_found |= !worked_out.is_empty() || value.node.is_null();

@@ -1,9 +1,10 @@
 //! Edits part of a string: a piece, a placeholder or the matches of a pattern.
 
-use super::editor::{Editor, Sought};
+use super::editor::Editor;
 use super::field::{Field, misfit};
 use crate::config::plan::{Index, Part, PartEdit};
 use crate::diagnostic::{Diagnostic, Result, message, quoted};
+use crate::engine::locate::Sought;
 use crate::engine::value::{Preparation, idle_group, replace_all};
 use crate::images;
 use crate::path::{Change, Mode};

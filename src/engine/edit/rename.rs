@@ -1,4 +1,4 @@
-//! Has another edit work on the key of an entry instead of its value.
+//! Applies another edit to an entry's key instead of its value.
 
 use super::editor::Editor;
 use super::field::{Field, misfit};

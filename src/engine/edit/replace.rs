@@ -44,7 +44,7 @@ pub fn whole(field: &mut Field<'_>, delimiter: Option<String>) -> Result<Vec<Cha
     }
     let run = if node.as_list().is_some() { node } else { Node::list([node]) };
     let run = field.typed(run, None, false, typing)?;
-    // Appending the same run again would double it on a second run, yet `--set` may appear twice.
+    // The list is searched for all the elements in a row and not for each, because a flag may appear twice.
     Ok(match field.existing.and_then(Node::as_list) {
         Some(list) if has_run(list, run.as_list().unwrap_or_default()) => Vec::new(),
         Some(list) => field.change(Op::Insert(list.len(), run)),

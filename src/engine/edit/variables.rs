@@ -1,10 +1,12 @@
 //! Replaces the variables in a field with their entries.
 
-use super::editor::{Editor, Sought};
+use super::editor::Editor;
 use super::field::{Field, misfit};
-use crate::config::plan::{Filled, Filler, Typing, VariableSyntax};
+use crate::config::plan::{Typing, VariableSyntax};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::embedded::{Format, looks_like_json, with_whole_values};
+use crate::engine::locate::Sought;
+use crate::engine::value::{Filled, Filler};
 use crate::images;
 use crate::path::{Change, Mode};
 use crate::tree::{Node, ScalarType, scalar};

@@ -42,7 +42,7 @@ impl Finder<'_> {
         let digests = &state.store.digests();
         let (resource, parsed, lists) = state.store.for_walk(position);
         let (searches, remarks) = (path.searches(), Vec::new());
-        let is_lenient = searches || if_absent == IfAbsent::Count;
+        let passes_over = searches || if_absent == IfAbsent::Count;
         let opener = Opener {
             position,
             resource,
@@ -50,7 +50,7 @@ impl Finder<'_> {
             mode,
             options,
             searches,
-            is_lenient,
+            passes_over,
             parsed,
             digests,
             remarks,
@@ -88,7 +88,7 @@ struct ResourceContext<'c> {
     lists: &'c mut ListIndexes,
     selector: Option<&'c Selector>,
     task: Option<&'c Task<'c>>,
-    /// A test has not acted on what a patch lacks.
+    /// Whether a test was skipped because it asked about something that a patch lacks.
     is_spared: bool,
     /// The string that could not be opened, and so ended the walk.
     unopened: Option<Place>,
@@ -138,7 +138,7 @@ impl WalkContext for ResourceContext<'_> {
         match found {
             _ if !is_reached || !self.is_searched(steps) => None,
             Ok(view) => {
-                let name = self.task.and_then(|it| it.path.image_name());
+                let name = self.task.and_then(|it| images::paths::chosen_name(it.path));
                 if let Some(note) =
                     name.and_then(|it| images::starts(&self.opener.spot(steps, node), it))
                 {

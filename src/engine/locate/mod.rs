@@ -8,9 +8,10 @@ mod patches;
 mod select;
 mod tally;
 mod undecoded;
+mod unfilled;
 
 pub use fields::fields;
 pub use find::Finder;
 pub use patches::{adds_in_order, besides, spares, starts_whole_list};
 pub use select::{resources, resources_to_read, source, writes_secret};
-pub use tally::{IfAbsent, Tally};
+pub use tally::{IfAbsent, Sought, Tally};

@@ -21,7 +21,7 @@ pub struct Opener<'o> {
     pub options: StringOptions,
     pub searches: bool,
     /// A string that does not fit the path is passed over.
-    pub is_lenient: bool,
+    pub passes_over: bool,
     pub parsed: &'o mut ParsedStrings,
     pub digests: &'o Digests,
     /// Warnings and notes, each with the string that it is about.
@@ -33,8 +33,9 @@ struct Candidate<'s> {
     steps: &'s [Step],
     key: &'s str,
     entrance: Entrance<'s>,
-    /// The format that `as` names, and that or else the one that the key claims.
+    /// The format that `as` names.
     named: Option<Format>,
+    /// The same, or else the one that the key's ending gives.
     claimed: Option<Format>,
     is_base64: bool,
 }
@@ -136,7 +137,7 @@ impl Opener<'_> {
         text.unwrap_or_default()
     }
 
-    /// Unless it `must_be_one`, what is no image may be a document with a key such as `tag`.
+    /// A string that is not an image may be a document with a key such as `tag`, unless it `must_be_one`.
     fn instead_of_image(
         &mut self,
         it: &Candidate<'_>,
@@ -172,7 +173,7 @@ impl Opener<'_> {
                 return Ok(None);
             }
         }
-        let is_named = !(it.entrance.is_by_wildcard || self.is_lenient || it.entrance.is_test);
+        let is_named = !(it.entrance.is_by_wildcard || self.passes_over || it.entrance.is_test);
         if is_named || it.claimed.is_some() {
             string
                 .text()
@@ -192,7 +193,7 @@ impl Opener<'_> {
             }
             Err(_)
                 if it.claimed.is_none()
-                    && (self.is_lenient || it.entrance.is_test)
+                    && (self.passes_over || it.entrance.is_test)
                     && !it.entrance.is_by_wildcard =>
             {
                 Ok(None)

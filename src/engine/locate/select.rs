@@ -22,7 +22,7 @@ pub fn source(
     if let Some(hashed) = matches.is_empty().then(|| selector.with_hash_suffix()).flatten() {
         matches = matching(state, &hashed, origin)?;
     }
-    // A package is often named after its application.
+    // A Kptfile often has its application's name, so a deployed resource wins over a tool's config.
     let is_deployed = |&position: &usize| !state.plan.is_tooling(&state.store[position]);
     if selector.kind.is_none() && matches.iter().any(is_deployed) {
         matches.retain(is_deployed);
@@ -147,7 +147,7 @@ fn is_rejected(
     Ok(true)
 }
 
-/// The same for `get`, which like a source also finds a name that has a hash suffix.
+/// The resources that `get` reads. Like a source, it also finds a name that has a hash suffix.
 pub fn resources_to_read(
     state: &mut State<'_>,
     target: &Target,

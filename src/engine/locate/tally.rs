@@ -1,19 +1,16 @@
 //! What can be said about a target only when it has been through all of its resources.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use super::impossible::impossible;
+use super::unfilled::Unfilled;
 use crate::config::Origin;
 use crate::config::plan::{Optional, Target, Written};
-use crate::diagnostic::{Diagnostic, Message, Result, Severity, listed, message};
-use crate::engine::edit::Sought;
+use crate::diagnostic::{Diagnostic, Message, Result, Severity, message};
 use crate::engine::state::State;
 use crate::engine::task::Task;
-use crate::krm::Resource;
 use crate::krm::host_annotations::hides;
-use crate::path::{Miss, Misses, Path, Place, Remedies};
-use crate::tree::Node;
+use crate::path::{Miss, Misses, Path, Remedies};
 
 /// The misses of so many resources are enough to explain a path by.
 const MOST_MISSES: usize = 1000;
@@ -42,6 +39,13 @@ impl IfAbsent {
     }
 }
 
+/// What an edit looks for in the text of a field.
+pub struct Sought {
+    pub name: String,
+    /// It is enough that one field of the target has it.
+    pub may_be_absent: bool,
+}
+
 pub struct Tally<'a> {
     target: &'a Target,
     deletes: bool,
@@ -51,10 +55,7 @@ pub struct Tally<'a> {
     pub paths: Vec<PathTally>,
     /// What was looked for within fields that need not have it, and whether some field did.
     sought: Option<(String, bool)>,
-    /// The variables that `exhaustive` cannot fill in, each with the first place that has it.
-    unfilled: BTreeMap<String, Message>,
-    /// An empty error that records the position of the first such variable.
-    first_unfilled: Option<Diagnostic>,
+    pub unfilled: Unfilled,
 }
 
 #[derive(Default)]
@@ -93,8 +94,7 @@ impl<'a> Tally<'a> {
             selected: 0,
             paths: target.paths.iter().map(|_| PathTally::default()).collect(),
             sought: None,
-            unfilled: BTreeMap::new(),
-            first_unfilled: None,
+            unfilled: Unfilled::default(),
         }
     }
 
@@ -136,29 +136,10 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Records a variable that `exhaustive` cannot fill in. One whose name is secret is known by its place.
-    pub fn leave_behind(
-        &mut self,
-        name: &Node,
-        remark: &str,
-        resource: &Resource<'_>,
-        place: &Place,
-    ) {
-        let field = || place.spell(&resource.root);
-        let key = match name.text().filter(|_| !name.is_secret()) {
-            Some(name) => [name, remark].concat(),
-            None => format!("{resource} {}", field()),
-        };
-        let line = || message!("{}{} in {} {}", name.show_bare(), remark, resource, field());
-        self.unfilled.entry(key).or_insert_with(line);
-        self.first_unfilled
-            .get_or_insert_with(|| resource.blame(Diagnostic::error(""), field(), place));
-    }
-
     pub fn finish(self, state: &mut State<'_>) -> Result<()> {
         let Target { origin, select, optional, .. } = self.target;
-        if !self.unfilled.is_empty() {
-            return Err(self.unfilled_variables(state));
+        if let Some(fault) = self.unfilled.fault(state.params) {
+            return Err(origin.blame(fault));
         } else if *optional == Optional::Yes {
             if self.selected == 0 {
                 state.report.explain(origin, || {
@@ -185,7 +166,7 @@ impl<'a> Tally<'a> {
                         path
                     ));
                     let help = "documents correspond by kind and name, and images by name; \
-                                --explain lists the fields, and `optional: true` allows this";
+                                the explanation lists the fields, and `optional: true` allows this";
                     return Err(origin.blame(fault.help(help)));
                 }
                 (false, _) => {
@@ -319,25 +300,6 @@ impl<'a> Tally<'a> {
                 none_has.found(message!("null, which counts as missing")).help(remedies.uncreatable)
             }
         })
-    }
-
-    /// One error lists them all, and points at the first.
-    fn unfilled_variables(&self, state: &State<'_>) -> Diagnostic {
-        let list = self.unfilled.values().cloned();
-        let list = list.reduce(|mut all, next| {
-            all.push(message!(", {}", next));
-            all
-        });
-        let fault = Diagnostic::error(message!(
-            "variables would be left behind: {}",
-            list.unwrap_or_default()
-        ));
-        let fault =
-            fault.help("give each an entry or a default, or double its `$` to keep it as text");
-        let empty = listed(state.params.names().filter(|name| state.params.get(name).is_none()));
-        let fault =
-            fault.found(empty.map(|it| message!("parameters that are empty or unset: {}", it)));
-        self.target.origin.blame(fault.placed_like(self.first_unfilled.as_ref()))
     }
 }
 

@@ -1,11 +1,12 @@
 //! Points out a variable in a field that a final `**` passes over: `apiVersion`, `kind`, or one that holds base64.
 
 use super::tally::Tally;
-use crate::config::plan::{Filler, Target};
+use crate::config::plan::Target;
 use crate::diagnostic::Diagnostic;
 use crate::embedded::decode_base64;
 use crate::engine::state::State;
 use crate::engine::task::Task;
+use crate::engine::value::Filler;
 use crate::krm::FieldType;
 use crate::path::Place;
 use crate::tree::Node;
@@ -46,7 +47,7 @@ pub fn undecoded_variables(
         let reason = if is_base64 { "holds base64" } else { "tells the resource's type" };
         if syntax.is_exhaustive {
             let remark = format!(" (not searched, because the field {reason}: {help})");
-            names.for_each(|name| tally.leave_behind(&name, &remark, resource, place));
+            names.for_each(|name| tally.unfilled.add(&name, &remark, resource, place));
         } else if !filler.used.is_empty() {
             let note = Diagnostic::note(format!(
                 "the field has a variable, but {reason} and is not searched"

@@ -22,7 +22,7 @@ impl<'a> Store<'a> {
     }
 
     pub(super) fn remember(&mut self, task: &Task<'a>, changes: &[Change]) {
-        let is_by_search = task.path.within_image().is_some();
+        let is_by_search = images::paths::within(task.path).is_some();
         if is_by_search {
             self.image_edits.entry(task.position).or_insert(*task);
         } else if changes.iter().any(images::is_touched_by) {
@@ -35,8 +35,9 @@ impl<'a> Store<'a> {
         if edits.is_empty() {
             return Ok(());
         }
-        let is_by_search =
-            |position| edits.get(&position).is_some_and(|task| task.path.within_image().is_some());
+        let is_by_search = |position| {
+            edits.get(&position).is_some_and(|task| images::paths::within(task.path).is_some())
+        };
         for it in images::consequences(&self.resources, &self.layout, is_by_search) {
             let Some(task) = edits.get(&it.cause) else { continue };
             if let Some(remark) = it.remark {

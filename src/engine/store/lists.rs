@@ -12,7 +12,7 @@ use crate::tree::Node;
 /// A shorter list is read faster than it is indexed.
 const SHORTEST_INDEXED: usize = 64;
 
-/// They are kept by the resource, by the steps to the list and by the key of the matcher.
+/// The indexes, by resource, then by the steps to the list, then by the matcher's key.
 #[derive(Default)]
 pub struct ListIndexes(HashMap<usize, BTreeMap<Vec<Step>, HashMap<String, ListIndex>>>);
 

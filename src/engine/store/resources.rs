@@ -26,7 +26,7 @@ pub struct Store<'a> {
     /// A task that may have changed an image in each resource. It is one with `@images` only if all were.
     pub(super) image_edits: HashMap<usize, Task<'a>>,
     pub(super) schemas: Schemas,
-    /// Each stage of a task asks for those of its resource. A new identity or CRD forgets them.
+    /// Those of the resource that was asked about last. They are dropped when an identity or a CRD changes.
     pub(super) last_schemas: Option<(usize, [Schema; 2])>,
     pub(super) strings: ParsedStrings,
     pub(super) lists: ListIndexes,
@@ -68,7 +68,7 @@ impl<'a> Store<'a> {
         self.schemas_of(position)[0].clone()
     }
 
-    /// What a resource is held to, which may be nothing.
+    /// The schema that writes must satisfy. It is empty for a resource such as a local config.
     pub fn schema(&mut self, position: usize) -> Schema {
         self.schemas_of(position)[1].clone()
     }

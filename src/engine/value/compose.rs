@@ -23,7 +23,7 @@ use crate::tree::{Encoded, Node};
 pub struct ValueProvider<'a> {
     rule: &'a Rule,
     is_secret: bool,
-    /// A `self` source has no value until a field is chosen. One that a map does without is not here.
+    /// Each source with its value, which `self` lacks until a field is chosen. Missing optional ones are left out.
     sources: Vec<(&'a Source, Option<RuleValue>)>,
     /// The rule's value, if it is the same for every field.
     fixed: Option<Rc<RuleValue>>,

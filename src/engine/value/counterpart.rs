@@ -6,9 +6,8 @@ use super::source::Lookup;
 use crate::config::plan::{Provider, Rule};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::engine::state::State;
-use crate::images::Promotions;
+use crate::images::{Promotions, paths};
 use crate::krm::{Counterparts, Resource};
-use crate::path::Path;
 
 impl Lookup<'_, '_> {
     /// The lookup's own position is that of the resource being edited.
@@ -29,7 +28,7 @@ impl Lookup<'_, '_> {
             ))
         };
         if let Some(part) =
-            self.path().and_then(Path::within_image).filter(|_| Promotions::covers(place))
+            self.path().and_then(paths::within).filter(|_| Promotions::covers(place))
         {
             let value = images.value(place, part.first().and_then(|it| it.key()), store);
             let value = value.map_err(|fault| blame(fault, &store[own]))?;
@@ -71,7 +70,7 @@ pub fn note_unpromoted(state: &mut State<'_>) {
         rule.sources.iter().any(|it| matches!(it.provider, Provider::Counterpart(_)))
     };
     let targets = state.plan.rules.iter().filter(copies).flat_map(|rule| &rule.targets);
-    let whole = targets.flat_map(|it| &it.paths).find(|(_, path)| path.takes_every_image());
+    let whole = targets.flat_map(|it| &it.paths).find(|(_, path)| paths::takes_all(path));
     if let (Some((origin, _)), Some((_, images))) = (whole, &state.counterparts) {
         state.report.add_all(images.untaken(), |it| origin.blame(it));
     }

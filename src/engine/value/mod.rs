@@ -2,6 +2,7 @@
 
 mod compose;
 mod counterpart;
+mod filler;
 mod no_value;
 mod rule_value;
 mod source;
@@ -10,6 +11,7 @@ mod transform;
 
 pub use compose::ValueProvider;
 pub use counterpart::note_unpromoted;
+pub use filler::{Filled, Filler};
 pub use rule_value::{Preparation, RuleValue, check_is_text, encoded};
 pub use source::Lookup;
 pub use steps::{idle_group, run_steps};

@@ -30,7 +30,7 @@ pub struct RuleValue {
     prepared: RefCell<Vec<(Preparation, Node)>>,
 }
 
-/// What has been done to a value that leaves less for its source's `coerce` to do.
+/// How far a value has been processed, which decides how much of its source's `coerce` still applies.
 #[derive(Clone, Copy, Default)]
 pub enum Stage {
     #[default]

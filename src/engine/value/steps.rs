@@ -76,7 +76,7 @@ fn decode(node: &Node, allows_binary: bool) -> Result<Node> {
     })
 }
 
-/// A list keeps the elements that match, and is lost if it loses them all.
+/// A list keeps the elements that match, and counts as missing if none does.
 fn first_match(
     node: &Node,
     pattern: &Pattern,

@@ -1,22 +1,14 @@
-//! `variables`: how one is spelled, and filling in those of a string in one pass.
+//! Fills in the variables of a string, in one pass.
 
 use std::ops::Range;
 
+use crate::config::plan::VariableSyntax;
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::text::Limit;
 use crate::tree::{Map, Node};
 
 /// No key of a ConfigMap is longer, and a bound keeps the search for the end of a name linear.
 const LONGEST_NAME: usize = 253;
-
-/// What stands before and after the name of a variable.
-#[derive(Debug)]
-pub struct VariableSyntax {
-    pub prefix: String,
-    pub suffix: String,
-    /// No variable may be left behind.
-    pub is_exhaustive: bool,
-}
 
 pub struct Filler<'a> {
     syntax: &'a VariableSyntax,

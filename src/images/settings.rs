@@ -9,7 +9,7 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
     spot.node.text().filter(|text| !text.is_empty())?;
     let names_a_part =
         |path: &str| path.rsplit_once("image.").is_some_and(|(_, part)| PARTS.contains(&part));
-    let is_rival = match spot.key(0)? {
+    let overrides = match spot.key(0)? {
         "imageRegistry" => spot.key(1) == Some("global"),
         // Argo CD gives its `helm.parameters` to Helm after the values.
         "value" => {
@@ -22,5 +22,5 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
         Diagnostic::note("this overrides a part of a chart's images, and is passed over")
             .help("edit it by its own path")
     };
-    is_rival.then(|| Err(note()))
+    overrides.then(|| Err(note()))
 }

@@ -1,8 +1,7 @@
 //! Parses a test, which is the same in `[TEST]`, in `[if TEST]` and in `where`.
 
-use super::parse::unescape;
 use super::respell;
-use super::syntax::{Comparison, Path, PathSyntax, Search, Segment, SegmentKind, Test};
+use super::syntax::{Comparison, Path, PathSyntax, Search, Segment, SegmentKind, Test, unescape};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Limit, Pattern, Patterns};
 
