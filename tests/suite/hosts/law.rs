@@ -262,6 +262,46 @@ fn an_edit_of_the_sources_renders_as_that_edit_of_the_output() {
 }
 
 #[test]
+#[ignore = "needs kustomize and Helm"]
+fn a_pinned_image_renders_alike_whether_it_is_set_or_promoted() {
+    let (api, version) =
+        ("'@images.[name=ghcr.io/acme/api]'", format!(":v9@sha256:{}", "f".repeat(64)));
+    let mut pinned = 0;
+    for seed in 0..16 {
+        let files = repository(seed);
+        let mut expected = rendered(&files);
+        for container in expected.values_mut().filter(|it| it.path == "acme/api") {
+            container.version = version.clone();
+            pinned += 1;
+        }
+        let set = format!("krm-replace set {api} ghcr.io/acme/api{version} --optional -i");
+        let copy = format!("krm-replace copy {api} --optional --from .next");
+        files
+            .shell(&format!("mkdir .next && cp -r ./* .next && {set} .next && {copy} -i ."))
+            .succeeded();
+        assert_eq!(rendered(&files), expected, "seed {seed}");
+        files.shell(&format!("{copy} --check . && diff -r --exclude .next . .next")).succeeded();
+    }
+    assert!(pinned >= 20, "{pinned}");
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_sidecar_renders_last() {
+    let names = |files: &Sandbox| {
+        let line = "kustomize build prod | krm-replace get --name w0 '@containers.*.name'";
+        files.shell(line).succeeded().out
+    };
+    for seed in 0..16 {
+        let files = repository(seed);
+        let before = names(&files);
+        let merge = "--yaml --merge @podSpec '{containers: [{name: last, image: agent}]}'";
+        files.shell(&format!("krm-replace set --kind Deployment {merge} -i .")).succeeded();
+        assert_eq!(names(&files), before + "last\n", "seed {seed}");
+    }
+}
+
+#[test]
 #[ignore = "needs Helm"]
 fn helm_reads_switches_versions_and_null_as_they_were_typed() {
     let template = "kind: A\nread: '{{ if .Values.a }}on{{ end }}{{ if .Values.b }}on{{ end }}|{{ .Values.tag }}|{{ .Values.gitSHA }}|{{ .Values.limits }}'\n";
