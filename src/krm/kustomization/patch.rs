@@ -36,8 +36,8 @@ impl Patch {
 
     /// The same patch as the rules have left it, if it is still there.
     pub fn now(&self, resources: &[Resource<'_>]) -> Option<Self> {
-        let listed =
-            patch_lists::listed(&resources[self.listing.holder].root).nth(self.listing.entry)?;
+        let mut entries = patch_lists::entries(&resources[self.listing.holder].root);
+        let listed = Listed::of(entries.nth(self.listing.entry)?);
         let root = match self.listing.document {
             Some(index) => listed.inline_documents().get(index)?.clone(),
             None => resources[self.position].root.clone(),

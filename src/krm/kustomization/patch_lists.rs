@@ -16,12 +16,15 @@ pub(super) struct Listed<'n> {
     inline: Option<&'n Node>,
 }
 
-/// Flux has the lists under `spec`, and Argo CD under `spec.source.kustomize`.
 pub(super) fn listed(root: &Node) -> impl Iterator<Item = Listed<'_>> {
+    entries(root).map(Listed::of)
+}
+
+/// Flux has the lists under `spec`, and Argo CD under `spec.source.kustomize`.
+pub(super) fn entries(root: &Node) -> impl Iterator<Item = &Node> {
     let keys = ["spec", "source", "kustomize"];
     let holder = keys.into_iter().fold(root, |node, key| node.get(key).unwrap_or(node));
-    let entries = LISTS.into_iter().flat_map(|key| elements(holder, key));
-    entries.map(Listed::of)
+    LISTS.into_iter().flat_map(|key| elements(holder, key))
 }
 
 /// If `key` holds a list of patches, this gives each entry a `name` that tells what it is for.
@@ -41,7 +44,7 @@ fn is_list(key: &str) -> bool {
 }
 
 impl<'n> Listed<'n> {
-    fn of(entry: &'n Node) -> Self {
+    pub fn of(entry: &'n Node) -> Self {
         if entry.text().is_some() && is_document(entry) {
             return Self { entry, file: None, inline: Some(entry) };
         }
