@@ -20,7 +20,10 @@ ${A}: key
 fn filled(resource: &str, entries: Value, options: Value) -> Option<Value> {
     let target = json!({"select": {}, "fieldPaths": ["**"], "options": options});
     match apply(&[json!({"sourceValue": entries, "targets": [target]})], resource) {
-        Ok(text) => Some(read_yaml(&text).expect(&text)),
+        // JSON may hold control characters that libyaml refuses.
+        Ok(text) => {
+            Some(serde_json::from_str(&text).ok().or_else(|| read_yaml(&text)).expect(&text))
+        }
         Err(error) => {
             assert!(!error.to_string().contains("bug in"), "{error}\n{resource:?}");
             None

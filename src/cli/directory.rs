@@ -46,6 +46,10 @@ impl Found {
         Argument { is_named: self.is_named() && !is_stdin(&self.path), path_below: names.join("/") }
     }
 
+    pub fn is_helper(&self) -> bool {
+        is_helper(&self.path)
+    }
+
     pub fn is_in_chart_templates(&self) -> bool {
         is_in_chart_templates(&self.identity)
     }
@@ -59,7 +63,11 @@ fn is_in_chart_templates(path: &Path) -> bool {
 /// A chart's helpers are read for the images that they spell out.
 fn has_known_ending(path: &Path) -> bool {
     Format::of_name(&path.to_string_lossy()).is_some_and(Format::is_yaml_or_json)
-        || (path.extension().is_some_and(|it| it == "tpl") && is_in_chart_templates(path))
+        || (is_helper(path) && is_in_chart_templates(path))
+}
+
+fn is_helper(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "tpl")
 }
 
 fn identity(path: &Path) -> PathBuf {

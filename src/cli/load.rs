@@ -243,8 +243,8 @@ fn parse(
     }
     let parsed = inputs.parse(Arc::clone(text), path, format, input::STDIN);
     let is_plain = |manifest: &Manifest| {
-        !text.content.contains("{{")
-            || !manifest.roots().iter().any(|root| root.holds(&Node::is_template))
+        let has_template = || manifest.roots().iter().any(|root| root.holds(&Node::is_template));
+        !(file.is_helper() || (text.content.contains("{{") && has_template()))
     };
     if !file.is_named() && !parsed.as_ref().is_ok_and(is_plain) && file.is_in_chart_templates() {
         return Ok(None);

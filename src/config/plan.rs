@@ -204,6 +204,12 @@ pub struct Target {
     pub is_lenient: bool,
 }
 
+impl Rule {
+    pub fn reads_self(&self) -> bool {
+        self.sources.iter().any(|it| matches!(it.provider, Provider::Itself(_)))
+    }
+}
+
 impl Target {
     /// Whether `reject` keeps a search out of a patch or a kustomization. Those tell too little of
     /// their resources to escape a `where`.

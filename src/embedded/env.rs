@@ -136,11 +136,18 @@ fn has_more_commands(spelling: &str, is_exported: bool) -> bool {
         let is_spaced = command.len() < rest.len();
         command.starts_with("export ")
             || (is_exported && is_spaced)
-            || ((is_exported || is_spaced) && assigns(command))
+            || (is_exported && assigns(command))
+            || (is_spaced && assigns_a_variable(command))
     };
     !spelling.starts_with(['"', '\''])
         && ([";", "&&", "||"].into_iter().flat_map(after).any(is_command)
             || (is_exported && spelling.split_whitespace().skip(1).any(assigns)))
+}
+
+/// Whether `text` starts with a name in capitals and `=`, which `Server=db` in a value does not.
+pub(super) fn assigns_a_variable(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
+    rest.len() < text.len() && rest.starts_with('=')
 }
 
 /// Nothing is special between single quotes, except that Compose takes `\'` for an escape.

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::assignments::{Dispute, Line, LineFormat, line_end};
-use super::env::Env;
+use super::env::{Env, assigns_a_variable};
 use crate::text::lines;
 use crate::yaml::SyntaxError;
 
@@ -18,13 +18,6 @@ pub fn shows_dotenv(text: &str) -> bool {
         let is_quoted = |(_, value): (&str, &str)| value.trim_start().starts_with(['"', '\'']);
         line.starts_with("export ") || line.split_once('=').is_some_and(is_quoted)
     })
-}
-
-fn assigns_a_variable(word: &str) -> bool {
-    let is_name = |name: &str| {
-        !name.is_empty() && name.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'))
-    };
-    word.split_once('=').is_some_and(|(name, _)| is_name(name))
 }
 
 impl LineFormat for EnvUnnamed {

@@ -20,6 +20,10 @@ pub fn with_whole_values(
     pasted: &str,
     ranges: &[Range<usize>],
 ) -> Result<String> {
+    if matches!(ranges, [only] if pasted[only.clone()].trim() == pasted.trim()) {
+        // The value is the whole file.
+        return Ok(pasted.to_owned());
+    }
     let parse = |text: &str| {
         Embedded::parse(&Node::string(text), format, false, &Budget::default()).ok()?
     };

@@ -22,7 +22,7 @@ fn apply_rule<'a>(state: &mut State<'a>, rule: &'a Rule) -> Result<()> {
     let Some(mut values) = ValueProvider::read(state, rule)? else { return Ok(()) };
     for target in &rule.targets {
         let mut tally = Tally::new(target, values.deletes(target));
-        for (position, reach) in locate::resources(state, target, &mut tally)? {
+        for (position, reach) in locate::resources(state, target, rule.reads_self(), &mut tally)? {
             for task in Task::all(target, position, reach) {
                 let fields = locate::fields(state, &task, &values, &mut tally)?;
                 let changes = edit::changes(state, &task, fields, &mut tally)?;

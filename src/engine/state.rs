@@ -3,12 +3,15 @@
 use std::collections::BTreeSet;
 use std::convert::identity;
 
+use foldhash::HashMap;
+
 use super::report::Report;
 use super::store::{Store, repeated_key};
 use crate::config::plan::{ALL_PARAMS, Provider};
 use crate::config::{Params, Plan};
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::images::Promotions;
+use crate::krm::kustomization::PatchId;
 use crate::krm::{Counterparts, Resource, SecretLog};
 use crate::text::Budget;
 use crate::tree::Node;
@@ -20,6 +23,8 @@ pub struct State<'a> {
     pub(super) report: Report,
     /// It is built when a rule first asks for a counterpart.
     pub(super) counterparts: Option<(Counterparts, Promotions)>,
+    /// Whether the target that is being applied is for each patch.
+    pub(super) meant_patches: HashMap<PatchId, bool>,
 }
 
 pub struct Outcome {
@@ -42,7 +47,14 @@ impl<'a> State<'a> {
         plan.notes.iter().for_each(|note| report.add(note.clone(), identity));
         warn_of_unused(params, plan, &mut report);
         resources.iter().for_each(|resource| note_repeated_keys(resource, &mut report));
-        Self { plan, params, store: Store::new(resources, budget), report, counterparts: None }
+        Self {
+            plan,
+            params,
+            store: Store::new(resources, budget),
+            report,
+            counterparts: None,
+            meant_patches: HashMap::default(),
+        }
     }
 
     pub fn finish(self, error: Option<Diagnostic>) -> Outcome {

@@ -52,12 +52,6 @@ impl<'a> Task<'a> {
             })
     }
 
-    /// Whether it goes on in an inline patch for this `subject`.
-    pub fn reaches(&self, subject: &Resource<'_>) -> bool {
-        (self.reach != Reach::Patches || self.target.select.matches(subject))
-            && !self.target.rejects(subject)
-    }
-
     /// Fails with a result that nobody can have meant, unless kustomize's built-in gives it too.
     pub fn refuse(&self, fault: Diagnostic) -> Result<Diagnostic> {
         if self.target.is_lenient { Ok(fault.with_severity(Severity::Warning)) } else { Err(fault) }

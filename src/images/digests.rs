@@ -40,8 +40,12 @@ impl Digests {
                 return Err(Diagnostic::error("this is not a valid digest")
                     .help("a digest is `sha256:` and 64 lower-case hexadecimal digits"));
             }
+            // A string that is rewritten for its name still has the digest of the old image.
+            let is_new = |digest| {
+                !place.get(root).and_then(Node::text).is_some_and(|it| it.ends_with(digest))
+            };
             match text.split_once('@') {
-                Some((_, digest)) if key == "image" => self.add(digest),
+                Some((_, digest)) if key == "image" && is_new(digest) => self.add(digest),
                 _ if DIGEST_KEYS.contains(&key) => self.add(text),
                 _ => {}
             }
@@ -61,7 +65,10 @@ impl Digests {
                 ));
             }
             let old = map.text_of(key).unwrap_or_default();
-            for digest_key in DIGEST_KEYS.into_iter().filter(|_| old != tag && !old.contains('$')) {
+            for digest_key in DIGEST_KEYS
+                .into_iter()
+                .filter(|_| old != tag && !tag.is_empty() && !old.contains('$'))
+            {
                 let digest = map.text_of(digest_key).filter(|it| !self.has(it));
                 let is_replaced = |it: &Change| it.place.steps == holder.child(digest_key).steps;
                 if digest.is_some_and(|it| is_digest(&full_digest(it)))

@@ -33,14 +33,17 @@ pub fn edited(old: &Image, writes: &[PartWrite<'_>], digests: &Digests) -> Resul
     if let Some(repository) = required("repository")?.filter(|it| is_new("repository", it)) {
         new.name = with_repository(&new.name, repository)?;
     }
-    if let Some(tag) = part("tag").transpose()? {
-        // Beside a new tag, the old digest would go on pinning the old image.
-        new.digest.take_if(|it| tag.is_some() && tag != old.tag && !digests.has(it));
-        new.tag = tag;
-    }
-    new.digest = part("digest").transpose()?.unwrap_or(new.digest);
-    if given(None).or(given(Some("digest"))).is_some() {
+    new.tag = part("tag").transpose()?.unwrap_or(new.tag);
+    let is_whole_given = writes.iter().any(|it| it.key.is_none() && !it.keeps_text);
+    if is_whole_given || given(Some("digest")).is_some() || new.digest != old.digest {
+        new.digest = part("digest").transpose()?.unwrap_or(new.digest);
         new.digest.iter().for_each(|digest| digests.add(digest));
+    } else if new.tag.is_some()
+        && new.tag != old.tag
+        && (given(None).is_none() || old.tag.as_deref().is_none_or(is_tag))
+    {
+        // Beside a new tag, the old digest would go on pinning the old image.
+        new.digest.take_if(|it| !digests.has(it));
     }
     match is_name(&new.name) {
         true => Ok(new),

@@ -1,11 +1,12 @@
 //! `{registry: ghcr.io, repository: acme/api, tag: "1", digest: ""}`.
 
 use super::json_patch;
-use super::reference::{KEY, PARTS, is_registry};
+use super::reference::{DIGEST_KEYS, KEY, PARTS, is_registry};
 use super::split::{Split, value};
 use super::spot::Spot;
 use super::view::Found;
 use crate::diagnostic::Diagnostic;
+use crate::path::Place;
 use crate::tree::Node;
 
 pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
@@ -71,6 +72,19 @@ pub fn starts(spot: &Spot<'_>, name: &str) -> Option<Diagnostic> {
     name.strip_prefix(view.image.name.as_str())?.strip_prefix('/')?;
     let note = Diagnostic::note("this is only the start of the name, and is passed over");
     Some(note.help("if a template adds the rest, edit it by its own path"))
+}
+
+/// Whether the field at `place` is an image, or a part of one.
+pub fn is_part(root: &Node, place: &Place) -> bool {
+    let holder = Place::at(place.parent());
+    match place.last_key().unwrap_or_default() {
+        "name" | "repo" => holder.last_key().is_some_and(names_an_image),
+        "newName" | "newTag" | "imageTag" => true,
+        key if PARTS.contains(&key) || DIGEST_KEYS.contains(&key) => {
+            holder.get(root).is_some_and(|map| holds_a_tag(holder.last_key(), map))
+        }
+        key => names_an_image(key),
+    }
 }
 
 /// Whether the `tag` of this map, which stands under `key`, is that of an image.

@@ -27,7 +27,7 @@ mod ties;
 mod view;
 
 pub use digests::Digests;
-pub use map::{passed_over, starts};
+pub use map::{is_part, passed_over, starts};
 pub use piece::mistaken_tag;
 pub use promotion::Promotions;
 pub use reference::{KEY, PARTS};

@@ -105,7 +105,11 @@ impl View for ImageView {
 
     /// A new tag would drop the digest, and one in an entry would override the container's.
     fn settles(&self, key: &str) -> bool {
-        (key == "tag" && self.image.digest.is_some()) || self.is_partial()
+        match key {
+            "tag" => self.image.digest.is_some() || self.is_partial(),
+            // The tag of an entry replaces the container's digest too.
+            _ => self.is_partial() && self.image.tag.is_none(),
+        }
     }
 
     fn is_partial(&self) -> bool {

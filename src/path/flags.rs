@@ -130,7 +130,7 @@ impl View for Flags {
 
     fn write(&self, holder: &[Step], writes: &[PartWrite<'_>]) -> Result<Vec<Change>> {
         let (list, mut changes) = (Place::at(holder), Vec::new());
-        for PartWrite { key, value } in writes {
+        for PartWrite { key, value, .. } in writes {
             let key =
                 key.ok_or_else(|| Diagnostic::error("the path has to end at one key of the list"))?;
             changes.extend(

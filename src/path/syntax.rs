@@ -109,6 +109,13 @@ impl Path {
         }
     }
 
+    /// The name in a `[name=...]` that follows that search.
+    pub fn chosen_name(&self) -> Option<&str> {
+        let choice = self.first_search().and(self.segments.get(1))?;
+        let SegmentKind::Match(tests) = &choice.kind else { return None };
+        tests.iter().filter_map(Test::equality).find_map(|(key, it)| (key == "name").then_some(it))
+    }
+
     /// Ends the path one segment earlier.
     pub fn pop(&mut self) {
         self.segments.pop();

@@ -12,6 +12,8 @@ use crate::tree::Node;
 pub struct PartWrite<'a> {
     pub key: Option<&'a str>,
     pub value: Option<&'a Node>,
+    /// The value is the old text, edited in part.
+    pub keeps_text: bool,
 }
 
 /// Whether a part that is missing can be written.

@@ -104,12 +104,16 @@ impl Map {
     }
 }
 
-/// The elements of `new`, each in the place of an equal element of `old` where the order allows.
-/// Between those, runs of the same length are taken to be the same elements, edited.
+/// The elements of `new`, each in the place of its namesake or an equal element of `old` where the
+/// order allows. Between those, runs of the same length are taken to be the same elements, edited.
 fn align(old: &[Node], new: &[Node]) -> Vec<Node> {
     let mut positions: HashMap<&Node, VecDeque<usize>> = HashMap::new();
+    let mut namesakes: HashMap<&str, Vec<usize>> = HashMap::new();
     for (position, item) in old.iter().enumerate() {
         positions.entry(item).or_default().push_back(position);
+        item.text_of("name")
+            .into_iter()
+            .for_each(|it| namesakes.entry(it).or_default().push(position));
     }
     let mut aligned = Vec::with_capacity(new.len());
     let mut extend = |old: &[Node], new: &[Node]| {
@@ -117,7 +121,10 @@ fn align(old: &[Node], new: &[Node]) -> Vec<Node> {
             return aligned.extend_from_slice(new);
         }
         for (old, new) in old.iter().zip(new) {
-            let mut item = old.clone();
+            // What comes with comments and another name is another element.
+            let is_other =
+                old.get("name") != new.get("name") && new.holds(&|it| it.decor().is_some());
+            let mut item = if is_other { Node::null() } else { old.clone() };
             item.assign(new.clone());
             aligned.push(item);
         }
@@ -127,7 +134,12 @@ fn align(old: &[Node], new: &[Node]) -> Vec<Node> {
         let unused = |queue: &mut VecDeque<usize>| {
             std::iter::from_fn(|| queue.pop_front()).find(|&p| p >= old_done)
         };
-        if let Some(position) = positions.get_mut(item).and_then(unused) {
+        let namesake =
+            match item.text_of("name").and_then(|it| namesakes.get(it)).map(Vec::as_slice) {
+                Some(&[only]) if only >= old_done => Some(only),
+                _ => None,
+            };
+        if let Some(position) = positions.get_mut(item).and_then(unused).or(namesake) {
             extend(&old[old_done..position], &new[new_done..at]);
             extend(&old[position..=position], &new[at..=at]);
             (old_done, new_done) = (position + 1, at + 1);

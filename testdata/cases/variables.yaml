@@ -383,3 +383,17 @@
     - sourceValue: {V: v1}
       targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}", exhaustive: true}}]
   error: [left behind, apiVersion]
+
+- name: a variable may be all of a file
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: shop
+    data:
+      config.yaml: |
+        ${V}
+  rules: |
+    - sourceValue: {V: "a: 1"}
+      targets: [{select: {}, fieldPaths: ["**"], options: {variables: "${NAME}"}}]
+  changes: [["${V}", "a: 1"]]

@@ -224,3 +224,27 @@ fn records_have_infinity_as_text() {
     let records = Sandbox::new().run("krm-replace get -o records a", "a: [.inf]").succeeded();
     assert!(records.out.contains(r#""value":[".inf"]"#), "{}", records.out);
 }
+
+#[test]
+fn a_guess_about_a_list_or_a_pod_gives_way_to_what_is_there() {
+    let custom = "{apiVersion: a.io/v1, kind: A, spec: {containers: [{name: a}], priority: high, volumes: [{name: v, size: 1Gi}]}}";
+    for (edit, input, (old, new)) in [
+        ("--create '*.on' 1", "{a: {on: 0}, b: [x]}", ("0", "1")),
+        ("spec.priority low", custom, ("high", "low")),
+        ("--yaml --merge spec.volumes.0 '{class: fast}'", custom, ("1Gi", "1Gi, class: fast")),
+    ] {
+        let edited =
+            Sandbox::with(&[("a.yaml", input)]).shell(&format!("krm-replace set {edit} a.yaml"));
+        assert_eq!(edited.succeeded().out, input.replace(old, new));
+    }
+    let service = Sandbox::with(&[(
+        "a.yaml",
+        "{apiVersion: v1, kind: Service, spec: {ports: [{name: http, port: 80}]}}",
+    )]);
+    service
+        .shell("krm-replace set --yaml --merge spec.ports '[{name: http, port: 81}]' a.yaml")
+        .exited(0, &["second port"]);
+    service
+        .shell("krm-replace set --yaml --create 'spec.ports.[name=b]' '{port: 81}' a.yaml")
+        .refused(&["--merge"]);
+}

@@ -373,12 +373,11 @@ fn an_image_transformer_is_an_entry() {
 }
 
 #[test]
-fn what_overrides_or_shares_a_chosen_image_gets_a_note() {
-    let image = "image: {repository: acme/a, tag: &tag v1}\n";
+fn what_may_override_a_chosen_image_gets_a_note() {
+    let image = "image: {repository: acme/a, tag: v1}\n";
     for (more, word) in [
         ("global: {imageRegistry: a.io}", "imageRegistry"),
         ("helm: {parameters: [{name: web.image.tag, value: v0}]}", "parameters"),
-        ("other: {image: {repository: b, tag: *tag}}", "--follow-aliases"),
         ("images: {repository: acme, tag: v1}", "only the start"),
     ] {
         Sandbox::new()
@@ -442,6 +441,7 @@ fn an_edit_that_a_patch_overrides_gets_a_note() {
         files.write("prod/kustomization.yaml", "{resources: [../base], components: [../part]}");
         files.write("part/kustomization.yaml", "kind: Component\n".to_owned() + &patches);
         files.write("unrelated/kustomization.yaml", patches);
+        files.write("base/web.yaml", [pod("web", "x:1"), pod("db", "x:1")].join("---\n"));
         let said = files.run(&format!("krm-replace set {edit} v9 -i ."), "").succeeded().err;
         assert_eq!(said.contains("a patch in part/"), has_note, "{edit}: {said}");
         assert!(!said.contains("a patch in unrelated/"), "{said}");
@@ -619,4 +619,114 @@ fn the_literals_of_a_secret_generator_are_masked() {
         let shown = ran.out + &ran.err;
         assert!(shown.contains("name: s") && !shown.contains("hunter"), "{shown}");
     }
+}
+
+#[test]
+fn a_digest_that_was_only_carried_along_is_still_stale() {
+    let rule = |path, value, options| {
+        format!(
+            "- {{sourceValue: {value}, targets: [{{select: {{file: '*'}}, fieldPaths: ['{path}'], options: {{{options}}}}}]}}\n"
+        )
+    };
+    let input = format!("image: a.io/b:v1@{DIGEST}\n");
+    for rules in [
+        rule("@images.*.registry", "m.io", "") + &rule("@images.*.tag", "v2", ""),
+        rule("image.registry", "m.io", "") + &rule("image.tag", "v2", ""),
+        rule("@images.*", "m.io", "placeholder: a.io") + &rule("@images.*.tag", "v2", ""),
+        rule("@images.*", "m.io/b:v2", "placeholder: 'a.io/b:v1'"),
+    ] {
+        assert_eq!(
+            crate::support::replace(&rules, &input).succeeded().out,
+            "image: m.io/b:v2\n",
+            "{rules}"
+        );
+    }
+}
+
+#[test]
+fn a_digest_outlives_its_tag_and_is_a_default_for_an_entry_with_one() {
+    let unpinned = "{kind: Kustomization, images: [{name: a, newTag: v1}]}";
+    for (edit, before, after) in [
+        (
+            "delete @images.*.tag",
+            "image: {repo: a, tag: 'v1', digest: 'D'}",
+            "image: {repo: a, tag: '', digest: 'D'}",
+        ),
+        (
+            "delete @images.*.tag",
+            "image: {repo: a, tag: 'v1@D', digest: ''}",
+            "image: {repo: a, tag: '', digest: 'D'}",
+        ),
+        (
+            "set --overwrite false @images.*.digest D",
+            unpinned,
+            &unpinned.replace("v1", "v1, digest: \"D\""),
+        ),
+    ] {
+        let [edit, before, after] = [edit, before, after].map(|it| it.replace('D', DIGEST));
+        let edited = Sandbox::new().run(&format!("krm-replace {edit}"), before).succeeded().out;
+        assert_eq!(crate::support::values(&edited), crate::support::values(&after));
+    }
+}
+
+#[test]
+fn images_that_share_an_anchor_change_each_on_its_own() {
+    let input = "a: {image: {repository: a, tag: &t v1}}\nb: {image: {repository: b, tag: *t}}\nlabel: *t\n";
+    let set = |arguments| {
+        Sandbox::new().run(&format!("krm-replace set {arguments} v2"), input).succeeded().out
+    };
+    let all = input.replace("v1", "v2");
+    assert_eq!(set("@images.*.tag"), all);
+    assert_eq!(set("--follow-aliases @images.[name=a].tag"), all);
+    assert_eq!(set("@images.[name=a].tag"), all.replace("tag: *t", "tag: v1"));
+    let shared = "a: {image: {repository: &r a/b}}\nb: {image: {registry: q.io, repository: *r}}\n";
+    let mirrored = Sandbox::new().shell(&format!(
+        "echo '{shared}' | krm-replace set '@images.*.registry' m.io | krm-replace get '@images.*'"
+    ));
+    assert_eq!(mirrored.succeeded().out, "m.io/a/b\nm.io/a/b\n");
+}
+
+#[test]
+fn a_patch_is_edited_only_where_its_resource_is() {
+    let inline =
+        "{patch: '{kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: x}]}}'}";
+    for (edit, is_edited) in [
+        ("--kind Pod @podSpec.containers.0.image", false),
+        ("--kind Pod @podSpec.containers.1.image", false),
+        ("-l old!=v --optional @containers.*.image", false),
+        ("-l old=v @containers.*.image", true),
+        ("--where metadata.labels.old=v @containers.*.image", true),
+    ] {
+        let files = patched(&format!("{{path: p.yaml}}, {inline}"));
+        files.write(
+            "a.yaml",
+            files.read("a.yaml").replace("  - name: c", "  - {name: first, image: x}\n  - name: c"),
+        );
+        let said = files.run(&format!("krm-replace set {edit} new -i ."), "").succeeded().err;
+        let edited = ["p.yaml", "kustomization.yaml"].map(|it| files.read(it).contains("new"));
+        assert_eq!(edited, [is_edited; 2], "{edit}");
+        assert_eq!(said.contains("sets this too"), edit.contains(".1."), "{edit}: {said}");
+    }
+    let files = patched(inline);
+    let rule = "[{source: {self: true, fieldPath: metadata.name}, targets: [{select: {kind: Pod}, fieldPaths: ['@containers.*.workingDir'], options: {create: true}}]}]";
+    files.run("krm-replace -c - -i .", rule).succeeded();
+    assert!(files.read("a.yaml").contains("workingDir: a"));
+}
+
+#[test]
+fn the_comments_of_a_copied_list_stay_with_their_elements() {
+    let files = Sandbox::with(&[
+        (
+            "from.yaml",
+            "env:\n# seconds\n- {name: NEW, value: n}\n- {name: A, value: b}\n- {name: C}\n",
+        ),
+        ("to.yaml", "env:\n# never\n- {name: OLD, value: o}\n# why\n- {name: A, value: a}\n"),
+    ]);
+    let copied = files.run("krm-replace copy env --from from.yaml to.yaml", "").succeeded().out;
+    assert!(
+        copied.contains("# why\n- {name: A, value: b}")
+            && copied.contains("# seconds")
+            && !copied.contains("never"),
+        "{copied}"
+    );
 }

@@ -1,9 +1,7 @@
-//! What an alias may not change unasked: a workload's selector, which the API server holds fixed,
-//! or without a note an image that the path did not choose.
+//! An alias may not change a workload's selector unasked, since the API server holds that fixed.
 
 use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::images;
 
 const WORKLOADS: [&str; 5] = ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"];
 
@@ -25,9 +23,5 @@ pub fn check<'a>(proposal: &Proposal<'_, 'a>, _: &mut Memory<'a>) -> Result<Opti
             "set `followAliases: false` to keep it as it is, or `followAliases: true` to change it",
         ));
     }
-    let is_of_image = change.place.last_key().is_some_and(|key| images::PARTS.contains(&key));
-    Ok((is_of_image && images::paths::within(task.path).is_some()).then(|| {
-        Diagnostic::note("this image shares an anchor with the chosen one, and changes too")
-            .help("set `followAliases: false` to keep it as it is, or `followAliases: true` if that is meant")
-    }))
+    Ok(None)
 }

@@ -9,7 +9,7 @@ use crate::engine::value;
 use crate::krm::secrets::{self, Scope};
 use crate::path::{Change, Op, Place, Step};
 use crate::text::{Limit, base64};
-use crate::tree::{Node, ScalarType, Style};
+use crate::tree::{Map, Node, ScalarType, Style};
 
 impl Field<'_> {
     /// Takes edited text through the steps that a whole value has been through, and writes it.
@@ -119,12 +119,15 @@ impl Field<'_> {
     /// Gives the schema's types to the elements that matchers create on the way to the field.
     pub fn with_typed_seeds(&mut self, mut changes: Vec<Change>) -> Result<Vec<Change>> {
         let replaces_seed = |it: &Change| match (it.place.steps.last(), &it.op) {
-            (Some(Step::Seeded { seed, .. }), Op::Set(new)) => seed.shape() != new.shape(),
+            (Some(Step::Seeded { seed, .. }), Op::Set(new)) => {
+                let mut keys = seed.as_map().into_iter().flat_map(Map::keys);
+                seed.shape() != new.shape() || keys.any(|key| new.get(key).is_none())
+            }
             _ => false,
         };
         if changes.iter().any(replaces_seed) && !self.target.is_lenient {
             return Err(Diagnostic::error("the new element would not pass the test that creates it, so each run would add another")
-                .help("end the path at a key of the element; to append a value, end it with `-`"));
+                .help("set `merge: true`, or end the path at a key of the element; to append a value, end it with `-`"));
         }
         for (depth, step) in self.place.steps.iter().enumerate() {
             let (Step::Seeded { index, seed }, false) = (step, changes.is_empty()) else {

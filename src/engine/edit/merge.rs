@@ -208,6 +208,7 @@ impl Merger<'_, '_> {
             let numbered = |fault: Diagnostic| fault.context(format!("element {number}"));
             if partners.is_empty() {
                 let new = self.typed(&self.as_new(item), &element, None).map_err(numbered)?;
+                self.field.note(repeated_port(place, list, &new));
                 let seen = seen.get_or_insert_with(|| list.iter().cloned().collect());
                 added.extend(seen.insert(new.clone()).then_some(new));
             }
@@ -265,16 +266,20 @@ fn displaced<'n>(schema: &Schema, old: &'n Node, value: &Node) -> Vec<&'n str> {
     let (Some(was), Some(new), true) = (old.as_map(), value.as_map(), schema.retains_keys()) else {
         return Vec::new();
     };
-    let is_of_another_sort = match value.text_of("type") {
-        Some(sort) => old.text_of("type").unwrap_or("RollingUpdate") != sort,
-        None => {
-            old.get("name").is_some()
-                && new.iter().any(|(key, it)| !it.is_null() && was.get(key).is_none())
+    let is_source = |key: &str| schema.key(key).field() == FieldType::Map;
+    let lacking = was.keys().filter(|key| new.get(key).is_none());
+    match value.text_of("type") {
+        Some(sort) if old.get("name").is_none() => {
+            lacking.filter(|_| old.text_of("type").unwrap_or("RollingUpdate") != sort).collect()
         }
-    };
-    was.keys()
-        .filter(|key| is_of_another_sort && *key != "name" && new.get(key).is_none())
-        .collect()
+        _ => {
+            let has_other = old.get("name").is_some()
+                && new
+                    .iter()
+                    .any(|(key, it)| !it.is_null() && was.get(key).is_none() && is_source(key));
+            lacking.filter(|key| has_other && is_source(key)).collect()
+        }
+    }
 }
 
 /// In a map that is new, null has no key to remove.
@@ -285,6 +290,18 @@ fn without_nulls(value: &Node) -> Node {
         map.iter_mut().for_each(|(_, child)| *child = without_nulls(child));
     }
     kept
+}
+
+/// Ports are paired by number, so a new number under an old name adds one that Kubernetes rejects.
+fn repeated_port(place: &Place, list: &[Node], new: &Node) -> Option<Diagnostic> {
+    let name = new.get("name").filter(|_| place.last_key() == Some("ports"))?;
+    list.iter().any(|it| it.get("name") == Some(name)).then(|| {
+        Diagnostic::note(message!(
+            "this adds a second port named {}, since ports are paired by number",
+            name
+        ))
+        .help("to change a number, write ports.[name=...] and its key")
+    })
 }
 
 /// A note, if a field gets another shape although no schema asks for that.

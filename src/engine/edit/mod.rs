@@ -95,6 +95,11 @@ pub fn changes(
             report.spared_patches.insert(resource.file().to_owned());
             continue;
         }
+        let patched = is_in_patch.then(|| store.layout.patched_by(task.position, resource, &place));
+        let patched = Vec::from_iter(patched.into_iter().flatten().map(|it| &store[it]));
+        if !patched.is_empty() && locate::is_other_element(resource, &place, task.path, &patched) {
+            continue;
+        }
         let old = editor.subject(&place, store.field(task.position, &place).map_err(blame)?);
         let mut field =
             Field::new(task, resource, &place, old.as_ref(), &value, &schema, &mut report.secrets);
@@ -107,7 +112,7 @@ pub fn changes(
         report.add_all(remarks, blame);
         let mut worked_out = worked_out.map_err(blame)?;
         is_found |= !worked_out.is_empty() || value.node.is_null();
-        if is_in_patch && store.layout.patching_inputs.contains(&task.position) {
+        if !patched.is_empty() {
             worked_out.retain(|change| !locate::adds_in_order(resource, change));
         }
         changes.extend(worked_out);

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::open::Opener;
 use super::patches::spares;
 use super::tally::IfAbsent;
@@ -13,6 +15,7 @@ use crate::engine::state::State;
 use crate::engine::store::ListIndexes;
 use crate::engine::task::{Reach, Task};
 use crate::images;
+use crate::krm::kustomization::PatchId;
 use crate::krm::{FieldType, Resource, Schema, Selector, host_annotations, kustomization};
 use crate::path::{
     Entrance, Inside, Mode, Path, Place, Search, Step, Test, View, Walk, WalkContext,
@@ -59,6 +62,7 @@ impl Finder<'_> {
             opener,
             kind_schema,
             lists,
+            meant_patches: &state.meant_patches,
             selector,
             task,
             unopened: None,
@@ -86,6 +90,7 @@ struct ResourceContext<'c> {
     /// What the resource's kind says, even if it is held to nothing.
     kind_schema: Schema,
     lists: &'c mut ListIndexes,
+    meant_patches: &'c HashMap<PatchId, bool>,
     selector: Option<&'c Selector>,
     task: Option<&'c Task<'c>>,
     /// Whether a test was skipped because it asked about something that a patch lacks.
@@ -119,15 +124,18 @@ impl WalkContext for ResourceContext<'_> {
         };
         let embedded = is_entered.then(|| self.opener.open_yaml(steps, string))??;
         let (resource, entry) = (self.opener.resource, Place::at(&steps[..steps.len() - 1]));
-        let is_meant = |document: &Node| {
+        let is_meant = |index: usize, document: &Node| {
+            let Some(task) = self.task else { return true };
+            let known = self.meant_patches.get(&PatchId::new(task.position, Some((string, index))));
             let subject = kustomization::subject(document, entry.get(&resource.root));
-            self.task.is_none_or(|task| task.reaches(&Resource::new(&subject, resource.input)))
+            let is_rejected = || task.target.rejects(&Resource::new(&subject, resource.input));
+            match task.reach {
+                Reach::Whole => !is_rejected(),
+                reach => known.copied().unwrap_or(reach == Reach::Sources),
+            }
         };
-        let chosen = (0..)
-            .zip(embedded.documents())
-            .filter(|(_, it)| is_meant(it))
-            .map(|(index, _)| index)
-            .collect();
+        let documents = embedded.documents().iter().enumerate();
+        let chosen = documents.filter(|&(index, it)| is_meant(index, it)).map(|it| it.0).collect();
         Some((embedded, chosen))
     }
 
@@ -138,7 +146,7 @@ impl WalkContext for ResourceContext<'_> {
         match found {
             _ if !is_reached || !self.is_searched(steps) => None,
             Ok(view) => {
-                let name = self.task.and_then(|it| images::paths::chosen_name(it.path));
+                let name = self.task.and_then(|it| it.path.chosen_name());
                 if let Some(note) =
                     name.and_then(|it| images::starts(&self.opener.spot(steps, node), it))
                 {

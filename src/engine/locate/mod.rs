@@ -1,5 +1,6 @@
 //! Finds the resources and the fields that a rule means, and says what it missed.
 
+mod besides;
 mod fields;
 mod find;
 mod impossible;
@@ -10,8 +11,9 @@ mod tally;
 mod undecoded;
 mod unfilled;
 
+pub use besides::besides;
 pub use fields::fields;
 pub use find::Finder;
-pub use patches::{adds_in_order, besides, spares, starts_whole_list};
+pub use patches::{adds_in_order, is_other_element, spares, starts_whole_list};
 pub use select::{resources, resources_to_read, source, writes_secret};
 pub use tally::{IfAbsent, Sought, Tally};

@@ -1,59 +1,8 @@
-//! Reaches the sources that change what the selected resources render as, and spares what a patch lacks.
+//! The edits that would mean something else in a patch than in its resource.
 
-use crate::config::plan::Target;
-use crate::diagnostic::{Diagnostic, message};
-use crate::engine::state::State;
-use crate::engine::task::Reach;
 use crate::krm::{Resource, Schema, Selector, kustomization};
-use crate::path::{Change, Op, Place, Search, Step};
-
-/// What a search for pods or images takes besides the resources that `select` does.
-pub fn besides(state: &mut State<'_>, target: &Target, selected: &[usize]) -> Vec<(usize, Reach)> {
-    let searches = || target.paths.iter().filter_map(|(_, path)| path.first_search());
-    let (select, store) = (&target.select, &state.store);
-    // A patch tells too little of its resource for `where` to decide about that.
-    if searches().next().is_none() || select.tests.is_some() {
-        return Vec::new();
-    }
-    let has_images = searches().any(|it| it == Search::Images);
-    let is_of_file = |it: &Resource<'_>| {
-        select.is_only_a_file() && select.file.as_ref().is_some_and(|glob| glob.matches(it.file()))
-    };
-    let is_source = |it: &Resource<'_>| match it.is_template {
-        true => has_images && (select.is_empty() || is_of_file(it)),
-        false => select.is_empty(),
-    };
-    let sources = store
-        .layout
-        .shaping
-        .iter()
-        .copied()
-        .filter(|&it| is_source(&store[it]))
-        .map(|it| (it, Reach::Sources));
-    let patches = store.layout.patches.iter().filter(|it| {
-        select.is_empty() || select.matches(&Resource::new(&it.subject, store[it.position].input))
-    });
-    for patch in patches.clone().filter(|it| !has_images && it.has_containers()) {
-        let note = message!(
-            "a JSON patch in {} has a container, which is passed over",
-            store[patch.position].file()
-        );
-        state
-            .report
-            .add(Diagnostic::note(note).help("reach it by its own path, or with @images"), |it| {
-                target.origin.blame(it)
-            });
-    }
-    let mut all: Vec<_> = sources.chain(patches.map(|it| (it.position, Reach::Patches))).collect();
-    all.sort_by_key(|(position, _)| *position);
-    all.dedup_by_key(|(position, _)| *position);
-    all.retain(|(position, _)| {
-        selected.binary_search(position).is_err()
-            && !store[*position].is_read_only
-            && !target.rejects(&store[*position])
-    });
-    all
-}
+use crate::path::{Change, Op, Path, Place, SegmentKind, Step};
+use crate::tree::Node;
 
 /// Whether an absence at `steps` is left alone, because it is in a patch that the user did not choose by file.
 pub fn spares(selector: Option<&Selector>, resource: &Resource<'_>, steps: &[Step]) -> bool {
@@ -89,4 +38,27 @@ pub fn adds_in_order(resource: &Resource<'_>, Change { place, op, .. }: &Change)
         Some("env") => new.holds(&|it| it.text().is_some_and(|text| text.contains("$("))),
         key => matches!(key, Some("containers" | "initContainers")),
     }
+}
+
+/// Whether an index in `path` has led to an element that has another index in all of `patched`.
+pub fn is_other_element(
+    resource: &Resource<'_>,
+    place: &Place,
+    path: &Path,
+    patched: &[&Resource<'_>],
+) -> bool {
+    let elements = place.nodes(&resource.root).skip(2).zip(place.steps.windows(2));
+    let mut named = elements
+        .filter_map(|(it, steps)| Some((steps[0].key()?, steps[1].index()?, it.get("name")?)));
+    named.any(|(key, index, name)| {
+        let is_asked = path.segments().windows(2).any(|it| {
+            it[0].key() == Some(key)
+                && matches!(it[1].kind, SegmentKind::Index(asked) if asked == index)
+        });
+        let has_it = |map: &Node| {
+            map.get(key).and_then(Node::as_list).and_then(|it| it.get(index)?.get("name"))
+                == Some(name)
+        };
+        is_asked && !patched.iter().any(|it| it.original.holds(&has_it) || it.root.holds(&has_it))
+    })
 }

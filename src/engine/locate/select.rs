@@ -1,7 +1,8 @@
 //! Finds the resources that a source or a target means.
 
+use super::besides::besides;
 use super::find::Finder;
-use super::patches;
+use super::patches::spares;
 use super::tally::{IfAbsent, Tally};
 use crate::config::Origin;
 use crate::config::plan::{StringOptions, Target};
@@ -10,7 +11,7 @@ use crate::engine::state::State;
 use crate::engine::task::Reach;
 use crate::krm::secrets::VALUE_FIELDS;
 use crate::krm::{Resource, Selector};
-use crate::path::{Mode, Path};
+use crate::path::{Mode, Path, Place};
 
 /// The one resource that a source names, if there is one.
 pub fn source(
@@ -74,16 +75,38 @@ fn passes(
     Ok(!finder.walk(state)?.places.is_empty())
 }
 
-/// The resources that a target edits, and how far into each it reaches.
+/// The resources that a target edits, and how far into each it reaches. A rule that `reads_self`
+/// stays in those that it selects, since a kustomization does not have their fields.
 pub fn resources(
     state: &mut State<'_>,
     target: &Target,
+    reads_self: bool,
     tally: &mut Tally<'_>,
 ) -> Result<Vec<(usize, Reach)>> {
-    let selected = selected(state, target, &target.select, tally)?;
-    let besides = patches::besides(state, target, &selected);
+    let all = selected(state, target, &target.select, tally)?;
+    let is_meant = |it: &usize| !lacks_only_labels(state, target, *it, &all);
+    let selected = Vec::from_iter(all.iter().copied().filter(is_meant));
+    let besides = if reads_self { Vec::new() } else { besides(state, target, &selected) };
     tally.selected += besides.len();
     Ok(selected.into_iter().map(|position| (position, Reach::Whole)).chain(besides).collect())
+}
+
+/// Whether a patch is among the `selected` only because it lacks the labels that keep its resources out.
+fn lacks_only_labels(
+    state: &State<'_>,
+    target: &Target,
+    position: usize,
+    selected: &[usize],
+) -> bool {
+    let resource = &state.store[position];
+    let mut selectors = target.reject.iter().map(|(_, it)| it).chain([&target.select]);
+    if !selectors.any(|it| it.labels.is_some()) || !spares(Some(&target.select), resource, &[]) {
+        return false;
+    }
+    let patched = state.store.layout.patched_by(position, resource, &Place::default());
+    resource.metadata_map("labels").is_none()
+        && !patched.is_empty()
+        && patched.iter().all(|it| selected.binary_search(it).is_err())
 }
 
 fn selected(

@@ -26,6 +26,7 @@ impl<'a> Store<'a> {
         while let Some((position, mut changes)) = self.aliases.next_due(&self.resources)? {
             let task = Task { position, is_for_aliases: true, ..*task };
             let schema = self.schema(position);
+            self.spare_other_images(&task, &mut changes);
             for Change { place, op, .. } in &mut changes {
                 let Op::Set(node) = op else { continue };
                 *node = typing::for_alias(

@@ -21,6 +21,13 @@ impl<'a> Store<'a> {
         Ok(())
     }
 
+    /// `@images` gives each image that it chooses a change of its own, so none follows an anchor unasked.
+    pub(super) fn spare_other_images(&self, task: &Task<'_>, changes: &mut Vec<Change>) {
+        if task.target.follows_aliases.is_none() && images::paths::within(task.path).is_some() {
+            changes.retain(|it| !images::is_part(&self[task.position].root, &it.place));
+        }
+    }
+
     pub(super) fn remember(&mut self, task: &Task<'a>, changes: &[Change]) {
         let is_by_search = images::paths::within(task.path).is_some();
         if is_by_search {

@@ -47,7 +47,11 @@ pub fn resolve(
 
 fn part_write(change: &Change, depth: usize) -> Result<PartWrite<'_>> {
     match &change.place.steps[depth + 1..] {
-        [] | [_] => Ok(PartWrite { key: change.place.last_key(), value: change.node() }),
+        [] | [_] => Ok(PartWrite {
+            key: change.place.last_key(),
+            value: change.node(),
+            keeps_text: change.keeps_text,
+        }),
         _ => Err(Diagnostic::error("a part has no keys of its own").help("end the path there")),
     }
 }

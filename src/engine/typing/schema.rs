@@ -28,7 +28,14 @@ pub fn by_schema(value: &Node, schema: &Schema, existing: Option<&Node>) -> Resu
             return Ok(coerce::to_string(value));
         }
         (Value::Scalar(..), _) => {
-            return leaf(value, field, existing).ok_or_else(|| {
+            // A pod spec that is only guessed may be a pattern for one, as in `runAsUser: ">1000"`.
+            let is_text_there = || {
+                schema.without_guesses().field() == FieldType::Unknown
+                    && existing.is_some_and(|it| it.kind() == Some(ScalarType::String))
+            };
+            let typed =
+                leaf(value, field, existing).or_else(|| is_text_there().then(|| value.clone()));
+            return typed.ok_or_else(|| {
                 Diagnostic::error(message!(
                     "the field must be {}, and {} cannot be one",
                     field,

@@ -6,9 +6,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::files::join;
 use super::keys::{elements, field};
-use super::patch::{Listing, Patch};
+use super::patch::{Listing, Patch, PatchId};
 use super::patch_lists;
 use crate::krm::Resource;
+use crate::path::Place;
 use crate::tree::Node;
 
 /// One thing that a kustomization takes in. A number is the position of a resource.
@@ -38,8 +39,8 @@ pub struct Layout {
     /// The Components of each kustomization, and the Flux or Argo CD resources that patch each resource.
     components: HashMap<usize, Vec<usize>>,
     deployers: HashMap<usize, Vec<usize>>,
-    /// The resources that are or hold a patch for a resource that may be edited too.
-    pub patching_inputs: HashSet<usize>,
+    /// A file may be listed more than once.
+    patches_by_id: HashMap<PatchId, Vec<usize>>,
     /// The kustomizations, patch files and templates, which shape the output without being in it.
     pub shaping: Vec<usize>,
 }
@@ -89,9 +90,15 @@ impl Layout {
                 layout.deployers.entry(inner).or_default().push(holder);
             }
         }
-        let inputs = resources.iter().enumerate().filter(|(_, it)| !it.is_read_only);
-        let patches = inputs.flat_map(|(position, it)| layout.patches_for(position, it));
-        layout.patching_inputs = patches.map(|(_, it)| it.position).collect();
+        for (position, resource) in resources.iter().enumerate().filter(|(_, it)| !it.is_read_only)
+        {
+            let patches = layout.patches_for(position, resource).into_iter();
+            for number in Vec::from_iter(
+                patches.filter(|(_, it)| it.is_for(resource.original)).map(|it| it.0),
+            ) {
+                layout.patches[number].inputs.push(position);
+            }
+        }
         let shapes = |it: &Resource<'_>| it.is_patch || it.is_template || it.is_kustomization();
         layout.shaping = Vec::from_iter((0..resources.len()).filter(|&it| shapes(&resources[it])));
         layout
@@ -109,7 +116,23 @@ impl Layout {
     fn add_patch(&mut self, holder: usize, patch: Patch) {
         let by_name = self.patches_by_name.entry(holder).or_default();
         by_name.entry(patch.name().to_owned()).or_default().push(self.patches.len());
+        self.patches_by_id.entry(patch.id).or_default().push(self.patches.len());
         self.patches.push(patch);
+    }
+
+    /// The inputs that are patched by the document which has `place`, in `resource` at `position`.
+    pub fn patched_by(
+        &self,
+        position: usize,
+        resource: &Resource<'_>,
+        place: &Place,
+    ) -> Vec<usize> {
+        let mut way = place.nodes(&resource.root).zip(&place.steps).filter(|_| !resource.is_patch);
+        let inline = way
+            .find(|(_, step)| step.is_document())
+            .and_then(|(it, step)| Some((it, step.index()?)));
+        let numbers = self.patches_by_id.get(&PatchId::new(position, inline)).into_iter().flatten();
+        numbers.flat_map(|&it| &self.patches[it].inputs).copied().collect()
     }
 
     /// The patches that may be applied to `resource`, which is at `position`, with their numbers.

@@ -9,4 +9,5 @@ mod patch_lists;
 pub use files::{FILE_NAMES, env_files, is_kustomization_file, join, manifests};
 pub use keys::{field, spelling};
 pub use layout::{Include, Layout};
+pub use patch::{Patch, PatchId};
 pub use patch_lists::{identities, is_in_patch, is_inline_patch, subject};

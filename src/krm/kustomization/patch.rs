@@ -8,7 +8,7 @@ use crate::path::{Place, Step};
 use crate::text::Pattern;
 use crate::tree::Node;
 
-/// Where a patch is listed, and where it is written.
+/// Where a patch is listed.
 #[derive(Clone, Copy)]
 pub(super) struct Listing {
     /// The kustomization, and which of its patches this is.
@@ -18,10 +18,31 @@ pub(super) struct Listing {
     pub document: Option<usize>,
 }
 
+/// Tells patches apart by where they are written.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PatchId {
+    position: usize,
+    /// Where its string starts, and which of the documents in that it is.
+    inline: Option<(usize, usize)>,
+}
+
+impl PatchId {
+    /// That of the resource at `position`, or else of one document of a string in it.
+    pub fn new(position: usize, inline: Option<(&Node, usize)>) -> Self {
+        Self {
+            position,
+            inline: inline.map(|(string, document)| (string.span().start(), document)),
+        }
+    }
+}
+
 pub struct Patch {
+    pub id: PatchId,
     /// The resource that it is, or that holds it in a string.
     pub position: usize,
     pub subject: Node,
+    /// The resources that it may be applied to, of those that may be edited.
+    pub inputs: Vec<usize>,
     listing: Listing,
     target: Node,
     pub root: Node,
@@ -31,7 +52,8 @@ impl Patch {
     pub(super) fn new(position: usize, listing: Listing, listed: &Listed<'_>, root: &Node) -> Self {
         let subject = patch_lists::subject(root, Some(listed.entry));
         let target = field(listed.entry, "target").cloned().unwrap_or_default();
-        Self { position, subject, listing, target, root: root.clone() }
+        let id = PatchId::new(position, listed.inline.zip(listing.document));
+        Self { id, position, subject, inputs: Vec::new(), listing, target, root: root.clone() }
     }
 
     /// The same patch as the rules have left it, if it is still there.
@@ -80,11 +102,12 @@ impl Patch {
         self.pointers().find(|path| index(path) >= Some(first))
     }
 
-    /// Whether it is a JSON patch for whole containers, which stand outside any pod spec there.
-    pub fn has_containers(&self) -> bool {
+    /// Whether it is a JSON patch with a whole container, which has `name` if that is given.
+    pub fn has_container(&self, name: Option<&str>) -> bool {
         let mut ends = self.pointers().flat_map(|path| path.rsplit('/').take(2));
-        self.root.holds(&|it| it.get("image").is_some())
-            && ends.any(|it| matches!(it, "containers" | "initContainers"))
+        self.root.holds(&|it| {
+            it.get("image").is_some() && name.is_none_or(|name| it.text_of("name") == Some(name))
+        }) && ends.any(|it| matches!(it, "containers" | "initContainers"))
     }
 
     /// Where it gives the field at `steps` of `root` something other than `new`, if it does.

@@ -13,7 +13,7 @@ const LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"]
 pub(super) struct Listed<'n> {
     pub entry: &'n Node,
     pub file: Option<&'n str>,
-    inline: Option<&'n Node>,
+    pub inline: Option<&'n Node>,
 }
 
 pub(super) fn listed(root: &Node) -> impl Iterator<Item = Listed<'_>> {

@@ -214,7 +214,7 @@ impl Walker<'_> {
 
     /// Whether the key at `at` is asked of a list of strings, or of a missing field that is to be one.
     fn reads_as_flags(&mut self, list: Option<&Node>, at: usize) -> bool {
-        let is_after_descent = self.must_exist == Some(at);
+        let is_by_chance = self.must_exist == Some(at) || self.follows_wildcard(at);
         let element = self.below(Step::Index(0), |it| it.context.shape(&it.here.steps));
         let is_flag_of_arguments = || {
             self.path.segments[at].key().is_some_and(|key| key.starts_with('-'))
@@ -225,10 +225,7 @@ impl Walker<'_> {
             (Some(list), _) => list.children().all(|item| item.text().is_some()),
             (None, known) => known.is_some() || is_flag_of_arguments(),
         };
-        holds_strings
-            && !is_after_descent
-            && !self.path.syntax.is_lenient
-            && self.here.view().is_none()
+        holds_strings && !is_by_chance && !self.path.syntax.is_lenient && self.here.view().is_none()
     }
 
     /// Goes on below a field that is missing or null.
