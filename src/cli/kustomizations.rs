@@ -16,45 +16,62 @@ use crate::tree::Node;
 pub struct Kustomizations(HashMap<PathBuf, Vec<Kustomization>>);
 
 enum Kustomization {
-    /// The env files that it lists, with links resolved.
-    Parsed(HashSet<PathBuf>),
-    Broken(Arc<Text>, Diagnostic),
+    /// The files that its generators read, with links resolved.
+    Parsed { env_files: HashSet<PathBuf>, secret_files: HashSet<PathBuf> },
+    /// It has no text if it cannot even be read.
+    Broken(Option<Arc<Text>>, Diagnostic),
 }
 
 impl Kustomizations {
-    /// Whether one that is beside or above `file` lists it as an env file. A link counts from both of its ends.
-    pub fn list(&mut self, file: &Path) -> Result<bool> {
+    /// Whether one that is beside or above `file` lists it as an env file.
+    pub fn have_env_file(&mut self, file: &Path) -> Result<bool> {
         let Ok(real) = fs::canonicalize(file) else { return Ok(false) };
-        let named_in = Path::new(".").join(file).parent().and_then(|it| fs::canonicalize(it).ok());
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let in_doubt = |fault: Diagnostic| {
-            let context = format!("cannot tell whether kustomize reads {}", input::name(file));
-            fault
-                .context(context)
-                .also_help("to name its format, give --as env or --as env-literal")
-        };
         let mut doubt = None;
-        for directory in named_in.iter().flat_map(|it| it.ancestors()).chain(real.ancestors()) {
-            for kustomization in self.of(directory).map_err(in_doubt)? {
-                match kustomization {
-                    Kustomization::Parsed(files) if files.contains(&real) => return Ok(true),
-                    Kustomization::Broken(text, fault) if text.content.contains(&*name) => {
-                        doubt = Some(fault.clone());
-                    }
-                    _ => {}
+        for kustomization in self.above(file, &real) {
+            match kustomization {
+                Kustomization::Parsed { env_files, .. } if env_files.contains(&real) => {
+                    return Ok(true);
                 }
+                Kustomization::Broken(text, fault)
+                    if text.as_ref().is_none_or(|text| mentions(text, file)) =>
+                {
+                    doubt = Some(fault.clone());
+                }
+                _ => {}
             }
         }
-        doubt.map_or(Ok(false), |fault| Err(in_doubt(fault)))
+        let Some(fault) = doubt else { return Ok(false) };
+        Err(fault
+            .context(format!("cannot tell whether kustomize reads {}", input::name(file)))
+            .also_help("to name its format, give --as env or --as env-literal"))
     }
 
-    fn of(&mut self, directory: &Path) -> Result<&[Kustomization]> {
-        if !self.0.contains_key(directory) {
-            let read = files_in(directory).map(|path| read(directory, &path));
-            self.0.insert(directory.to_owned(), read.collect::<Result<_>>()?);
-        }
-        Ok(self.0.get(directory).map_or(&[], Vec::as_slice))
+    /// Whether one that is beside or above `file` generates a Secret from it, or may do so.
+    pub fn have_secret_file(&mut self, file: &Path) -> bool {
+        let Ok(real) = fs::canonicalize(file) else { return false };
+        self.above(file, &real).any(|kustomization| match kustomization {
+            Kustomization::Parsed { secret_files, .. } => secret_files.contains(&real),
+            Kustomization::Broken(text, _) => text
+                .as_ref()
+                .is_some_and(|it| it.content.contains("secretGenerator") && mentions(it, file)),
+        })
     }
+
+    /// Those beside or above a file. A link counts from both of its ends.
+    fn above(&mut self, file: &Path, real: &Path) -> impl Iterator<Item = &Kustomization> {
+        let named_in = Path::new(".").join(file).parent().and_then(|it| fs::canonicalize(it).ok());
+        let ends = named_in.as_deref().into_iter().chain(real.parent());
+        let directories: Vec<_> = ends.flat_map(Path::ancestors).map(Path::to_owned).collect();
+        for directory in &directories {
+            let read_all = || files_in(directory).map(|path| read(directory, &path)).collect();
+            self.0.entry(directory.clone()).or_insert_with(read_all);
+        }
+        directories.into_iter().filter_map(|directory| self.0.get(&directory)).flatten()
+    }
+}
+
+fn mentions(text: &Text, file: &Path) -> bool {
+    text.content.contains(&*file.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// The kustomization of `directory`, and the manifests that it lists. One that cannot be read lists
@@ -82,13 +99,19 @@ fn roots_of(text: &Arc<Text>) -> Result<Vec<Node>> {
     Ok(parse_stream(text, "the kustomization", &Budget::default())?.roots())
 }
 
-fn read(directory: &Path, path: &Path) -> Result<Kustomization> {
-    let text = text_of(path)?;
-    let roots = match roots_of(&text) {
+fn read(directory: &Path, path: &Path) -> Kustomization {
+    let text = text_of(path);
+    let roots = match text.clone().and_then(|text| roots_of(&text)) {
         Ok(roots) => roots,
-        Err(fault) => return Ok(Kustomization::Broken(text, fault)),
+        Err(fault) => return Kustomization::Broken(text.ok(), fault),
     };
-    let listed = roots.iter().flat_map(kustomization::env_files);
     let resolved = |path| fs::canonicalize(directory.join(kustomization::join("", path))).ok();
-    Ok(Kustomization::Parsed(listed.filter_map(resolved).collect()))
+    Kustomization::Parsed {
+        env_files: roots.iter().flat_map(kustomization::env_files).filter_map(resolved).collect(),
+        secret_files: roots
+            .iter()
+            .flat_map(kustomization::secret_files)
+            .filter_map(resolved)
+            .collect(),
+    }
 }

@@ -134,17 +134,20 @@ pub fn inputs(
 pub fn parse_all(
     job: &Job,
     plan: Option<&Plan>,
-    files: Vec<ReadFile>,
+    mut files: Vec<ReadFile>,
     inputs: &mut Inputs,
     finder: &mut FileFinder,
 ) -> Result<(Vec<InputFile>, Vec<Manifest>), Failure> {
     let mut kustomizations = Kustomizations::default();
-    let named = |file: &ReadFile| {
+    let named = |file: &mut ReadFile| {
+        if kustomizations.have_secret_file(&file.found.path) {
+            file.text = file.text.to_secret();
+        }
         let path = known_as(file);
         let format = format_of(file, path.as_deref(), plan, &mut kustomizations);
         (path, format)
     };
-    let named: Vec<_> = files.iter().map(named).collect();
+    let named: Vec<_> = files.iter_mut().map(named).collect();
     let parsed = files.par_iter().zip(named);
     let parsed = parsed.map(|(file, (path, format))| parse(job, file, path, format?, inputs));
     let parsed: Vec<_> = parsed.collect();
@@ -190,7 +193,7 @@ fn format_of(
     if named.is_some() || path.is_none() {
         return Ok(named);
     }
-    Ok(kustomizations.list(&file.found.path)?.then_some(Format::EnvLiteral))
+    Ok(kustomizations.have_env_file(&file.found.path)?.then_some(Format::EnvLiteral))
 }
 
 /// The files that `paths` stand for, and a lock on them. It is taken before the walk, which could

@@ -51,7 +51,7 @@ impl Site {
 
     /// The quoted line without its secrets, in two parts that meet at the position.
     pub(super) fn excerpt(&self, redactor: &Redactor) -> Option<[String; 2]> {
-        let values = self.values.as_ref()?.iter();
+        let values = self.values.as_ref().filter(|_| !self.text.is_secret)?.iter();
         // What reads as a comment after a secret may be the rest of it, as in `abc #def`.
         let with_comment = |range: &Range<usize>| {
             let rest = self.text.content.get(range.end..).unwrap_or_default();

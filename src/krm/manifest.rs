@@ -51,7 +51,7 @@ impl Manifest {
             check_separators(&stream, name)?;
             (stream.roots(), Content::Yaml(stream))
         };
-        roots.par_iter_mut().for_each(|root| secrets::mark(root, Scope::Outside));
+        roots.par_iter_mut().for_each(|root| secrets::mark(root, Scope::of_text(&text)));
         Ok(Self { argument: None, text, file, content, roots })
     }
 
@@ -121,6 +121,7 @@ impl Manifest {
     /// The text as it was read and with `documents`, both without secrets.
     pub fn masked(&self, documents: &[Node], redactor: &Redactor) -> Result<[String; 2]> {
         match &self.content {
+            _ if self.text.is_secret => Ok(mask::keys(&self.roots, documents)),
             Content::Yaml(before) => {
                 let text = Text::unnamed(self.write(documents)?.joined());
                 let after = Stream::parse(&text, &Budget::default()).ok();

@@ -10,6 +10,7 @@ use foldhash::HashSet;
 use super::parse::earlier_entries;
 use super::secrets::{self, Scope};
 use crate::diagnostic::{MASK, Redactor};
+use crate::path::spell_key;
 use crate::text::{Budget, Text, lines};
 use crate::tree::{Entry, Map, Node, Style};
 use crate::yaml::{Document, Stream, double_quoted};
@@ -42,6 +43,19 @@ pub fn trees(before: &Node, after: &Node, redactor: &Redactor) -> [Node; 2] {
     }
     let before = marked_before(before, after, redactor);
     [masked(&before, Some(&before), redactor), masked(after, Some(&before), redactor)]
+}
+
+/// A file that is secret as a whole, as the data of a Secret: its keys, and none of its own text.
+pub fn keys(before: &[Node], after: &[Node]) -> [String; 2] {
+    let shown = |node: &Node, old: Option<&Node>| if old == Some(node) { MASK } else { CHANGED };
+    let listed = |(root, old): (&Node, &Node)| match root.as_map() {
+        Some(map) => String::from_iter(
+            map.iter()
+                .map(|(key, it)| format!("{}: \"{}\"\n", spell_key(key), shown(it, old.get(key)))),
+        ),
+        None => format!("\"{}\"\n", shown(root, Some(old))),
+    };
+    [before, after].map(|roots| roots.iter().zip(before).map(listed).collect())
 }
 
 /// The two texts of YAML or JSON. Each comes with the trees of its documents, which have the marks.

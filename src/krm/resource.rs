@@ -177,7 +177,10 @@ impl<'a> Resource<'a> {
 
     /// Where its root stands in relation to a Secret.
     pub fn scope(&self) -> Scope {
-        if self.kind() == "Secret" { Scope::Secret } else { Scope::Outside }
+        match Scope::of_text(self.input.text) {
+            Scope::Outside if self.kind() == "Secret" => Scope::Secret,
+            scope => scope,
+        }
     }
 
     /// Whether it was read with a Secret inside it, as a template may be.

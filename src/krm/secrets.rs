@@ -4,6 +4,7 @@ use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
 
 use crate::path::Place;
+use crate::text::Text;
 use crate::tree::{Entry, Map, Node, Secrecy, Style};
 
 pub const VALUE_FIELDS: [&str; 2] = ["data", "stringData"];
@@ -31,6 +32,11 @@ pub enum Scope {
 }
 
 impl Scope {
+    /// The scope of the documents in `text`.
+    pub(super) fn of_text(text: &Text) -> Self {
+        if text.is_secret { Self::Data } else { Self::Outside }
+    }
+
     /// The scope of the field at `place`, given that of the root.
     pub fn at(self, root: &Node, place: &Place) -> Self {
         let mut nodes = place.nodes(root);

@@ -14,6 +14,8 @@ pub struct Text {
     /// It is set only for a file that we opened, since the line numbers of a pipe are not the user's.
     pub path: Option<String>,
     pub content: String,
+    /// All its values are secret, as in a file from which kustomize generates a Secret.
+    pub is_secret: bool,
     /// An audit asks for the position of every field, and must not count each from the start.
     milestones: OnceLock<Vec<Cursor>>,
 }
@@ -41,11 +43,16 @@ impl Cursor {
 
 impl Text {
     pub fn new(path: Option<String>, content: String) -> Arc<Self> {
-        Arc::new(Self { path, content, milestones: OnceLock::new() })
+        Arc::new(Self { path, content, is_secret: false, milestones: OnceLock::new() })
     }
 
     pub fn unnamed(content: impl Into<String>) -> Arc<Self> {
         Self::new(None, content.into())
+    }
+
+    pub fn to_secret(&self) -> Arc<Self> {
+        let (path, content) = (self.path.clone(), self.content.clone());
+        Arc::new(Self { path, content, is_secret: true, milestones: OnceLock::new() })
     }
 
     /// The line and column of a byte offset, both counted from one.

@@ -622,6 +622,39 @@ fn the_literals_of_a_secret_generator_are_masked() {
 }
 
 #[test]
+fn the_files_of_a_secret_generator_are_masked() {
+    let whole =
+        "secretGenerator:\n- {name: s, envs: [keys/db.env], files: [app.toml, key=app.yaml]}\n";
+    let broken = &format!("{whole}[");
+    for (kustomization, file, text, edited) in [
+        (
+            whole,
+            "keys/db.env",
+            "#pw=hunter0\nold=hunter1\nold=hunter2\npw=hunter3\n",
+            "pw=hunter9\n",
+        ),
+        (whole, "app.toml", "old = 'hunter1' # hunter2\npw = 'hunter3'\n", "pw = 'hunter9'\n"),
+        (whole, "app.yaml", "# hunter0\nold: {a: hunter1}\npw: hunter3\n", "pw: hunter9\n"),
+        (broken, "app.yaml", "old: hunter1\npw: hunter3\n", "pw: hunter9\n"),
+    ] {
+        let files = Sandbox::with(&[("kustomization.yaml", kustomization), (file, text)]);
+        let run = |line: &str| files.run(&format!("krm-replace {line} {file}"), "");
+        let ran = run("set pw hunter9 --diff --explain").succeeded();
+        let diff = " old: \"***\"\n-pw: \"***\"\n+pw: \"*** (changed)\"\n";
+        assert!(ran.out.ends_with(diff), "{}", ran.out);
+        let others = ["set pw.a.b hunter9", "get --check pw", "set --placeholder 3 pw y --diff"];
+        for ran in others.map(run).into_iter().chain([ran]) {
+            let shown = ran.out + &ran.err;
+            assert!(shown.contains("pw") && !shown.contains("hunter"), "{shown}");
+        }
+        assert!(run("set pw hunter9").succeeded().out.ends_with(edited));
+    }
+    let files = Sandbox::with(&[("kustomization.yaml", whole), ("app.yaml", "a: b: hunter1\n")]);
+    let ran = files.run("krm-replace get a .", "");
+    assert!(ran.err.contains("app.yaml:1:") && !ran.err.contains("hunter"), "{}", ran.err);
+}
+
+#[test]
 fn a_digest_that_was_only_carried_along_is_still_stale() {
     let rule = |path, value, options| {
         format!(

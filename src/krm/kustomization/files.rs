@@ -39,11 +39,20 @@ pub fn manifests(root: &Node) -> impl Iterator<Item = &str> {
 /// The env files that its generators read.
 pub fn env_files(root: &Node) -> impl Iterator<Item = &str> {
     let generators = ["configMapGenerator", "secretGenerator"].map(|key| elements(root, key));
-    let files = generators
-        .into_iter()
-        .flatten()
-        .flat_map(|it| elements(it, "envs").iter().chain(field(it, "env")));
-    files.filter_map(Node::text)
+    generators.into_iter().flatten().flat_map(envs)
+}
+
+/// The files from which it generates Secrets.
+pub fn secret_files(root: &Node) -> impl Iterator<Item = &str> {
+    elements(root, "secretGenerator").iter().flat_map(|generator| {
+        let files = elements(generator, "files").iter().filter_map(Node::text);
+        // An entry may start with the key that the file gets, as in `key=path`.
+        files.filter_map(|entry| entry.rsplit('=').next()).chain(envs(generator))
+    })
+}
+
+fn envs(generator: &Node) -> impl Iterator<Item = &str> {
+    elements(generator, "envs").iter().chain(field(generator, "env")).filter_map(Node::text)
 }
 
 #[cfg(test)]
