@@ -206,30 +206,28 @@ impl Inputs {
         Ok(Success { result, diagnostics, redactor })
     }
 
-    fn documents(&self) -> impl Iterator<Item = &Node> + Clone {
-        self.manifests.iter().chain(&self.sources).flat_map(Manifest::roots)
-    }
-
     /// What `job` gives, and the roots of the resources after it.
     fn run<T: Default>(
         &self,
         plan: &Plan,
         job: Job<T>,
     ) -> Result<Success<(T, Vec<Node>)>, Failure> {
+        let manifests = || self.manifests.iter().chain(&self.sources);
         let read_only =
             self.sources.iter().flat_map(Manifest::resources).map(Resource::into_read_only);
         let resources = self.manifests.iter().flat_map(Manifest::resources).chain(read_only);
         let templates =
             self.templates.iter().flat_map(Manifest::resources).map(Resource::into_template);
         // Growing by steps would leave the list in memory twice.
-        let mut all = Vec::with_capacity(self.documents().count());
+        let mut all = Vec::with_capacity(manifests().map(|it| it.roots().len()).sum());
         all.extend(resources.chain(templates));
         let mut state = State::new(plan, &self.params, all, &self.budget);
         let (result, error) =
             job(&mut state).map_or_else(|it| (T::default(), Some(it)), |it| (it, None));
         let outcome = state.finish(error);
 
-        let redactor = Arc::new(outcome.secrets.into_redactor(self.documents()));
+        let with_secrets = manifests().flat_map(Manifest::roots_with_secrets);
+        let redactor = Arc::new(outcome.secrets.into_redactor(with_secrets));
         let diagnostics = redacted(outcome.diagnostics, &redactor);
         if diagnostics.iter().any(|it| it.severity() == Severity::Error) {
             return Err(self.refuse(diagnostics));

@@ -22,6 +22,8 @@ pub struct Manifest {
     content: Content,
     /// The trees of its documents, with their Secrets marked.
     roots: Vec<Node>,
+    /// Those of them that have a mark.
+    with_secrets: Vec<Node>,
 }
 
 enum Content {
@@ -51,8 +53,13 @@ impl Manifest {
             check_separators(&stream, name)?;
             (stream.roots(), Content::Yaml(stream))
         };
-        roots.par_iter_mut().for_each(|root| secrets::mark(root, Scope::of_text(&text)));
-        Ok(Self { argument: None, text, file, content, roots })
+        let marked = |root: &mut Node| {
+            secrets::mark(root, Scope::of_text(&text));
+            root.clone()
+        };
+        let has_secret = |root: &&mut Node| text.is_secret || secrets::has_secret_inside(root);
+        let with_secrets = roots.par_iter_mut().filter(has_secret).map(marked).collect();
+        Ok(Self { argument: None, text, file, content, roots, with_secrets })
     }
 
     pub fn found_by(self, argument: Argument) -> Self {
@@ -65,6 +72,10 @@ impl Manifest {
 
     pub fn roots(&self) -> &[Node] {
         &self.roots
+    }
+
+    pub fn roots_with_secrets(&self) -> &[Node] {
+        &self.with_secrets
     }
 
     /// The documents, unless the file is in another format than YAML or JSON.

@@ -168,11 +168,11 @@ impl<'a> Resource<'a> {
 
     /// Whether it is a Kustomization or a Component, which may leave out their apiVersion and kind.
     pub fn is_kustomization(&self) -> bool {
-        matches!(self.group_and_version(), ("kustomize.config.k8s.io", _) | ("", ""))
-            && match self.kind() {
-                "" => is_kustomization_file(self.file()),
-                kind => matches!(kind, "Kustomization" | "Component"),
-            }
+        let is_of_kind = match self.kind() {
+            "" => is_kustomization_file(self.file()),
+            kind => matches!(kind, "Kustomization" | "Component"),
+        };
+        is_of_kind && matches!(self.group_and_version(), ("kustomize.config.k8s.io", _) | ("", ""))
     }
 
     /// Where its root stands in relation to a Secret.

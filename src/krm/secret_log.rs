@@ -5,7 +5,6 @@
 
 use ecow::EcoString;
 use foldhash::HashSet;
-use rayon::prelude::*;
 
 use super::secrets;
 use crate::diagnostic::Redactor;
@@ -79,10 +78,9 @@ impl SecretLog {
         }
     }
 
-    /// `documents` are the inputs, with their Secrets marked.
+    /// `documents` are the inputs that have Secrets, which are marked.
     pub fn into_redactor<'a>(mut self, documents: impl Iterator<Item = &'a Node>) -> Redactor {
-        let untouched: Vec<_> =
-            Vec::from_iter(documents).into_par_iter().flat_map_iter(values_of).collect();
+        let untouched: Vec<_> = documents.flat_map(values_of).collect();
         loop {
             let (mut redactor, count) = (Redactor::new(self.touched.clone()), self.touched.len());
             untouched.iter().for_each(|text| redactor.add_whole(text.clone()));

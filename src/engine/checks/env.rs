@@ -11,14 +11,19 @@ use crate::krm::Resource;
 use crate::path::{Place, Step};
 use crate::tree::Node;
 
-/// Remembers the resource, if the change may concern an env variable.
+/// Remembers the resource, if the change may leave an env variable with both.
 pub fn watch<'a>(
     proposal: &Proposal<'_, 'a>,
     memory: &mut Memory<'a>,
 ) -> Result<Option<Diagnostic>> {
-    let Proposal { task, change, .. } = proposal;
-    let is_in_env = change.place.steps.iter().any(|step| step.key() == Some("env"));
-    if change.node().is_some_and(|new| is_in_env || !new.is_scalar()) {
+    let Proposal { task, resource, change, .. } = proposal;
+    let is_in_env = || change.place.steps.iter().any(|step| step.key() == Some("env"));
+    let is_lone_value = || {
+        let variable = change.place.nodes(&resource.root).nth(change.place.parent().len());
+        change.place.last_key() == Some("value")
+            && variable.is_some_and(|it| it.get("valueFrom").is_none())
+    };
+    if change.node().is_some_and(|new| !new.is_scalar() || (is_in_env() && !is_lone_value())) {
         memory.with_edited_env.insert(task.position, **task);
     }
     Ok(None)

@@ -23,8 +23,6 @@ pub struct Field<'f> {
     /// What the field holds, unless that is null.
     pub existing: Option<&'f Node>,
     pub scope: Scope,
-    /// The format of the file that the field holds, if its key or `as` tells.
-    pub format: Option<Format>,
     /// Neither `encoding` nor the format of the document around it applies.
     pub is_stored_as_is: bool,
     pub value: &'f RuleValue,
@@ -56,12 +54,6 @@ impl<'f> Field<'f> {
             earlier: &[],
             existing: old.filter(|old| !old.is_null()),
             scope: resource.scope().at(&resource.root, place),
-            format: task
-                .target
-                .strings
-                .format
-                .filter(|_| place.is_direct())
-                .or_else(|| Format::of_file(place.last_key()?)),
             is_stored_as_is: place.view().is_some(),
             value,
             coerce: value.coerce(task.target.coerce),
@@ -71,6 +63,13 @@ impl<'f> Field<'f> {
         };
         field.remarks.extend(value.dropped_pieces().filter(|_| !field.takes_pieces()));
         field
+    }
+
+    /// The format of the file that the field holds, if its key or `as` tells. A key holds no file.
+    pub fn format(&self) -> Option<Format> {
+        let named = self.target.strings.format.filter(|_| self.place.is_direct());
+        let format = named.or_else(|| Format::of_file(self.place.last_key()?));
+        format.filter(|_| !self.task.is_for_keys)
     }
 
     pub fn change(&self, op: Op) -> Vec<Change> {

@@ -20,7 +20,7 @@ impl Editor for Rename<'_> {
         // A key is plain text whatever its value is, and secret only inside a secret string.
         field.schema = Schema::default();
         field.scope = if field.place.is_direct() { Scope::Outside } else { field.scope };
-        (field.coerce, field.format, field.is_stored_as_is) = (Some(Coerce::Keep), None, true);
+        (field.coerce, field.is_stored_as_is) = (Some(Coerce::Keep), true);
         let changes = self.0.changes(field)?;
         let Some(new) = changes.first().and_then(Change::node) else { return Ok(Vec::new()) };
         let Some(key) = new.text().filter(|key| !key.is_empty()) else {

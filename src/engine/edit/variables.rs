@@ -46,7 +46,7 @@ impl Editor for VariableSyntax {
         }
         let Some(mut filled) = filled? else { return Ok(Vec::new()) };
         let is_yaml = field.existing.is_some_and(|it| images::is_in_string(&field.place.steps, it));
-        let format = field.format.or(is_yaml.then_some(Format::Yaml));
+        let format = field.format().or(is_yaml.then_some(Format::Yaml));
         let format = format.or(looks_like_json(&old).then_some(Format::Json));
         if let (Filled::Text(text), Some(format)) = (&mut filled, format) {
             *text = with_whole_values(format, &old, text, &filler.ranges)?;
