@@ -11,7 +11,7 @@ use super::{diff, in_place, matches, params};
 use crate::diagnostic::{Diagnostic, Result, Site};
 use crate::krm::Manifest;
 use crate::run::{Edited, Failure, Inputs, Purpose, Success};
-use crate::text::Text;
+use crate::text::{Text, common_start};
 use crate::tree::Node;
 use crate::yaml;
 
@@ -113,8 +113,7 @@ fn deliver(
         }
         // A text can change although no value does, as when one gets quotes.
         let (old, new) = (edited.manifest.text(), edited.text.joined());
-        let same = old.content.chars().zip(new.chars()).take_while(|(old, new)| old == new);
-        let site = Site::new(old, same.map(|(c, _)| c.len_utf8()).sum());
+        let site = Site::new(old, common_start(&old.content, &new));
         vec![Diagnostic::info(format!("{} would change", input::name(&file.path))).at(site)]
     };
     Ok(messages.findings(changed.iter().flat_map(would_change)))

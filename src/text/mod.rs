@@ -2,6 +2,7 @@
 
 pub mod base64;
 mod comments;
+mod compare;
 mod decor;
 mod go_pattern;
 mod limits;
@@ -14,6 +15,7 @@ mod source;
 mod splices;
 
 pub use comments::Comments;
+pub use compare::{common_end, common_start, is_same_word};
 pub use decor::{Decor, Decors};
 pub use limits::{Budget, Lease, Limit};
 pub use members::{Member, Members, foot};

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
+use super::{common_end, common_start};
+
 /// Past these, the changes count as one, because finding each would take too long.
 const MOST_WORDS: usize = 1000;
 const MOST_CHANGES: usize = 100;
@@ -67,11 +69,8 @@ fn changes<'a>(old: &str, new: &'a str) -> Option<Vec<(Range<usize>, &'a str)>> 
 
 /// The one part of `old` in which `new` differs, and what `new` has there.
 fn difference<'a>(old: &str, new: &'a str) -> Option<(Range<usize>, &'a str)> {
-    let common = |pairs: &mut dyn Iterator<Item = (char, char)>| {
-        pairs.take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum::<usize>()
-    };
-    let mut start = common(&mut old.chars().zip(new.chars()));
-    let suffix = common(&mut old[start..].chars().rev().zip(new[start..].chars().rev()));
+    let mut start = common_start(old, new);
+    let suffix = common_end(&old[start..], &new[start..]);
     let (mut old_end, mut new_end) = (old.len() - suffix, new.len() - suffix);
     if start + suffix == 0 {
         return None;

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::{common_end, common_start};
+
 #[derive(Debug, Default)]
 pub struct Rope<'a>(pub Vec<Cow<'a, str>>);
 
@@ -12,9 +14,9 @@ impl<'a> Rope<'a> {
         for part in self.0 {
             match (part, originals.next()) {
                 (Cow::Owned(new), Some(old)) => {
-                    let (start, rest) = old.split_at(common(old.chars(), new.chars()));
+                    let (start, rest) = old.split_at(common_start(old, &new));
                     let new = &new[start.len()..];
-                    let end = common(rest.chars().rev(), new.chars().rev());
+                    let end = common_end(rest, new);
                     let middle = new[..new.len() - end].to_owned();
                     parts.extend([start.into(), middle.into(), rest[rest.len() - end..].into()]);
                 }
@@ -35,11 +37,6 @@ impl<'a> Rope<'a> {
     pub fn joined(&self) -> String {
         self.0.concat()
     }
-}
-
-/// The bytes of the characters that both start with.
-fn common(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
-    a.zip(b).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
 }
 
 impl PartialEq<str> for Rope<'_> {

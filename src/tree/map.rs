@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ecow::EcoString;
 use foldhash::HashMap;
 
-use crate::text::Span;
+use crate::text::{Span, is_same_word};
 
 /// Up to this many entries, a scan is quicker and smaller than an index.
 const FEW: usize = 32;
@@ -19,10 +19,9 @@ pub struct KeyValue<V> {
 }
 
 impl<V> KeyValue<V> {
-    /// Keys are so short that to call `memcmp`, as `==` does, takes longer than to compare them.
     #[inline]
     fn is(&self, key: &str) -> bool {
-        self.key.len() == key.len() && self.key.bytes().zip(key.bytes()).all(|(a, b)| a == b)
+        is_same_word(&self.key, key)
     }
 }
 

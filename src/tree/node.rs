@@ -221,6 +221,7 @@ impl Node {
     }
 
     /// The text under a key of this map.
+    #[inline]
     pub fn text_of(&self, key: &str) -> Option<&str> {
         self.get(key)?.text()
     }

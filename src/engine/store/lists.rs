@@ -7,6 +7,7 @@ use ecow::EcoString;
 use foldhash::HashMap;
 
 use crate::path::{Change, Op, Step, Test};
+use crate::text::is_same_word;
 use crate::tree::Node;
 
 /// A shorter list is read faster than it is indexed.
@@ -38,8 +39,12 @@ impl ListIndexes {
     ) -> Option<Vec<usize>> {
         let (matcher, (key, value)) = matchers.iter().find_map(|it| Some((it, it.equality()?)))?;
         if items.len() < SHORTEST_INDEXED {
-            let differs =
-                |item| matcher.own_field(item).and_then(Node::text).is_some_and(|it| it != value);
+            let differs = |item| {
+                matcher
+                    .own_field(item)
+                    .and_then(Node::text)
+                    .is_some_and(|it| !is_same_word(it, value))
+            };
             return Some((0..items.len()).filter(|&at| !differs(&items[at])).collect());
         }
         let of_list = self.0.entry(resource).or_default().entry(steps.to_vec()).or_default();

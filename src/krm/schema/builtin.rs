@@ -20,6 +20,7 @@ use std::sync::{LazyLock, Mutex, OnceLock};
 
 use super::field::FieldType;
 use super::list::{ListKey, ListType};
+use crate::text::is_same_word;
 use crate::tree::Node;
 
 pub enum TableType {
@@ -124,7 +125,7 @@ impl TableType {
         if let Self::Map(value) = self {
             return Some(value);
         }
-        self.fields()?.iter().find(|(name, _)| *name == key).map(|(_, field)| field)
+        self.fields()?.iter().find(|(name, _)| is_same_word(name, key)).map(|(_, field)| field)
     }
 
     pub fn element(&'static self) -> Option<&'static Self> {

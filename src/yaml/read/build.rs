@@ -274,6 +274,11 @@ impl<'a> Builder<'a> {
         if self.take_indicator(b'?').is_none() && event == Event::Absent {
             return Err(self.error("a `:` has no key before it"));
         }
+        // A bare word, as nearly every key is, needs no node.
+        let is_word = |kind| event == Event::Scalar && kind == TokenKind::Verbatim(Style::Plain);
+        if let Some(word) = self.take(is_word) {
+            return Ok((self.text[word.span.range()].into(), Span::new(start..self.end), true));
+        }
         let key = self.node(event, in_flow)?;
         let (span, is_plain) = (Span::new(start..self.end), key.style() == Style::Plain);
         let text = key.shared_text().unwrap_or_else(|| self.text[key.span().range()].into());

@@ -76,7 +76,13 @@ impl Outline {
 
     #[inline]
     pub fn pad(&mut self, width: usize) {
-        self.text.extend(std::iter::repeat_n(' ', width));
+        // Pushing a fixed number and taking some back is quicker than counting them out.
+        const SPACES: &str = "                ";
+        let end = self.text.len() + width;
+        while self.text.len() < end {
+            self.text.push_str(SPACES);
+        }
+        self.text.truncate(end);
     }
 
     /// The offset in the document that corresponds to one in the outline.
