@@ -12,7 +12,7 @@ use super::plan::Plan;
 use super::rule::rule;
 use super::syntax::{API_VERSION, ConfigSpec, OWN_KIND, RuleSpec};
 use crate::diagnostic::{Diagnostic, Result, Severity, Site, nearest, quoted};
-use crate::krm::syntax_fault;
+use crate::krm::{name_in, syntax_fault};
 use crate::text::{Budget, Text, lines};
 use crate::tree::{Map, Node, Shape};
 use crate::yaml::{Document, Stream};
@@ -112,8 +112,7 @@ impl<'a> Compiler<'a> {
         };
         let is_bare = root.get("kind").is_none() && root.get("replacements").is_some();
         let kind = if is_bare { OWN_KIND } else { config.root.text_of("kind").unwrap_or_default() };
-        let name = root.get("metadata").and_then(|metadata| metadata.text_of("name"));
-        let id = [root.text_of("apiVersion"), Some(kind), name];
+        let id = [root.text_of("apiVersion"), Some(kind), name_in(&root)];
         self.plan.borrow_mut().configs.push(id.map(|text| text.unwrap_or_default().to_owned()));
 
         let document = self.document(text, config.offset, root, ConfigKind::of(kind), Some(label));

@@ -7,6 +7,7 @@ use super::spot::Spot;
 use super::view::Found;
 use crate::diagnostic::Diagnostic;
 use crate::path::Place;
+use crate::text::ends_in_any_case;
 use crate::tree::Node;
 
 pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
@@ -93,6 +94,5 @@ pub(super) fn holds_a_tag(key: Option<&str>, map: &Node) -> bool {
 }
 
 fn names_an_image(key: &str) -> bool {
-    let ending = key.len().checked_sub(KEY.len()).and_then(|start| key.get(start..));
-    ending.is_some_and(|it| it.eq_ignore_ascii_case(KEY))
+    ends_in_any_case(key, KEY)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::parse::{check_separators, parse_stream};
-use super::resource::{Argument, Input, Resource};
+use super::resource::{Argument, Input, Resource, name_in};
 use super::secrets::{self, Scope};
 use super::{host_annotations, mask};
 use crate::diagnostic::{Diagnostic, Redactor, Result};
@@ -156,7 +156,7 @@ impl Manifest {
 /// The items of a `List`, a `ResourceList` or a `PodList`. An `AllowList` has a name, and is a resource.
 fn items(root: &Node) -> Option<&[Node]> {
     let kind = root.text_of("kind")?;
-    let is_nameless = || root.get("metadata").and_then(|it| it.text_of("name")).is_none();
+    let is_nameless = || name_in(root).is_none();
     let is_wrapper =
         matches!(kind, "List" | "ResourceList") || (kind.ends_with("List") && is_nameless());
     root.get("items").filter(|_| is_wrapper)?.as_list()

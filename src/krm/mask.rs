@@ -22,6 +22,10 @@ fn hides(redactor: &Redactor, node: &Node) -> bool {
     node.text().is_some_and(|text| node.is_secret() || redactor.hides(text))
 }
 
+fn mask_for(node: &Node, old: Option<&Node>) -> &'static str {
+    if old == Some(node) { MASK } else { CHANGED }
+}
+
 fn marked_before(before: &Node, after: &Node, redactor: &Redactor) -> Node {
     let mut before = before.clone();
     secrets::mark_as_read(&mut before, after, &|node| hides(redactor, node));
@@ -34,7 +38,7 @@ pub fn trees(before: &Node, after: &Node, redactor: &Redactor) -> [Node; 2] {
     fn masked(node: &Node, old: Option<&Node>, redactor: &Redactor) -> Node {
         let mut copy = node.clone();
         if hides(redactor, node) {
-            copy.assign(Node::string(if old == Some(node) { MASK } else { CHANGED }));
+            copy.assign(Node::string(mask_for(node, old)));
         }
         for (child, old) in copy.children_mut().zip(counterparts(old, node)) {
             *child = masked(child, old, redactor);
@@ -47,14 +51,13 @@ pub fn trees(before: &Node, after: &Node, redactor: &Redactor) -> [Node; 2] {
 
 /// A file that is secret as a whole, as the data of a Secret: its keys, and none of its own text.
 pub fn keys(before: &[Node], after: &[Node]) -> [String; 2] {
-    let shown = |node: &Node, old: Option<&Node>| if old == Some(node) { MASK } else { CHANGED };
-    let listed = |(root, old): (&Node, &Node)| match root.as_map() {
-        Some(map) => String::from_iter(
-            map.iter()
-                .map(|(key, it)| format!("{}: \"{}\"\n", spell_key(key), shown(it, old.get(key)))),
-        ),
-        None => format!("\"{}\"\n", shown(root, Some(old))),
-    };
+    let listed =
+        |(root, old): (&Node, &Node)| match root.as_map() {
+            Some(map) => String::from_iter(map.iter().map(|(key, it)| {
+                format!("{}: \"{}\"\n", spell_key(key), mask_for(it, old.get(key)))
+            })),
+            None => format!("\"{}\"\n", mask_for(root, Some(old))),
+        };
     [before, after].map(|roots| roots.iter().zip(before).map(listed).collect())
 }
 

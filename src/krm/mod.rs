@@ -30,7 +30,7 @@ pub use labels::{MetadataMap, Requirements};
 pub use manifest::Manifest;
 pub use pairing::pair;
 pub use parse::{parse_stream, syntax_fault};
-pub use resource::{Argument, Resource, ResourceName, STDIN};
+pub use resource::{Argument, Resource, ResourceName, STDIN, name_in};
 pub use schema::{FieldType, ListType, Schema, Schemas};
 pub use secret_log::SecretLog;
 pub use selector::{IdTest, Selector};

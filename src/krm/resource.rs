@@ -264,6 +264,11 @@ impl<'a> Resource<'a> {
     }
 }
 
+/// The `metadata.name` of a document.
+pub fn name_in(root: &Node) -> Option<&str> {
+    root.get("metadata")?.text_of("name")
+}
+
 impl fmt::Display for Resource<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.shown() {

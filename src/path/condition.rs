@@ -85,7 +85,7 @@ impl Test {
     pub(super) fn inexact(&self, field: &Node) -> Option<Diagnostic> {
         let text = field.text().filter(|_| self.is_loose())?;
         let is_same = [&self.value, self.value.trim_matches(['"', '\''])].contains(&text);
-        (!is_same && Pattern::is_literal(&self.value.replace('.', ""))).then(|| {
+        (!is_same && Pattern::is_literal_but_for_dots(&self.value)).then(|| {
             Diagnostic::warning(message!(
                 "[{}={}] is a pattern in this kind of config, and also matches {}",
                 &*self.key,

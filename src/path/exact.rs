@@ -1,18 +1,14 @@
 //! Spells a place so that the path can be used again.
 
-use super::place::{Place, Step};
+use super::place::{Place, spell_steps};
 use super::syntax::{Path, PathSyntax, spell_key};
 use crate::text::{Patterns, lines};
 
 impl Place {
     /// A path that leads to this field and to no other.
     pub fn exact_path(&self) -> String {
-        let segments = self.steps.iter().filter_map(|step| match step {
-            Step::Key(key) => Some(exact_key(key)),
-            Step::Index(index) | Step::Seeded { index, .. } => Some(index.to_string()),
-            Step::Document { .. } | Step::View { .. } => None,
-        });
-        segments.reduce(|path, next| path + "." + &next).unwrap_or_else(|| ".".to_owned())
+        let path = spell_steps(self.steps.iter(), exact_key);
+        if path.is_empty() { ".".to_owned() } else { path }
     }
 }
 

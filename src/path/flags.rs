@@ -28,6 +28,11 @@ struct Assignment<'l> {
     is_lone: bool,
 }
 
+/// Whether `text` is a flag whose value, if it has one, is the next element.
+pub fn is_lone_flag(text: &str) -> bool {
+    text.starts_with('-') && !text.contains('=')
+}
+
 impl Flags {
     pub fn of(list: Option<&Node>) -> Arc<dyn View> {
         let items = list.and_then(Node::as_list).unwrap_or_default();
@@ -155,7 +160,7 @@ fn assignments(items: &[Node]) -> impl Iterator<Item = Assignment<'_>> {
             .get(index + 1)
             .and_then(|it| Some((it, it.text().filter(|text| !text.starts_with('-'))?)));
         let previous = index.checked_sub(1).and_then(|it| items[it].text());
-        let follows_lone_flag = previous.is_some_and(|it| it.starts_with('-') && !it.contains('='));
+        let follows_lone_flag = previous.is_some_and(is_lone_flag);
         let (key, value, is_split, is_lone) = match (text.split_once('='), next) {
             (Some((key, value)), _) => (key, item.derive_string(value), false, false),
             (None, _) if !text.starts_with('-') && follows_lone_flag => return None,

@@ -19,8 +19,9 @@ mod walk;
 
 pub use change::{Change, Op, make_all};
 pub use context::{Entrance, Inside, Mode, Pairing, WalkContext};
+pub use flags::is_lone_flag;
 pub use miss::{Miss, Misses, Remedies};
 pub use place::{Place, Step, keep_outermost};
 pub use syntax::{Path, PathSyntax, Search, Segment, SegmentKind, Test, spell_key};
 pub use view::{PartWrite, Room, View};
-pub use walk::{Walk, is_pod_spec};
+pub use walk::{CONTAINER_LISTS, Walk, is_pod_spec};

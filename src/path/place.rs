@@ -239,12 +239,7 @@ impl Place {
                 |it: &Node| step.is_document() || step.follow(it).is_some_and(Node::is_null);
             !nodes.next().is_some_and(|it| it.is_wholly_secret() && is_inside(it))
         };
-        let spell = |step: &Step| match step {
-            Step::Key(key) => Some(spell_key(key)),
-            Step::Index(index) | Step::Seeded { index, .. } => Some(index.to_string()),
-            Step::Document { .. } | Step::View { .. } => None,
-        };
-        self.steps.iter().take_while(is_shown).filter_map(spell).collect::<Vec<_>>().join(".")
+        spell_steps(self.steps.iter().take_while(is_shown), spell_key)
     }
 
     /// A key by which places sort as their fields stand in the document. New keys come last.
@@ -256,6 +251,19 @@ impl Place {
         };
         self.steps.iter().map(position).collect()
     }
+}
+
+/// A path has no segment for the step into a string or a view.
+pub(super) fn spell_steps<'s>(
+    steps: impl Iterator<Item = &'s Step>,
+    spell_key: fn(&str) -> String,
+) -> String {
+    let spell = |step: &Step| match step {
+        Step::Key(key) => Some(spell_key(key)),
+        Step::Index(index) | Step::Seeded { index, .. } => Some(index.to_string()),
+        Step::Document { .. } | Step::View { .. } => None,
+    };
+    steps.filter_map(spell).collect::<Vec<_>>().join(".")
 }
 
 /// Drops each of `matches`, which are in the order of the document, that lies inside another.

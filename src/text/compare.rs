@@ -14,6 +14,11 @@ pub fn is_same_word(a: &str, b: &str) -> bool {
     }
 }
 
+pub fn ends_in_any_case(text: &str, word: &str) -> bool {
+    let ending = text.len().checked_sub(word.len()).and_then(|start| text.get(start..));
+    ending.is_some_and(|it| it.eq_ignore_ascii_case(word))
+}
+
 /// The bytes of the characters that both start with.
 pub fn common_start(a: &str, b: &str) -> usize {
     let same = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();

@@ -15,7 +15,7 @@ mod source;
 mod splices;
 
 pub use comments::Comments;
-pub use compare::{common_end, common_start, is_same_word};
+pub use compare::{common_end, common_start, ends_in_any_case, is_same_word};
 pub use decor::{Decor, Decors};
 pub use limits::{Budget, Lease, Limit};
 pub use members::{Member, Members, foot};

@@ -39,6 +39,11 @@ impl Pattern {
         !text.contains(SYNTAX)
     }
 
+    /// A dot matches any character, but in a name it is most likely meant as itself.
+    pub fn is_literal_but_for_dots(text: &str) -> bool {
+        Self::is_literal(&text.replace('.', ""))
+    }
+
     pub fn source(&self) -> &str {
         &self.0.source
     }

@@ -4,6 +4,8 @@
 
 use std::borrow::Cow;
 
+use crate::text::ends_in_any_case;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ScalarType {
     Null,
@@ -139,10 +141,9 @@ pub fn of_untyped(text: &str) -> ScalarType {
 
 /// Whether a key says that it holds a tag or a version, which is text however much it looks like a number.
 pub fn names_a_version(key: &str) -> bool {
-    ["tag", "version", "revision", "sha", "commit"].into_iter().any(|word| {
-        let ending = key.len().checked_sub(word.len()).and_then(|start| key.get(start..));
-        ending.is_some_and(|it| it.eq_ignore_ascii_case(word))
-    })
+    ["tag", "version", "revision", "sha", "commit"]
+        .into_iter()
+        .any(|word| ends_in_any_case(key, word))
 }
 
 /// Whether Helm prints this number otherwise: `8.0` as 8, and 4815162 as 4.815162e+06.

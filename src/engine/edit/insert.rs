@@ -10,7 +10,7 @@ use crate::embedded::Format;
 use crate::engine::typing;
 use crate::engine::value::Preparation;
 use crate::krm::{FieldType, pair};
-use crate::path::{Change, Op, Place, Step};
+use crate::path::{Change, Op, Place, Step, is_lone_flag};
 use crate::tree::{Node, ScalarType};
 
 impl Editor for Side {
@@ -71,7 +71,7 @@ fn missing<'n>(items: &'n Node, partners: &[Vec<usize>]) -> impl Iterator<Item =
             .take()
             .filter(|_| flag.is_none())
             .unwrap_or_else(|| seen.insert(*item) && partners.is_empty());
-        flag_is_new = flag.filter(|text| !text.contains('=')).map(|_| is_new);
+        flag_is_new = flag.filter(|text| is_lone_flag(text)).map(|_| is_new);
         is_new
     };
     items.children().zip(partners).filter(is_new).map(|(item, _)| item)

@@ -131,8 +131,8 @@ impl Merger<'_, '_> {
             .seeing(old)
             .seeing(Some(value).filter(|it| old.is_none_or(|old| old.shape() == it.shape())));
         // Inside a map, a list is one value unless its schema tells its elements apart.
-        let pairs_elements = place.steps.len() == self.field.place.steps.len()
-            || matches!(schema.list_type(), Some(ListType::Map(_) | ListType::Set));
+        let pairs_elements =
+            place.steps.len() == self.field.place.steps.len() || schema.tells_elements_apart();
         match (old, value.as_map(), value.as_list()) {
             (Some(old), Some(_), _) if old.is_template() => {
                 Err(Diagnostic::error("`merge` would go inside an unquoted template, {{ ... }}")

@@ -1,7 +1,7 @@
 //! The edits that would mean something else in a patch than in its resource.
 
 use crate::krm::{Resource, Schema, Selector, kustomization};
-use crate::path::{Change, Op, Path, Place, SegmentKind, Step};
+use crate::path::{CONTAINER_LISTS, Change, Op, Path, Place, SegmentKind, Step};
 use crate::tree::Node;
 
 /// Whether an absence at `steps` is left alone, because it is in a patch that the user did not choose by file.
@@ -11,10 +11,15 @@ pub fn spares(selector: Option<&Selector>, resource: &Resource<'_>, steps: &[Ste
     kustomization::is_in_patch(resource, steps) && !is_chosen && !is_named
 }
 
+/// How many nodes on the way to `place` are there and not null, counting the root.
+fn nodes_present(resource: &Resource<'_>, place: &Place) -> usize {
+    place.nodes(&resource.root).take_while(|node| !node.is_null()).count()
+}
+
 /// Whether the way to `place` starts a list that kustomize does not merge. In a patch, that would
 /// take the place of the resource's list instead of adding to it.
 pub fn starts_whole_list(resource: &Resource<'_>, place: &Place, schema: &Schema) -> bool {
-    let present = place.nodes(&resource.root).take_while(|node| !node.is_null()).count();
+    let present = nodes_present(resource, place);
     let is_element = |depth: usize| {
         place.steps.get(depth).map_or(place.appends, |it| it.key().is_none() && !it.is_document())
     };
@@ -25,7 +30,7 @@ pub fn starts_whole_list(resource: &Resource<'_>, place: &Place, schema: &Schema
 /// Whether `change` adds an element to a list whose order matters. kustomize puts the elements of a
 /// patch first, so the same element in a patch would not stay last.
 pub fn adds_in_order(resource: &Resource<'_>, Change { place, op, .. }: &Change) -> bool {
-    let present = place.nodes(&resource.root).take_while(|node| !node.is_null()).count();
+    let present = nodes_present(resource, place);
     let new_element =
         (present.max(2) - 1..place.steps.len()).find(|&at| place.steps[at].key().is_none());
     let (list, new) = match (op, new_element) {
@@ -36,7 +41,7 @@ pub fn adds_in_order(resource: &Resource<'_>, Change { place, op, .. }: &Change)
     };
     match list {
         Some("env") => new.holds(&|it| it.text().is_some_and(|text| text.contains("$("))),
-        key => matches!(key, Some("containers" | "initContainers")),
+        key => key.is_some_and(|it| CONTAINER_LISTS.contains(&it)),
     }
 }
 

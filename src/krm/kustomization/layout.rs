@@ -8,7 +8,7 @@ use super::files::join;
 use super::keys::{elements, field};
 use super::patch::{Listing, Patch, PatchId};
 use super::patch_lists;
-use crate::krm::Resource;
+use crate::krm::{Resource, name_in};
 use crate::path::Place;
 use crate::tree::Node;
 
@@ -142,8 +142,7 @@ impl Layout {
         }
         let above = reached(BTreeSet::from([position]), &[&self.includers, &self.deployers]);
         let holders = reached(above, &[&self.components]);
-        let name = resource.original.get("metadata").and_then(|it| it.text_of("name"));
-        let names = BTreeSet::from([name.unwrap_or_default(), ""]);
+        let names = BTreeSet::from([name_in(resource.original).unwrap_or_default(), ""]);
         let by_name = holders.iter().filter_map(|it| self.patches_by_name.get(it));
         let numbers =
             by_name.flat_map(|all| names.iter().filter_map(|name| all.get(*name)).flatten());

@@ -3,8 +3,8 @@
 use super::keys::field;
 use super::patch_lists::{self, Listed};
 use crate::krm::labels::{MetadataMap, Requirements};
-use crate::krm::{Resource, Schema, pair};
-use crate::path::{Place, Step};
+use crate::krm::{Resource, Schema, name_in, pair};
+use crate::path::{CONTAINER_LISTS, Place, Step};
 use crate::text::Pattern;
 use crate::tree::Node;
 
@@ -69,7 +69,7 @@ impl Patch {
 
     /// It is empty if the patch may be for any name.
     pub(super) fn name(&self) -> &str {
-        literal(self.subject.get("metadata").and_then(|it| it.text_of("name")))
+        literal(name_in(&self.subject))
     }
 
     pub(super) fn may_be_for(&self, kind: &str) -> bool {
@@ -84,7 +84,7 @@ impl Patch {
             let requirements = text.and_then(|it| Requirements::parse(it, map).ok());
             requirements.is_none_or(|it| it.matches(metadata(key).and_then(Node::as_map)))
         };
-        (self.name().is_empty() || metadata("name").and_then(Node::text) == Some(self.name()))
+        (self.name().is_empty() || name_in(root) == Some(self.name()))
             && passes("labelSelector", "labels", MetadataMap::Labels)
             && passes("annotationSelector", "annotations", MetadataMap::Annotations)
     }
@@ -107,7 +107,7 @@ impl Patch {
         let mut ends = self.pointers().flat_map(|path| path.rsplit('/').take(2));
         self.root.holds(&|it| {
             it.get("image").is_some() && name.is_none_or(|name| it.text_of("name") == Some(name))
-        }) && ends.any(|it| matches!(it, "containers" | "initContainers"))
+        }) && ends.any(|it| CONTAINER_LISTS.contains(&it))
     }
 
     /// Where it gives the field at `steps` of `root` something other than `new`, if it does.
@@ -150,7 +150,7 @@ impl Patch {
 
 /// The kind and the name in a `target` are patterns, which are taken to match anything.
 fn literal(id: Option<&str>) -> &str {
-    id.filter(|it| Pattern::is_literal(&it.replace('.', ""))).unwrap_or_default()
+    id.filter(|it| Pattern::is_literal_but_for_dots(it)).unwrap_or_default()
 }
 
 /// The JSON pointer of `steps`, with a slash at its end.

@@ -2,7 +2,7 @@
 
 use super::keys::{elements, field};
 use crate::embedded::{Embedded, Format};
-use crate::krm::Resource;
+use crate::krm::{Resource, name_in};
 use crate::path::Step;
 use crate::text::Budget;
 use crate::tree::{Codec, Map, Node};
@@ -32,8 +32,7 @@ pub fn identities(key: &str, entries: &[Node]) -> Option<Vec<Node>> {
     let identity = |entry| {
         let listed = Listed::of(entry);
         let subject = subject(&listed.inline_documents().pop().unwrap_or_default(), Some(entry));
-        let name = subject.get("metadata").and_then(|it| it.text_of("name"));
-        let name = format!("{:?}", [listed.file, subject.text_of("kind"), name]);
+        let name = format!("{:?}", [listed.file, subject.text_of("kind"), name_in(&subject)]);
         Node::map(Map::from_iter([("name", Node::string(name))]))
     };
     is_list(key).then(|| entries.iter().map(identity).collect())

@@ -4,7 +4,7 @@ use super::field::FieldType;
 use super::list::ListType;
 use super::{builtin, custom};
 use crate::diagnostic::nearest;
-use crate::path::{Step, is_pod_spec, spell_key};
+use crate::path::{CONTAINER_LISTS, Step, is_pod_spec, spell_key};
 use crate::tree::{Codec, Node, scalar};
 
 /// What is known about a field and everything below it.
@@ -130,9 +130,14 @@ impl Schema {
         own.or_else(|| self.table()?.list_type())
     }
 
+    /// Whether this list is a map or a set, and so not one value.
+    pub fn tells_elements_apart(&self) -> bool {
+        matches!(self.list_type(), Some(ListType::Map(_) | ListType::Set))
+    }
+
     /// Whether kustomize merges a patch into this list, and does not replace it.
     pub fn merges_elements(&self) -> bool {
-        matches!(self.without_guesses().list_type(), Some(ListType::Map(_) | ListType::Set))
+        self.without_guesses().tells_elements_apart()
     }
 
     /// Whether this map has the patch strategy `retainKeys`: its keys exclude each other, as the
@@ -294,7 +299,7 @@ impl Guess {
             Self::Never | Self::NoPods => return self,
             Self::InPod(table) => Some(table),
             Self::Container => builtin::POD_SPEC.key("containers").and_then(|it| it.element()),
-            _ if matches!(key, "containers" | "initContainers") => return Self::Containers,
+            _ if CONTAINER_LISTS.contains(&key) => return Self::Containers,
             _ => None,
         };
         table.and_then(|it| it.key(key)).map_or(Self::NoPodYet, Self::InPod)

@@ -9,7 +9,7 @@ mod segments;
 mod strings;
 mod walker;
 
-pub use self::search::is_pod_spec;
+pub use self::search::{CONTAINER_LISTS, is_pod_spec};
 pub use self::walker::Walk;
 use self::walker::Walker;
 use super::context::{Mode, WalkContext};

@@ -11,7 +11,7 @@ use crate::path::syntax::{Search, Segment, SegmentKind};
 use crate::path::view::Room;
 use crate::tree::{Map, Node};
 
-const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
+pub const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];
 
 impl Walker<'_> {
     pub fn search(&mut self, node: &Node, search: Search, at: usize) -> Result<()> {
