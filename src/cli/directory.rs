@@ -35,8 +35,12 @@ impl Found {
     }
 
     /// Where it really is. A path that leads nowhere has no such place.
+    pub fn real_path(&self) -> Option<&Path> {
+        Some(self.identity.as_path()).filter(|it| it.is_absolute())
+    }
+
     pub fn directory(&self) -> Option<&Path> {
-        self.identity.parent().filter(|it| it.is_absolute())
+        self.real_path()?.parent()
     }
 
     pub fn argument(&self) -> Argument {

@@ -23,13 +23,13 @@ enum Kustomization {
 }
 
 impl Kustomizations {
-    /// Whether one that is beside or above `file` lists it as an env file.
-    pub fn have_env_file(&mut self, file: &Path) -> Result<bool> {
-        let Ok(real) = fs::canonicalize(file) else { return Ok(false) };
+    /// Whether one that is beside or above `file` lists it as an env file. `real` is its path
+    /// with links resolved.
+    pub fn have_env_file(&mut self, file: &Path, real: &Path) -> Result<bool> {
         let mut doubt = None;
-        for kustomization in self.above(file, &real) {
+        for kustomization in self.above(file, real) {
             match kustomization {
-                Kustomization::Parsed { env_files, .. } if env_files.contains(&real) => {
+                Kustomization::Parsed { env_files, .. } if env_files.contains(real) => {
                     return Ok(true);
                 }
                 Kustomization::Broken(text, fault)
@@ -47,10 +47,9 @@ impl Kustomizations {
     }
 
     /// Whether one that is beside or above `file` generates a Secret from it, or may do so.
-    pub fn have_secret_file(&mut self, file: &Path) -> bool {
-        let Ok(real) = fs::canonicalize(file) else { return false };
-        self.above(file, &real).any(|kustomization| match kustomization {
-            Kustomization::Parsed { secret_files, .. } => secret_files.contains(&real),
+    pub fn have_secret_file(&mut self, file: &Path, real: &Path) -> bool {
+        self.above(file, real).any(|kustomization| match kustomization {
+            Kustomization::Parsed { secret_files, .. } => secret_files.contains(real),
             Kustomization::Broken(text, _) => text
                 .as_ref()
                 .is_some_and(|it| it.content.contains("secretGenerator") && mentions(it, file)),

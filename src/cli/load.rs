@@ -140,7 +140,9 @@ pub fn parse_all(
 ) -> Result<(Vec<InputFile>, Vec<Manifest>), Failure> {
     let mut kustomizations = Kustomizations::default();
     let named = |file: &mut ReadFile| {
-        if kustomizations.have_secret_file(&file.found.path) {
+        let found = &file.found;
+        if found.real_path().is_some_and(|real| kustomizations.have_secret_file(&found.path, real))
+        {
             file.text = file.text.to_secret();
         }
         let path = known_as(file);
@@ -193,7 +195,8 @@ fn format_of(
     if named.is_some() || path.is_none() {
         return Ok(named);
     }
-    Ok(kustomizations.have_env_file(&file.found.path)?.then_some(Format::EnvLiteral))
+    let Some(real) = file.found.real_path() else { return Ok(None) };
+    Ok(kustomizations.have_env_file(&file.found.path, real)?.then_some(Format::EnvLiteral))
 }
 
 /// The files that `paths` stand for, and a lock on them. It is taken before the walk, which could

@@ -75,10 +75,9 @@ impl OneLiner {
         let searches = ["@podSpec.", "@containers.", "@images.", "**."]
             .iter()
             .any(|it| self.fields.path.starts_with(it));
-        let flag = flag.filter(|_| !searches);
-        if let Some(flag) = flag.filter(|_| {
-            self.selects_everything() && documents > 1 && !matches!(self.action, Action::Copy)
-        }) {
+        let is_unbounded =
+            self.selects_everything() && !searches && !matches!(self.action, Action::Copy);
+        if let Some(flag) = flag.filter(|_| is_unbounded && documents > 1) {
             let fault = format!("{flag} would add the field to each of {documents} documents");
             return Err(Diagnostic::error(fault).help(
                 "choose among them with --kind, --name, -n, -l or --where; --kind '.*' takes every resource",

@@ -2,8 +2,6 @@
 //!
 //! One rule may add the first and a later one remove the second, so this waits for all of them.
 
-use rayon::prelude::*;
-
 use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::engine::report::Report;
@@ -34,10 +32,7 @@ pub fn check_two_values(
     resources: &[Resource<'_>],
     report: &mut Report,
 ) -> Result<()> {
-    let edited = memory.with_edited_env.par_iter();
-    let suspects: Vec<_> =
-        edited.filter(|(at, _)| resources[**at].root.holds(&has_two_values)).collect();
-    for (&position, task) in suspects {
+    for (&position, task) in &memory.with_edited_env {
         let (resource, mut found) = (&resources[position], Vec::new());
         gather(&resource.root, &mut Vec::new(), &mut found);
         for place in found {

@@ -13,15 +13,15 @@ pub fn watch<'a>(
     memory: &mut Memory<'a>,
 ) -> Result<Option<Diagnostic>> {
     let Proposal { task, resource, layout, schema, change, old } = proposal;
-    let patches = layout.patches_for(task.position, resource);
     // The name in a patch only tells what it is for.
     let is_name = || matches!(&change.place.steps[..], [map, key] if (map.key(), key.key()) == (Some("metadata"), Some("name")));
     let is_meant = || !task.target.overwrites || task.target.select.chooses_files();
-    if patches.is_empty() || change.node() == *old || is_meant() || is_name() {
+    if layout.patches.is_empty() || change.node() == *old || is_meant() || is_name() {
         return Ok(None);
     }
+    let new = change.node().cloned().unwrap_or_else(Node::null);
+    let patches = layout.patches_for(task.position, resource);
     for (number, patch) in patches.into_iter().filter(|(_, it)| it.is_for(resource.original)) {
-        let new = change.node().cloned().unwrap_or_else(Node::null);
         let place = patch.overrides(&resource.root, schema, &change.place.steps, &new);
         let overlap =
             |place| Overlap { task: **task, field: change.place.clone(), patch: (number, place) };
