@@ -71,6 +71,14 @@ impl Request {
                      or give the value directly after PATH"
                 )));
             }
+            Some(
+                Command::Set(SetArgs { value, .. }) | Command::Rename(RenameArgs { value, .. }),
+            ) if value.starts_with('-') && is_flag(&value, args) => {
+                let flag = value.split('=').next().unwrap_or_default();
+                return Err(misuse(&format!(
+                    "this command has no {flag}: see its --help, or put -- before a VALUE that spells a flag"
+                )));
+            }
             Some(Command::Set(set)) => Job::editing(
                 set.fields,
                 Action::Set { value: set.value, is_yaml: set.yaml },
@@ -101,6 +109,19 @@ impl Request {
 fn lacks_value(value: &str, matches: &ArgMatches) -> bool {
     let index = |name| matches.subcommand()?.1.index_of(name);
     index("path").map(|it| it + 1) != index("value") && Path::new(value).exists()
+}
+
+/// VALUE may start with a dash, so clap takes a flag of another command for it.
+fn is_flag(value: &str, args: &[OsString]) -> bool {
+    let long = value.strip_prefix("--").and_then(|it| it.split('=').next());
+    let is_spelled = |flag: &clap::Arg| {
+        (long.is_some() && flag.get_long() == long)
+            || flag.get_short().is_some_and(|short| value == format!("-{short}"))
+    };
+    let program = CommandLine::command();
+    let mut commands = program.get_subcommands().chain([&program]);
+    !args.iter().skip_while(|it| *it != "--").any(|it| it == value)
+        && commands.any(|command| command.get_arguments().any(is_spelled))
 }
 
 fn is_under_kustomize() -> bool {
