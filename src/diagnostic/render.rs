@@ -48,7 +48,10 @@ impl Diagnostic {
         let subject = parts.subject.as_ref();
         let sites = parts.rule_site.iter().chain(&parts.input_site);
         // Of the lines of information, only those of `--check` have a position.
-        let is_placed = matches!(parts.severity, Severity::Error | Severity::Info);
+        let snippets = match parts.severity {
+            Severity::Error | Severity::Info => sites.map(|site| snippet(site, redactor)).collect(),
+            Severity::Warning | Severity::Note => parts.input_site.iter().map(position).collect(),
+        };
         Redacted {
             severity: parts.severity.to_string(),
             message: render(&parts.message),
@@ -61,7 +64,7 @@ impl Diagnostic {
             field: subject.and_then(|it| it.field.as_deref()),
             file: None,
             line: None,
-            snippets: sites.filter(|_| is_placed).map(|site| snippet(site, redactor)).collect(),
+            snippets,
         }
     }
 
@@ -115,10 +118,14 @@ impl Redacted<'_> {
     }
 }
 
-fn snippet(site: &Site, redactor: &Redactor) -> String {
+fn position(site: &Site) -> String {
     let (line, column) = site.position();
+    format!("  --> {}:{line}:{column}", printable(site.path()))
+}
+
+fn snippet(site: &Site, redactor: &Redactor) -> String {
     // A mask shifts the columns of the quoted line, so the renderer cannot count them.
-    let position = format!("  --> {}:{line}:{column}", printable(site.path()));
+    let (position, (line, _)) = (position(site), site.position());
     let Some([before, after]) = site.excerpt(redactor) else { return position };
     let before = printable(&before);
     let caret = AnnotationKind::Primary.span(before.len()..before.len());
