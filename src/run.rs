@@ -16,6 +16,8 @@ use crate::text::{Budget, Limit, Rope, Text};
 use crate::tree::Node;
 
 type Job<T> = fn(&mut State<'_>) -> Result<T>;
+/// Those of the resources after a job. A deleted one has none.
+type Roots = Vec<Option<Node>>;
 
 /// Why a run failed.
 pub struct Failure {
@@ -51,7 +53,8 @@ pub struct Inputs {
 /// A manifest as the rules left it.
 pub struct Edited<'a> {
     pub manifest: &'a Manifest,
-    pub documents: Vec<Node>,
+    /// There is nothing in the place of one that was deleted.
+    pub documents: Vec<Option<Node>>,
     pub text: Rope<'a>,
     /// A line for each field that changed, if the run was for a check.
     pub changes: Vec<Diagnostic>,
@@ -114,6 +117,11 @@ impl Inputs {
         if let [only] = self.manifests.as_slice() { ResourceList::find(only) } else { Ok(None) }
     }
 
+    /// Whether kpt runs us as a function, and so prints the results.
+    pub fn are_from_kpt(&self) -> bool {
+        self.envelope().ok().flatten().is_some_and(|it| it.is_from_kpt())
+    }
+
     /// Compiles the functionConfig of the ResourceList.
     pub fn function_config(&self, include: Include<'_>) -> Result<Plan, Failure> {
         let Some(envelope) = self.envelope()? else {
@@ -157,13 +165,13 @@ impl Inputs {
         let add = |len| {
             self.budget.check(Limit::OutputSize, size.fetch_add(len, Ordering::Relaxed) + len)
         };
-        let write = |(manifest, documents): (&'a Manifest, Vec<Node>)| {
+        let write = |(manifest, documents): (&'a Manifest, Vec<Option<Node>>)| {
             // Past the limit, no more is written.
             add(0)?;
-            let text = match &envelope {
+            let text = manifest.check_has_items(&documents).and_then(|()| match &envelope {
                 Some(envelope) => envelope.reply(documents.clone(), &diagnostics),
                 None => manifest.write(&documents),
-            };
+            });
             let text =
                 text.map_err(|fault| manifest.text().path.iter().fold(fault, Diagnostic::context))?;
             add(text.len())?;
@@ -207,11 +215,7 @@ impl Inputs {
     }
 
     /// What `job` gives, and the roots of the resources after it.
-    fn run<T: Default>(
-        &self,
-        plan: &Plan,
-        job: Job<T>,
-    ) -> Result<Success<(T, Vec<Node>)>, Failure> {
+    fn run<T: Default>(&self, plan: &Plan, job: Job<T>) -> Result<Success<(T, Roots)>, Failure> {
         let manifests = || self.manifests.iter().chain(&self.sources);
         let read_only =
             self.sources.iter().flat_map(Manifest::resources).map(Resource::into_read_only);

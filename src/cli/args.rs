@@ -50,7 +50,7 @@ pub enum Command {
     Get(GetArgs),
     /// Write a value to the fields that a path leads to
     Set(SetArgs),
-    /// Delete the fields that a path leads to
+    /// Delete the fields that a path leads to, or with the path . the selected resources
     Delete(DeleteArgs),
     /// Give the entries that a path leads to another key
     Rename(RenameArgs),

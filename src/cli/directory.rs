@@ -22,7 +22,7 @@ pub struct Found {
     /// It is the same for every path to one file.
     identity: PathBuf,
     /// How far below the argument it is.
-    depth: usize,
+    pub depth: usize,
 }
 
 impl Found {
@@ -65,8 +65,9 @@ fn is_in_chart_templates(path: &Path) -> bool {
 }
 
 /// A chart's helpers are read for the images that they spell out.
-fn has_known_ending(path: &Path) -> bool {
+fn has_known_name(path: &Path) -> bool {
     Format::of_name(&path.to_string_lossy()).is_some_and(Format::is_yaml_or_json)
+        || path.ends_with("Kptfile")
         || (is_helper(path) && is_in_chart_templates(path))
 }
 
@@ -139,8 +140,7 @@ impl FileFinder {
             let (absolute, is_directory) =
                 (root.join(below), entry.depth() == 0 || entry.file_type().is_dir());
             let is_listed = listed.contains(&absolute);
-            if !(is_directory || is_listed || has_known_ending(&absolute) || entry.path().is_dir())
-            {
+            if !(is_directory || is_listed || has_known_name(&absolute) || entry.path().is_dir()) {
                 continue;
             }
             while ignores.pop_if(|it: &mut Gitignore| !absolute.starts_with(it.path())).is_some() {}

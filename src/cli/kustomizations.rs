@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::input::{self, FileReader};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::krm::secrets::Scope;
 use crate::krm::{kustomization, parse_stream};
 use crate::text::{Budget, Text};
 use crate::tree::Node;
@@ -16,8 +17,12 @@ use crate::tree::Node;
 pub struct Kustomizations(HashMap<PathBuf, Vec<Kustomization>>);
 
 enum Kustomization {
-    /// The files that its generators read, with links resolved.
-    Parsed { env_files: HashSet<PathBuf>, secret_files: HashSet<PathBuf> },
+    /// The files that its generators read, and its patches, with links resolved.
+    Parsed {
+        env_files: HashSet<PathBuf>,
+        secret_files: HashSet<PathBuf>,
+        patches: Vec<(PathBuf, Scope)>,
+    },
     /// It has no text if it cannot even be read.
     Broken(Option<Arc<Text>>, Diagnostic),
 }
@@ -56,6 +61,19 @@ impl Kustomizations {
         })
     }
 
+    /// What the `target`s of those that list `file` as a patch say of it, unless they disagree.
+    pub fn scope_of_patch(&mut self, file: &Path, real: &Path) -> Option<Scope> {
+        let patches = self.above(file, real).flat_map(|kustomization| match kustomization {
+            Kustomization::Parsed { patches, .. } => &patches[..],
+            Kustomization::Broken(..) => &[],
+        });
+        let scopes = Vec::from_iter(patches.filter(|(path, _)| path == real).map(|it| it.1));
+        match scopes.contains(&Scope::SecretPatch) {
+            true => Some(Scope::SecretPatch),
+            false => scopes.first().copied().filter(|_| !scopes.contains(&Scope::Outside)),
+        }
+    }
+
     /// Those beside or above a file. A link counts from both of its ends.
     fn above(&mut self, file: &Path, real: &Path) -> impl Iterator<Item = &Kustomization> {
         let named_in = Path::new(".").join(file).parent().and_then(|it| fs::canonicalize(it).ok());
@@ -86,6 +104,20 @@ pub fn manifests_of(directory: &Path) -> Vec<PathBuf> {
     all
 }
 
+/// The files that the `SecretGenerator`s in `text` read, if it is in `directory`.
+pub fn secret_files_of(text: &Arc<Text>, directory: &Path) -> Vec<PathBuf> {
+    if !text.content.contains("SecretGenerator") {
+        return Vec::new();
+    }
+    let roots = roots_of(text).unwrap_or_default();
+    let paths = roots.iter().flat_map(kustomization::secret_files);
+    paths.filter_map(|path| resolve(directory, path)).collect()
+}
+
+fn resolve(directory: &Path, path: &str) -> Option<PathBuf> {
+    fs::canonicalize(directory.join(kustomization::join("", path))).ok()
+}
+
 fn files_in(directory: &Path) -> impl Iterator<Item = PathBuf> {
     kustomization::FILE_NAMES.into_iter().map(|name| directory.join(name)).filter(|it| it.is_file())
 }
@@ -100,12 +132,20 @@ fn roots_of(text: &Arc<Text>) -> Result<Vec<Node>> {
 
 fn read(directory: &Path, path: &Path) -> Kustomization {
     let text = text_of(path);
-    let roots = match text.clone().and_then(|text| roots_of(&text)) {
+    let mut roots = match text.clone().and_then(|text| roots_of(&text)) {
         Ok(roots) => roots,
         Err(fault) => return Kustomization::Broken(text.ok(), fault),
     };
-    let resolved = |path| fs::canonicalize(directory.join(kustomization::join("", path))).ok();
+    let resolved = |path: &str| resolve(directory, path);
+    let config = |entry: &str| match resolved(entry) {
+        Some(path) if path.is_file() => text_of(&path).and_then(|text| roots_of(&text)).ok(),
+        _ => roots_of(&Text::unnamed(entry)).ok(),
+    };
+    let configs = roots.iter().flat_map(kustomization::generator_configs).filter_map(config);
+    roots.extend(Vec::from_iter(configs.flatten()));
+    let patch = |(path, entry)| Some((resolved(path)?, Scope::of_patch(entry)));
     Kustomization::Parsed {
+        patches: roots.iter().flat_map(kustomization::patch_files).filter_map(patch).collect(),
         env_files: roots.iter().flat_map(kustomization::env_files).filter_map(resolved).collect(),
         secret_files: roots
             .iter()

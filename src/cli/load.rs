@@ -1,6 +1,6 @@
 //! Reads and parses the rules and the inputs of a job.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,9 +10,10 @@ use super::directory::{self, FileFinder, Found};
 use super::encoding::Encoding;
 use super::input::{self, FileReader, is_stdin};
 use super::job::{Job, RuleSource};
-use super::kustomizations::Kustomizations;
+use super::kustomizations::{Kustomizations, secret_files_of};
 use super::lock::Lock;
 use super::output::Messages;
+use super::unreadable::Unreadable;
 use crate::config::{Compiler, Include, Plan, Unparsed};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::embedded::Format;
@@ -117,17 +118,32 @@ pub fn inputs(
     let mut sources = finder.expand(&job.common.sources)?;
     directory::divide(&mut found, &mut sources);
 
+    let mut unreadable = Unreadable::default();
     let mut read = |found: Found, is_read_only| {
         let read = piped.remove(&found.path).map_or_else(|| reader.read(&found.path), Ok);
-        let (encoding, text) = read.map_err(|error| with_way_out(error.into(), &found))?;
-        Ok(ReadFile { found, encoding, text, is_read_only })
+        let (encoding, text) = unreadable.sift(&found, read.map_err(Diagnostic::from))?;
+        Some(ReadFile { found, encoding, text, is_read_only })
     };
-    let edited = found.into_iter().map(|it| read(it, false)).collect::<Result<Vec<_>>>()?;
-    let sources = sources.into_iter().map(|it| read(it, true)).collect::<Result<Vec<_>>>()?;
+    let mut edited = Vec::from_iter(found.into_iter().filter_map(|it| read(it, false)));
+    let mut sources = Vec::from_iter(sources.into_iter().filter_map(|it| read(it, true)));
+    unreadable.finish()?;
+    mark_generated(edited.iter_mut().chain(&mut sources).collect());
     inputs.allow_for(edited.iter().chain(&sources).map(|it| it.text.content.len()).sum())?;
     let (files, manifests) = parse_all(job, plan, edited, inputs, &mut finder)?;
     inputs.manifests = manifests;
     Ok(Loaded { files, sources, finder, lock })
+}
+
+/// Marks the files that a `SecretGenerator` among them reads, even if no kustomization lists it.
+fn mark_generated(files: Vec<&mut ReadFile>) {
+    let listed =
+        files.iter().filter_map(|it| Some(secret_files_of(&it.text, it.found.directory()?)));
+    let listed: HashSet<_> = listed.flatten().collect();
+    for file in files {
+        if file.found.real_path().is_some_and(|real| listed.contains(real)) {
+            file.text = file.text.to_secret();
+        }
+    }
 }
 
 /// The manifests among `files`, and where each came from.
@@ -147,31 +163,37 @@ pub fn parse_all(
         }
         let path = known_as(file);
         let format = format_of(file, path.as_deref(), plan, &mut kustomizations);
-        (path, format)
+        let scope = found.real_path().and_then(|it| kustomizations.scope_of_patch(&found.path, it));
+        (path, format, scope)
     };
     let named: Vec<_> = files.iter_mut().map(named).collect();
     let parsed = files.par_iter().zip(named);
-    let parsed = parsed.map(|(file, (path, format))| parse(job, file, path, format?, inputs));
+    let parsed = parsed.map(|(file, (path, format, scope))| -> Result<_> {
+        let manifest = parse(job, file, path, format?, inputs)?;
+        Ok(manifest.map(|it| scope.into_iter().fold(it, Manifest::into_patch)))
+    });
     let parsed: Vec<_> = parsed.collect();
 
-    let (mut origins, mut manifests, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut origins, mut manifests, mut unreadable) =
+        (Vec::new(), Vec::new(), Unreadable::default());
     for (ReadFile { found, encoding, text, is_read_only }, parsed) in files.into_iter().zip(parsed)
     {
-        match parsed {
-            Ok(None) => {
+        match unreadable.sift(&found, parsed) {
+            Some(None) => {
                 finder.pass_over(&found.path, "it is a chart's template, and not plain YAML");
                 if !is_read_only {
                     inputs.add_template(&text, input::relative(&found.path))?;
                 }
             }
-            Ok(Some(manifest)) => {
+            Some(Some(manifest)) => {
                 manifests.push(manifest);
                 origins.push(InputFile { path: found.path, encoding });
             }
-            Err(fault) => faults.push(with_way_out(fault, &found)),
+            None => {}
         }
     }
-    if faults.is_empty() { Ok((origins, manifests)) } else { Err(inputs.refuse(faults)) }
+    unreadable.finish().map_err(|faults| inputs.refuse(faults))?;
+    Ok((origins, manifests))
 }
 
 /// The path by which selectors know a file. Stdin has none.
@@ -256,16 +278,6 @@ fn parse(
         return Ok(None);
     }
     parsed.map(|manifest| Some(manifest.found_by(file.argument())))
-}
-
-fn with_way_out(fault: Diagnostic, file: &Found) -> Diagnostic {
-    if file.is_named() {
-        return fault;
-    }
-    let path = input::relative(&file.path);
-    fault.also_help(&format!(
-        "to pass over the file, give --exclude {path} or list it in .krmignore"
-    ))
 }
 
 impl From<anyhow::Error> for Diagnostic {

@@ -18,6 +18,7 @@ mod output;
 mod params;
 mod run;
 mod signals;
+mod unreadable;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;

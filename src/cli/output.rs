@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 
@@ -46,11 +47,12 @@ fn write_all(
 pub struct Messages {
     format: MessageFormat,
     log: Option<File>,
+    host_shows_results: AtomicBool,
 }
 
 impl Messages {
     pub fn to_stderr(format: MessageFormat) -> Self {
-        Self { format, log: None }
+        Self { format, log: None, host_shows_results: AtomicBool::new(false) }
     }
 
     pub fn open(flags: &CommonFlags) -> Result<Self> {
@@ -59,9 +61,14 @@ impl Messages {
             file.with_context(|| format!("cannot write {}", path.display()))
         };
         Ok(Self {
-            format: flags.message_format,
             log: flags.log_file.as_ref().map(open).transpose()?,
+            ..Self::to_stderr(flags.message_format)
         })
+    }
+
+    /// Keeps all but errors off stderr, because the host prints them from the reply's `results`.
+    pub fn leave_to_host(&self) {
+        self.host_shows_results.store(true, Ordering::Relaxed);
     }
 
     /// Errors come first among `diagnostics`.
@@ -92,10 +99,18 @@ impl Messages {
             MessageFormat::Json => diagnostic.to_json() + "\n",
             MessageFormat::Github => diagnostic.to_github(in_workspace) + "\n",
         };
-        let text: String = diagnostics.into_iter().map(render).collect();
+        let (mut all, mut shown) = (String::new(), String::new());
+        let shows_all = !self.host_shows_results.load(Ordering::Relaxed);
+        for diagnostic in diagnostics {
+            let text = render(diagnostic);
+            if shows_all || diagnostic.severity() == Severity::Error {
+                shown += &text;
+            }
+            all += &text;
+        }
         // If these fail there is nowhere to say so.
-        io::stderr().write_all(text.as_bytes()).ok();
-        self.log.as_ref().map(|mut log| log.write_all(text.as_bytes()));
+        io::stderr().write_all(shown.as_bytes()).ok();
+        self.log.as_ref().map(|mut log| log.write_all(all.as_bytes()));
     }
 }
 

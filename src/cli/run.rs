@@ -70,6 +70,9 @@ pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
         _ if job.delivery.check => Purpose::Check,
         _ => Purpose::Rewrite,
     };
+    if purpose == Purpose::Print && inputs.are_from_kpt() {
+        messages.leave_to_host();
+    }
     let success = inputs.apply(&plan, purpose)?;
     messages.report(&success.diagnostics);
     let exit = deliver(job, &files, &success, messages);

@@ -46,7 +46,14 @@ pub fn target(spec: TargetSpec, deletes: bool, at: &Cursor<'_>) -> Option<Target
     }
     let paths = texts.iter().enumerate().filter_map(|(index, text)| {
         let path_at = paths_at.index(index);
-        Some((at.origin_at(&path_at), path(text, &edit, deletes, &path_at)?))
+        let path = path(text, &edit, deletes, &path_at)?;
+        if deletes && path.segments().is_empty() {
+            select
+                .iter()
+                .filter_map(|it| it.check_may_delete().err())
+                .for_each(|it| path_at.report(it));
+        }
+        Some((at.origin_at(&path_at), path))
     });
     Some(Target {
         origin: at.origin(),
@@ -186,8 +193,6 @@ fn path(text: &str, edit: &Edit, deletes: bool, at: &Cursor<'_>) -> Option<Path>
             path
         );
         at.fail(fault, "remove the `-` or the option");
-    } else if path.segments().is_empty() && deletes {
-        at.fail("a whole document cannot be deleted", "name a field of it");
     }
     Some(path)
 }

@@ -31,6 +31,9 @@ fn apply_rule<'a>(state: &mut State<'a>, rule: &'a Rule) -> Result<()> {
                 if changes_source {
                     values.read_again(state)?;
                 }
+                if state.store[position].is_deleted {
+                    break;
+                }
             }
         }
         tally.finish(state)?;

@@ -38,8 +38,12 @@ impl Changes {
     pub fn drift<'r, 'a: 'r>(self, resource: impl Fn(usize) -> &'r Resource<'a>) -> Vec<Drift> {
         let lasting = |FieldChange { position, place, old, new, message }| {
             let resource = resource(position);
-            (old != new && differs_at(&place, resource))
-                .then(|| Drift { text: Arc::clone(resource.input.text), message })
+            let lasts = if resource.is_deleted {
+                place.steps.is_empty()
+            } else {
+                differs_at(&place, resource)
+            };
+            (old != new && lasts).then(|| Drift { text: Arc::clone(resource.input.text), message })
         };
         self.all.into_iter().filter_map(lasting).collect()
     }

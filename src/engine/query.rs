@@ -90,7 +90,7 @@ fn gather<T>(
                 }
             }
             if is_audit {
-                tally.warn_if_impossible(state);
+                tally.check_is_possible(state)?;
             }
             tally.finish_reading(state)?;
         }

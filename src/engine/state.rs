@@ -28,8 +28,8 @@ pub struct State<'a> {
 }
 
 pub struct Outcome {
-    /// Those of the resources, in their order.
-    pub roots: Vec<Node>,
+    /// Those of the resources, in their order. A deleted one has none.
+    pub roots: Vec<Option<Node>>,
     /// Errors come first, because kpt shows only four lines of stderr.
     pub diagnostics: Vec<Diagnostic>,
     pub secrets: SecretLog,
@@ -60,7 +60,7 @@ impl<'a> State<'a> {
     pub fn finish(self, error: Option<Diagnostic>) -> Outcome {
         let (diagnostics, mut secrets) = self.report.finish(error, self.plan.strict);
         self.store.log_in(&mut secrets);
-        let roots = self.store.iter().map(|resource| resource.root.clone()).collect();
+        let roots = self.store.iter().map(|it| (!it.is_deleted).then(|| it.root.clone())).collect();
         Outcome { roots, diagnostics, secrets }
     }
 }

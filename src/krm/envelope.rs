@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::host_annotations;
 use super::manifest::Manifest;
 use super::parse::parse_stream;
 use crate::diagnostic::{Diagnostic, Result, Severity, message, quoted};
@@ -56,6 +57,14 @@ impl<'a> ResourceList<'a> {
         Some(Document { root, ..self.manifest.stream()?.documents().nth(self.position)? })
     }
 
+    pub fn is_from_kpt(&self) -> bool {
+        self.root
+            .get("items")
+            .into_iter()
+            .flat_map(Node::children)
+            .any(host_annotations::is_sent_by_kpt)
+    }
+
     /// The specification requires `items`. The hosts' own reader does without, and so do we.
     pub fn missing_items(&self) -> Option<Diagnostic> {
         let note = || {
@@ -66,8 +75,12 @@ impl<'a> ResourceList<'a> {
     }
 
     /// The text to send back: `documents`, and `diagnostics` added to the results.
-    pub fn reply(&self, mut documents: Vec<Node>, diagnostics: &[Diagnostic]) -> Result<Rope<'a>> {
-        let root = documents.get_mut(self.position).and_then(Node::map_mut);
+    pub fn reply(
+        &self,
+        mut documents: Vec<Option<Node>>,
+        diagnostics: &[Diagnostic],
+    ) -> Result<Rope<'a>> {
+        let root = documents.get_mut(self.position).and_then(|it| it.as_mut()?.map_mut());
         if let Some(root) = root.filter(|_| !diagnostics.is_empty()) {
             // Without `items`, kpt reports a missing name instead of our results.
             if root.get("items").is_none() {
@@ -88,7 +101,8 @@ impl<'a> ResourceList<'a> {
 
     /// The items as they came, with the reasons for a failure.
     pub fn refusal(&self, diagnostics: &[Diagnostic]) -> Result<String> {
-        Ok(self.reply(self.manifest.roots().to_vec(), diagnostics)?.joined())
+        let documents = self.manifest.roots().iter().cloned().map(Some).collect();
+        Ok(self.reply(documents, diagnostics)?.joined())
     }
 }
 

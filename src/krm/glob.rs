@@ -36,6 +36,11 @@ impl FileGlob {
         self.matches_entry(path, false) || directories.any(|it| self.matches_entry(it, true))
     }
 
+    pub fn matches_all(&self) -> bool {
+        matches!(self.source.trim_start_matches(['.', '/']), "*" | "**" | "**/*")
+            && self.matches("a/b")
+    }
+
     /// Whether it matches the path itself, whatever directories that is in.
     pub fn matches_entry(&self, path: &str, is_directory: bool) -> bool {
         self.matcher.matched(path, is_directory).is_ignore()

@@ -27,6 +27,12 @@ fn is_of_a_host(key: &str) -> bool {
         || KEYS.contains(&key)
 }
 
+/// Only kpt records the indentation of lists, and `kpt fn source`, which shows no results, gives no ids.
+pub fn is_sent_by_kpt(item: &Node) -> bool {
+    let has = |key| item.get("metadata").and_then(|it| it.get("annotations")?.get(key)).is_some();
+    has("internal.config.kubernetes.io/seqindent") && has(ID_PAIR[0])
+}
+
 /// The keys that lead on from `steps` to the annotations, if `steps` are on the way there.
 fn way_from(steps: &[Step]) -> Option<&'static [&'static str]> {
     let (taken, rest) = ["metadata", "annotations"].split_at_checked(steps.len())?;

@@ -167,6 +167,10 @@ impl<'a> Resources<'a> {
         result
     }
 
+    pub fn delete(&mut self, position: usize) {
+        self.all[position].is_deleted = true;
+    }
+
     /// Adds to `fault` what comes nearest to a selector that matches nothing.
     pub fn with_near_misses(&self, fault: Diagnostic, selector: &Selector) -> Diagnostic {
         if self.is_empty() {
@@ -192,7 +196,7 @@ impl<'a> Resources<'a> {
             };
             return fault.found(listed(&files)).suggest(meant.map(|file| format!("file: {file}")));
         }
-        let with_kind = self.iter().filter(|resource| !resource.kind().is_empty());
+        let with_kind = self.iter().filter(|it| !it.kind().is_empty() && !it.is_deleted);
         let is_of_kind =
             |it: &&Resource<'_>| selector.kind.as_ref().is_none_or(|kind| kind.matches(it.kind()));
         let of_kind = with_kind.clone().filter(is_of_kind);

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Redactor, Result};
 use crate::embedded::{Embedded, Format};
 use crate::text::{Budget, Rope, Text};
 use crate::tree::{Codec, Node};
-use crate::yaml::Stream;
+use crate::yaml::{self, Stream};
 
 pub struct Manifest {
     argument: Option<Argument>,
@@ -20,6 +20,8 @@ pub struct Manifest {
     /// The file's path from the working directory, if we opened it.
     file: Option<String>,
     content: Content,
+    /// Where its documents stand in relation to a Secret.
+    scope: Scope,
     /// The trees of its documents, with their Secrets marked.
     roots: Vec<Node>,
     /// Those of them that have a mark.
@@ -43,7 +45,7 @@ impl Manifest {
     ) -> Result<Self> {
         let is_named = format.is_some();
         let format = format.or_else(|| Format::of_file(file.as_deref()?));
-        let (mut roots, content) = if let Some(format) = format.filter(|it| !it.is_yaml_or_json()) {
+        let (roots, content) = if let Some(format) = format.filter(|it| !it.is_yaml_or_json()) {
             let name = text.path.as_deref().unwrap_or(name);
             let embedded = Embedded::parse_file(&text.content, format, is_named, budget)
                 .map_err(|fault| fault.context(name))?;
@@ -53,13 +55,30 @@ impl Manifest {
             check_separators(&stream, name)?;
             (stream.roots(), Content::Yaml(stream))
         };
+        let scope = Scope::of_text(&text);
+        Ok(Self { argument: None, text, file, content, scope, roots, with_secrets: Vec::new() }
+            .marked())
+    }
+
+    /// The same as a patch, whose `scope` only the kustomization that lists it can tell.
+    pub fn into_patch(self, scope: Scope) -> Self {
+        match self.stream().filter(|_| !self.text.is_secret).map(Stream::roots) {
+            Some(roots) => Self { scope, roots, ..self }.marked(),
+            None => self,
+        }
+    }
+
+    fn marked(mut self) -> Self {
+        let scope = self.scope;
         let marked = |root: &mut Node| {
-            secrets::mark(root, Scope::of_text(&text));
+            secrets::mark(root, scope);
             root.clone()
         };
-        let has_secret = |root: &&mut Node| text.is_secret || secrets::has_secret_inside(root);
-        let with_secrets = roots.par_iter_mut().filter(has_secret).map(marked).collect();
-        Ok(Self { argument: None, text, file, content, roots, with_secrets })
+        let has_secret = |root: &&mut Node| {
+            matches!(scope, Scope::Data | Scope::SecretPatch) || secrets::has_secret_inside(root)
+        };
+        self.with_secrets = self.roots.par_iter_mut().filter(has_secret).map(marked).collect();
+        self
     }
 
     pub fn found_by(self, argument: Argument) -> Self {
@@ -92,6 +111,7 @@ impl Manifest {
                 text: &self.text,
                 file: self.file.as_deref(),
                 argument: self.argument.as_ref(),
+                scope: self.scope,
                 offset: document.map_or(0, |it| it.offset),
                 extras: document.and_then(|it| it.extras),
                 is_json: document.is_some_and(|it| it.is_json),
@@ -112,39 +132,69 @@ impl Manifest {
         position == 0 && self.file.is_some() && self.roots.iter().all(Node::is_null)
     }
 
-    /// The documents, with the next of `edited` in the place of each of [`Self::resources`].
-    pub fn documents_with(&self, edited: &mut impl Iterator<Item = Node>) -> Vec<Node> {
+    /// The documents, with the next of `edited` in the place of each of [`Self::resources`]. Nothing
+    /// stands for what is deleted.
+    pub fn documents_with(
+        &self,
+        edited: &mut impl Iterator<Item = Option<Node>>,
+    ) -> Vec<Option<Node>> {
         let refilled = |(position, root)| match self.is_blank(position) {
-            true => edited.next().unwrap_or_default(),
+            true => edited.next().flatten().or_else(|| Some(Node::null())),
             false => refill(root, edited),
         };
         self.roots.iter().enumerate().map(refilled).collect()
     }
 
+    /// Fails if `documents` have lost all the items of a ResourceList.
+    pub fn check_has_items(&self, documents: &[Option<Node>]) -> Result<()> {
+        let has_items = |root: &Node| items(root).is_some_and(|items| !items.is_empty());
+        let is_emptied = |(old, new): (&Node, &Option<Node>)| {
+            old.text_of("kind") == Some("ResourceList")
+                && has_items(old)
+                && !new.iter().any(has_items)
+        };
+        if self.roots.iter().zip(documents).any(is_emptied) {
+            return Err(Diagnostic::error("the rules would delete every item of the ResourceList")
+                .help("kpt would then delete the package; narrow the selector"));
+        }
+        Ok(())
+    }
+
+    /// `documents`, with each deleted one as it was read, and which those are.
+    fn with_deleted(&self, documents: &[Option<Node>]) -> (Vec<Node>, Vec<bool>) {
+        let pairs = documents.iter().zip(&self.roots);
+        pairs.map(|(new, old)| (new.as_ref().unwrap_or(old).clone(), new.is_none())).unzip()
+    }
+
     /// The text with `documents` in place of those that were read.
-    pub fn write(&self, documents: &[Node]) -> Result<Rope<'_>> {
+    pub fn write(&self, documents: &[Option<Node>]) -> Result<Rope<'_>> {
+        let (documents, deleted) = self.with_deleted(documents);
         match &self.content {
-            Content::Yaml(stream) => stream.write(documents),
-            Content::Other(embedded) => Ok(Rope(vec![embedded.render(documents)?.into()])),
+            Content::Yaml(stream) => yaml::without(stream.write(&documents)?, &deleted),
+            Content::Other(embedded) => Ok(Rope(vec![embedded.render(&documents)?.into()])),
         }
     }
 
     /// The text as it was read and with `documents`, both without secrets.
-    pub fn masked(&self, documents: &[Node], redactor: &Redactor) -> Result<[String; 2]> {
+    pub fn masked(&self, documents: &[Option<Node>], redactor: &Redactor) -> Result<[String; 2]> {
+        let (documents, deleted) = self.with_deleted(documents);
         match &self.content {
-            _ if self.text.is_secret => Ok(mask::keys(&self.roots, documents)),
+            _ if self.text.is_secret => Ok(mask::keys(&self.roots, &documents, &deleted)),
             Content::Yaml(before) => {
-                let text = Text::unnamed(self.write(documents)?.joined());
+                let text = Text::unnamed(before.write(&documents)?.joined());
                 let after = Stream::parse(&text, &Budget::default()).ok();
                 let after = after.filter(|after| after.documents().len() == documents.len());
                 let after = after.ok_or_else(|| Diagnostic::bug("the result cannot be masked"))?;
-                Ok(mask::texts((before, &self.roots), (&after, documents), redactor))
+                let [before, after] =
+                    mask::texts((before, &self.roots), (&after, &documents), self.scope, redactor);
+                let after = Rope(after.into_iter().map(Into::into).collect());
+                Ok([before.concat(), yaml::cut(after, &deleted).joined()])
             }
             Content::Other(embedded) => {
                 // A mask is not among the values on which all dialects of a format agree.
                 let (text, budget) = (&self.text.content, Budget::default());
                 let embedded = Embedded::parse_file(text, embedded.format, true, &budget)?;
-                let pairs = self.roots.iter().zip(documents);
+                let pairs = self.roots.iter().zip(&documents);
                 let (before, after): (Vec<_>, Vec<_>) =
                     pairs.map(|(old, new)| mask::trees(old, new, redactor).into()).unzip();
                 Ok([embedded.render(&before)?, embedded.render(&after)?])
@@ -172,20 +222,23 @@ fn gather<'a>(root: &'a Node, input: Input<'a>, resources: &mut Vec<Resource<'a>
     items.iter().for_each(|item| gather(item, Input { implied, ..input }, resources));
 }
 
-fn refill(root: &Node, edited: &mut impl Iterator<Item = Node>) -> Node {
+fn refill(root: &Node, edited: &mut impl Iterator<Item = Option<Node>>) -> Option<Node> {
     let Some(items) = items(root) else {
         return (!root.is_scalar())
             .then(|| edited.next())
             .flatten()
-            .unwrap_or_else(|| root.clone());
+            .unwrap_or_else(|| Some(root.clone()));
     };
-    let mut list = root.clone();
-    let places = list.get_mut("items").into_iter().flat_map(Node::children_mut);
-    for (before, item) in items.iter().zip(places) {
-        *item = refill(before, edited);
-        host_annotations::unpair_if_reshaped(before, item);
+    let refilled = |before| {
+        let mut item = refill(before, edited)?;
+        host_annotations::unpair_if_reshaped(before, &mut item);
+        Some(item)
+    };
+    let (mut list, kept) = (root.clone(), items.iter().filter_map(refilled).collect());
+    if let Some(items) = list.get_mut("items").and_then(Node::list_mut) {
+        *items = kept;
     }
-    list
+    Some(list)
 }
 
 #[cfg(test)]
@@ -199,7 +252,7 @@ mod tests {
         let mut roots = manifest.roots().to_vec();
         let old = roots[0].text_of("A").unwrap_or_default().to_owned();
         roots[0].get_mut("A").into_iter().for_each(|node| node.assign(Node::string(value)));
-        Ok([old, manifest.write(&roots)?.joined()])
+        Ok([old, manifest.write(&Vec::from_iter(roots.into_iter().map(Some)))?.joined()])
     }
 
     #[test]

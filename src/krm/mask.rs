@@ -50,7 +50,7 @@ pub fn trees(before: &Node, after: &Node, redactor: &Redactor) -> [Node; 2] {
 }
 
 /// A file that is secret as a whole, as the data of a Secret: its keys, and none of its own text.
-pub fn keys(before: &[Node], after: &[Node]) -> [String; 2] {
+pub fn keys(before: &[Node], after: &[Node], deleted: &[bool]) -> [String; 2] {
     let listed =
         |(root, old): (&Node, &Node)| match root.as_map() {
             Some(map) => String::from_iter(map.iter().map(|(key, it)| {
@@ -58,21 +58,24 @@ pub fn keys(before: &[Node], after: &[Node]) -> [String; 2] {
             })),
             None => format!("\"{}\"\n", mask_for(root, Some(old))),
         };
-    [before, after].map(|roots| roots.iter().zip(before).map(listed).collect())
+    let kept = after.iter().zip(before).zip(deleted).filter(|(_, is_deleted)| !**is_deleted);
+    [before.iter().zip(before).map(listed).collect(), kept.map(|(pair, _)| listed(pair)).collect()]
 }
 
-/// The two texts of YAML or JSON. Each comes with the trees of its documents, which have the marks.
+/// The two texts of YAML or JSON, each as its documents. Each comes with their trees, which have the
+/// marks and stand in `scope`.
 pub fn texts(
     (before, old_roots): (&Stream, &[Node]),
     (after, new_roots): (&Stream, &[Node]),
+    scope: Scope,
     redactor: &Redactor,
-) -> [String; 2] {
+) -> [Vec<String>; 2] {
     let pairs = old_roots.iter().zip(new_roots);
     let old_roots: Vec<_> = pairs.map(|(old, new)| marked_before(old, new, redactor)).collect();
     let mut masker = Masker { redactor, is_after: false, comments: HashSet::default() };
-    let before = masker.stream(before, &old_roots, new_roots);
+    let before = masker.documents(before, &old_roots, new_roots, scope);
     masker.is_after = true;
-    [before, masker.stream(after, new_roots, &old_roots)]
+    [before, masker.documents(after, new_roots, &old_roots, scope)]
 }
 
 /// For each child of `node`, the child of `other` that stands for it.
@@ -90,17 +93,23 @@ struct Masker<'a> {
 }
 
 impl Masker<'_> {
-    fn stream(&mut self, stream: &Stream, roots: &[Node], others: &[Node]) -> String {
-        let mut text = String::new();
+    fn documents(
+        &mut self,
+        stream: &Stream,
+        roots: &[Node],
+        others: &[Node],
+        scope: Scope,
+    ) -> Vec<String> {
+        let mut texts = Vec::new();
         for (position, (document, marked)) in stream.documents().zip(roots).enumerate() {
             let has_secret = secrets::has_secret_inside(marked);
             let mut covers = Covers { masker: self, document, has_secret, found: Vec::new() };
             let field = Field { read: document.root, marked, other: others.get(position) };
-            covers.node(field, Scope::Outside);
+            covers.node(field, scope);
             covers.left_comments();
-            text += &covers.applied();
+            texts.push(covers.applied());
         }
-        text
+        texts
     }
 
     /// A string that has a Secret among its documents keeps all but that Secret's values.
@@ -124,7 +133,7 @@ impl Masker<'_> {
             let (before, after) = if self.is_after { (other, root) } else { (root, other) };
             *before = marked_before(before, after, self.redactor);
         }
-        Some(self.stream(&stream, &roots, &others))
+        Some(self.documents(&stream, &roots, &others, Scope::Outside).concat())
             .filter(|text| *text != stream.text().content && !self.redactor.hides(text))
     }
 }

@@ -1,6 +1,7 @@
 //! What Kubernetes, the function hosts and the tools around them mean by a document.
 
 mod aliases;
+mod comments;
 mod counterparts;
 mod decor;
 mod envelope;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::secrets::spells_a_secret;
 use crate::diagnostic::{Datum, Diagnostic, Result, Site};
 use crate::text::{Budget, Span, Text, lines};
 use crate::tree::{Entry, Node};
@@ -52,7 +53,8 @@ pub fn syntax_fault(error: &SyntaxError, text: &Arc<Text>, name: &str) -> Diagno
         Cause::Invalid(_) => "is not valid YAML",
     };
     let mut site = Site::new(text, error.offset);
-    if !SIGNS_OF_A_SECRET.iter().any(|sign| text.content.contains(sign)) {
+    let has_sign = SIGNS_OF_A_SECRET.iter().any(|sign| text.content.contains(sign));
+    if !has_sign && !spells_a_secret(&text.content) {
         site = site.map(|site| {
             site.quoting(|range| {
                 let text = text.content[range.clone()].into();

@@ -27,6 +27,8 @@ pub struct Resource<'a> {
     pub is_patch: bool,
     /// It stands in for the images that a chart's template spells out, and is never written.
     pub is_template: bool,
+    /// A rule has deleted it. It keeps its position and its tree, but no selector matches it.
+    pub is_deleted: bool,
     pub input: Input<'a>,
     /// The tree as it was read.
     pub original: &'a Node,
@@ -41,6 +43,7 @@ pub struct Input<'a> {
     /// The file's path from the working directory, if we opened it.
     pub file: Option<&'a str>,
     pub argument: Option<&'a Argument>,
+    pub scope: Scope,
     /// Where its document starts in the text.
     pub offset: usize,
     pub extras: Option<&'a Extras>,
@@ -74,6 +77,7 @@ impl<'a> Resource<'a> {
             is_read_only: false,
             is_patch: false,
             is_template: false,
+            is_deleted: false,
             input,
             original,
             embeds_secret: OnceLock::new(),
@@ -177,8 +181,8 @@ impl<'a> Resource<'a> {
 
     /// Where its root stands in relation to a Secret.
     pub fn scope(&self) -> Scope {
-        match Scope::of_text(self.input.text) {
-            Scope::Outside if self.kind() == "Secret" => Scope::Secret,
+        match self.input.scope {
+            Scope::Outside | Scope::OtherPatch if self.kind() == "Secret" => Scope::Secret,
             scope => scope,
         }
     }
@@ -215,8 +219,11 @@ impl<'a> Resource<'a> {
         self.mention(diagnostic, field).at(site.and_then(|span| self.site(span.start())))
     }
 
-    /// The same, without a position.
-    pub fn mention(&self, diagnostic: Diagnostic, field: String) -> Diagnostic {
+    /// The same, without the position of the field. A warning or a note gets that of the resource.
+    pub fn mention(&self, mut diagnostic: Diagnostic, field: String) -> Diagnostic {
+        if matches!(diagnostic.severity(), Severity::Warning | Severity::Note) {
+            diagnostic = diagnostic.at(self.site_of(&Place::default()));
+        }
         let ResourceName { kind, name, namespace } = self.shown();
         let index = self.recorded("index").and_then(|index| index.parse().ok()).unwrap_or(0);
         let file = self.recorded("path").or(self.input.file);

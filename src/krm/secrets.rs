@@ -4,11 +4,12 @@ use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
 
 use crate::path::Place;
-use crate::text::Text;
+use crate::text::{Pattern, Text};
 use crate::tree::{Entry, Map, Node, Secrecy, Style};
 
 pub const VALUE_FIELDS: [&str; 2] = ["data", "stringData"];
 const GENERATORS: &str = "secretGenerator";
+const AROUND_A_WORD: [char; 7] = [' ', '\t', '\r', '\n', '"', '\'', '\\'];
 /// kubectl keeps a copy of everything in this annotation.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -24,10 +25,20 @@ pub enum Scope {
     Annotations,
     /// The keys of `data` and `stringData` are not secret.
     Data,
-    /// A kustomization's `secretGenerator`, one of its elements, and the `literals` of that.
+    /// A kustomization's `secretGenerator`, one of its elements or a `SecretGenerator`, and the
+    /// `literals` of that.
     Generators,
     Generator,
     Literals,
+    /// A map with a patch and its `target`, which is a Secret, and that patch.
+    SecretEntry,
+    SecretPatch,
+    /// The same if the `target` names another kind.
+    OtherEntry,
+    OtherPatch,
+    /// An operation of a JSON patch whose `value` is all of a Secret's `data`, or is wholly secret.
+    DataOperation,
+    ValueOperation,
     Value,
 }
 
@@ -35,6 +46,24 @@ impl Scope {
     /// The scope of the documents in `text`.
     pub(super) fn of_text(text: &Text) -> Self {
         if text.is_secret { Self::Data } else { Self::Outside }
+    }
+
+    /// The scope of a patch that is listed in `entry`.
+    pub fn of_patch(entry: &Node) -> Self {
+        let kind = entry.get("target").and_then(|target| target.text_of("kind"));
+        match kind.unwrap_or_default() {
+            "Secret" => Self::SecretPatch,
+            "" | "SecretGenerator" => Self::Outside,
+            kind if Pattern::is_literal(kind) => Self::OtherPatch,
+            _ => Self::Outside,
+        }
+    }
+
+    /// The scope of the documents in `string`. One that spells a secret lacks a mark only if it is a
+    /// patch for another kind.
+    pub fn inside(string: &Node) -> Self {
+        let is_cleared = !string.is_secret() && string.text().is_some_and(spells_an_operation);
+        if is_cleared { Self::OtherPatch } else { Self::Outside }
     }
 
     /// The scope of the field at `place`, given that of the root.
@@ -49,10 +78,33 @@ impl Scope {
     }
 
     pub(super) fn of(self, node: &Node) -> Self {
+        if !matches!(self, Self::Outside | Self::SecretPatch | Self::OtherPatch)
+            || node.as_map().is_none()
+        {
+            return self;
+        }
         match (self, node.text_of("kind")) {
-            (Self::Outside, Some("Secret")) => Self::Secret,
-            (Self::Outside, Some("SecretList")) => Self::SecretList,
-            _ => self,
+            (_, Some("Secret")) => Self::Secret,
+            (_, Some("SecretList")) => Self::SecretList,
+            (_, Some("SecretGenerator")) => Self::Generator,
+            (Self::OtherPatch, _) => self,
+            _ if node.get("op").is_some() => Self::of_operation(node),
+            // Beside a `target`, kustomize ignores the kind in a patch.
+            (Self::SecretPatch, _) => Self::Secret,
+            _ => match Self::of_patch(node) {
+                Self::SecretPatch => Self::SecretEntry,
+                Self::OtherPatch => Self::OtherEntry,
+                _ => self,
+            },
+        }
+    }
+
+    fn of_operation(operation: &Node) -> Self {
+        let mut keys = operation.text_of("path").unwrap_or_default().split('/').skip(1);
+        match (keys.next(), keys.next()) {
+            (Some(key), None) if VALUE_FIELDS.contains(&key) => Self::DataOperation,
+            (Some(key), _) if holds_values(key) => Self::ValueOperation,
+            _ => Self::Outside,
         }
     }
 
@@ -60,10 +112,18 @@ impl Scope {
     pub(super) fn child(self, key: Option<&str>) -> Self {
         match (self, key) {
             (Self::Data | Self::Literals | Self::Value, _)
-            | (Self::Annotations, Some(LAST_APPLIED)) => Self::Value,
-            (Self::Outside, Some(GENERATORS)) => Self::Generators,
+            | (Self::Annotations, Some(LAST_APPLIED))
+            | (Self::ValueOperation, Some("value")) => Self::Value,
+            (Self::DataOperation, Some("value")) => Self::Data,
+            (Self::SecretEntry, Some("patch" | "jsonOp")) | (Self::SecretPatch, None) => {
+                Self::SecretPatch
+            }
+            (Self::OtherEntry, Some("patch" | "jsonOp")) | (Self::OtherPatch, None) => {
+                Self::OtherPatch
+            }
+            (Self::Outside, Some(key)) if key.eq_ignore_ascii_case(GENERATORS) => Self::Generators,
             (Self::Generators, None) => Self::Generator,
-            (Self::Generator, Some("literals")) => Self::Literals,
+            (Self::Generator, Some(key)) if key.eq_ignore_ascii_case("literals") => Self::Literals,
             (Self::SecretList, Some("items")) => Self::SecretItems,
             (Self::SecretItems, _) => Self::Secret,
             (Self::Secret, Some(key)) if VALUE_FIELDS.contains(&key) => Self::Data,
@@ -81,8 +141,15 @@ pub fn mark(node: &mut Node, scope: Scope) {
         Scope::Data if node.as_map().is_none() => node.mark_secret(),
         // Looking first keeps what has no Secret shared with the tree that was read.
         Scope::Outside if !has_secret_inside(node) => {}
-        Scope::Outside if node.is_scalar() => {
-            node.meta_mut().secrecy = node.meta().secrecy.max(Secrecy::Partial);
+        Scope::OtherPatch if node.text().is_some_and(|it| !spells_a_resource(it)) => {}
+        // Nothing in this text would tell a reader of it alone that it is for a Secret.
+        Scope::SecretPatch if node.text().is_some_and(spells_disguised_values) => {
+            node.mark_secret()
+        }
+        Scope::Outside | Scope::SecretPatch | Scope::OtherPatch if node.is_scalar() => {
+            if has_secret_inside(node) {
+                node.meta_mut().secrecy = node.meta().secrecy.max(Secrecy::Partial);
+            }
         }
         scope => match node.map_mut() {
             Some(map) => map.iter_mut().for_each(|(key, it)| mark(it, scope.child(Some(key)))),
@@ -91,30 +158,64 @@ pub fn mark(node: &mut Node, scope: Scope) {
     }
 }
 
-/// Whether a Secret is at or below `node`, as a map or as the text of a string.
+/// Whether a Secret's values may be at or below `node`, in a map or in the text of a string.
 pub fn has_secret_inside(node: &Node) -> bool {
-    node.holds(&|node| match node.text() {
-        Some(text) => spells_a_secret(text),
-        None => Scope::Outside.of(node) != Scope::Outside || node.get(GENERATORS).is_some(),
+    node.holds(&|node| match (node.text(), node.as_map()) {
+        (Some(text), _) => spells_a_secret(text),
+        (_, Some(map)) => {
+            !matches!(Scope::Outside.of(node), Scope::Outside | Scope::OtherEntry)
+                || map.keys().any(|key| key.eq_ignore_ascii_case(GENERATORS))
+        }
+        _ => false,
     })
 }
 
-/// Whether a text seems to be YAML or JSON that has a Secret with values in it.
+/// Whether a text seems to be YAML or JSON that has a Secret's values in it.
 pub fn spells_a_secret(text: &str) -> bool {
-    const AROUND_A_WORD: [char; 7] = [' ', '\t', '\r', '\n', '"', '\'', '\\'];
-    let is_kind = |(at, word): (usize, &str)| {
-        let key = text[..at].trim_end_matches(AROUND_A_WORD).strip_suffix(':');
-        let rest = &text[at + word.len()..];
-        key.is_some_and(|key| key.trim_end_matches(AROUND_A_WORD).ends_with("kind"))
-            && !rest.strip_prefix("List").unwrap_or(rest).starts_with(char::is_alphanumeric)
-    };
-    let is_key = |(at, word): (usize, &str)| {
+    spells_a_resource(text) || spells_an_operation(text)
+}
+
+/// Whether `key`, at the top of a Secret or of what generates one, has the values.
+fn holds_values(key: &str) -> bool {
+    VALUE_FIELDS.contains(&key) || matches!(key, GENERATORS | "literals")
+}
+
+fn spells_a_resource(text: &str) -> bool {
+    let has_kind = |kind| spells_entry(text, "kind", kind);
+    let is_secret = || (has_kind("Secret") || has_kind("SecretList")) && spells_values(text);
+    let is_generator = || has_kind("SecretGenerator") || spells_key(text, GENERATORS);
+    text.contains("ecret") && (is_secret() || (is_generator() && spells_key(text, "literals")))
+}
+
+fn spells_an_operation(text: &str) -> bool {
+    let pointers = ["/data", "/stringData", "/secretGenerator", "/literals"];
+    text.contains("value")
+        && spells_key(text, "op")
+        && pointers.iter().any(|pointer| spells_entry(text, "path", pointer))
+}
+
+fn spells_values(text: &str) -> bool {
+    VALUE_FIELDS.iter().any(|key| spells_key(text, key))
+}
+
+fn spells_disguised_values(text: &str) -> bool {
+    spells_values(text) && !spells_a_secret(text)
+}
+
+fn spells_key(text: &str, key: &str) -> bool {
+    text.match_indices(key).any(|(at, _)| {
         !text[..at].ends_with(char::is_alphanumeric)
-            && text[at + word.len()..].trim_start_matches(AROUND_A_WORD).starts_with(':')
-    };
-    text.contains("Secret")
-        && text.match_indices("Secret").any(is_kind)
-        && VALUE_FIELDS.iter().any(|key| text.match_indices(key).any(is_key))
+            && text[at + key.len()..].trim_start_matches(AROUND_A_WORD).starts_with(':')
+    })
+}
+
+/// Whether `key` has a value that starts with the whole `word`.
+fn spells_entry(text: &str, key: &str, word: &str) -> bool {
+    text.match_indices(word).any(|(at, _)| {
+        let before = text[..at].trim_end_matches(AROUND_A_WORD).strip_suffix(':');
+        before.is_some_and(|it| it.trim_end_matches(AROUND_A_WORD).ends_with(key))
+            && !text[at + word.len()..].starts_with(char::is_alphanumeric)
+    })
 }
 
 /// For each child of `after`, the position among the children of `before` of the one it stems from.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::glob::FileGlob;
 use super::labels::Requirements;
 use super::resource::{Resource, ResourceName};
-use crate::diagnostic::{Message, Phrase};
+use crate::diagnostic::{Diagnostic, Message, Phrase, Result};
 use crate::path::Path;
 use crate::text::Pattern;
 
@@ -75,6 +75,7 @@ impl Selector {
         };
         is_reachable
             && !resource.is_template
+            && !resource.is_deleted
             && (is_named(current) || resource.previous().any(is_named))
             && id(&self.group, group)
             && id(&self.version, version)
@@ -95,7 +96,31 @@ impl Selector {
 
     /// Whether it takes some files and not others.
     pub fn chooses_files(&self) -> bool {
-        self.file.as_ref().is_some_and(|glob| glob.to_string() != "*")
+        self.file.as_ref().is_some_and(|glob| !glob.matches_all())
+    }
+
+    /// Fails unless it asks something of a resource, which it must if it is to delete whole ones.
+    pub fn check_may_delete(&self) -> Result<()> {
+        if self.chooses_files() || self.tests.is_some() || self.has_resource_keys() {
+            return Ok(());
+        }
+        Err(Diagnostic::error(
+            "this would delete every resource, because the selector names nothing",
+        )
+        .help("choose the resources by their kind, name, labels or a test"))
+    }
+
+    /// Whether it spells out the kind of `resource`, alone or as one of several.
+    pub fn spells_kind_of(&self, resource: &Resource<'_>) -> bool {
+        let mut kinds =
+            self.kind.iter().flat_map(|it| it.spelling().split(['|', '(', ')', ':', '^', '$']));
+        kinds.any(|kind| !kind.is_empty() && kind == resource.kind())
+    }
+
+    /// Whether it spells out the name of the file that `resource` is in.
+    pub fn spells_file_of(&self, resource: &Resource<'_>) -> bool {
+        let name = resource.file().rsplit('/').next().filter(|_| resource.has_file());
+        self.file.as_ref().is_some_and(|glob| glob.to_string().rsplit('/').next() == name)
     }
 
     /// Such a selector reaches every document of its files.

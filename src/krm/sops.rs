@@ -51,6 +51,27 @@ impl<'a> SopsSettings<'a> {
         self.map.text_of(&[self.prefix, name].concat()).filter(|text| !text.is_empty())
     }
 
+    /// Whether `steps` lead from the root of the document to these settings.
+    fn is_own(&self, steps: &[Step]) -> bool {
+        steps.first().and_then(Step::key).is_some_and(|key| match self.prefix {
+            "" => key == "sops",
+            prefix => key.starts_with(prefix),
+        })
+    }
+
+    /// Whether `steps` lead to what says who may decrypt, which the checksum does not cover.
+    pub fn is_about_keys(&self, steps: &[Step]) -> bool {
+        let setting = steps.get(usize::from(self.prefix.is_empty())).and_then(Step::key);
+        let is_checked =
+            |key: &str| ["mac", "lastmodified", "crypted_"].iter().any(|it| key.contains(it));
+        self.is_own(steps) && setting.is_some_and(|key| !is_checked(key))
+    }
+
+    /// All the documents of a file have the same one, which covers them together.
+    pub fn checksum(&self) -> Option<&'a str> {
+        self.get("mac")
+    }
+
     /// Fails if `new` brings plain text that SOPS would have encrypted to `place`, or if `old` holds
     /// what it has. The first `depth` steps lead to the root of this document.
     pub fn check_write(
@@ -61,17 +82,13 @@ impl<'a> SopsSettings<'a> {
         patterns: &mut Patterns,
     ) -> Result<()> {
         let (way, steps) = place.steps.split_at(depth);
-        let is_ours = |key: &str| match self.prefix {
-            "" => key == "sops",
-            prefix => key.starts_with(prefix),
-        };
         let coverage = self.coverage(|| Comments::of(resource, way), patterns)?;
         let (mut node, mut is_marked) = (Some(self.root), false);
         for step in steps.iter().take_while(|step| !step.is_document()) {
             is_marked |= coverage.marks(node, step);
             node = node.and_then(|node| step.follow(node));
         }
-        let may_be_plain = steps.first().and_then(Step::key).is_some_and(is_ours);
+        let may_be_plain = self.is_own(steps);
         coverage.check(old, new, is_marked, may_be_plain)
     }
 

@@ -1,6 +1,6 @@
 //! What a [`Test`] makes of the fields that its path leads to.
 
-use super::syntax::{Comparison, Segment, SegmentKind, Test};
+use super::syntax::{Comparison, Path, Segment, SegmentKind, Test};
 use super::view::View;
 use crate::diagnostic::{Diagnostic, message};
 use crate::text::Pattern;
@@ -20,7 +20,19 @@ impl Test {
     /// The key and the text that a passing element has exactly, if an index could find it by them.
     pub fn equality(&self) -> Option<(&str, &str)> {
         let is_plain = matches!(self.comparison, Comparison::Exact) && !self.is_negated;
-        (is_plain && self.is_shallow()).then_some((self.key.as_str(), self.value.as_str()))
+        let has_one_spelling = self.boolean().is_none();
+        (is_plain && has_one_spelling && self.is_shallow())
+            .then_some((self.key.as_str(), self.value.as_str()))
+    }
+
+    /// The path to a field without which nothing can pass.
+    pub fn needed_field(&self) -> Option<&Path> {
+        (!self.is_negated).then_some(&self.path)
+    }
+
+    /// The boolean that it asks for, which a field may spell in any way.
+    fn boolean(&self) -> Option<bool> {
+        matches!(self.comparison, Comparison::Exact).then(|| boolean(&self.value)).flatten()
     }
 
     /// Whether this is `[~=re]`, which on a map chooses entries by their keys.
@@ -61,7 +73,13 @@ impl Test {
                 && field.kind() == Some(ScalarType::String)
                 && self.accepts_text(&format!("{quote}{text}{quote}"))
         };
-        self.accepts_text(text) || (self.is_loose() && ['"', '\''].into_iter().any(accepts_quoted))
+        let is_same_boolean = |asked| match field.kind() {
+            Some(ScalarType::Bool) => boolean(text) == Some(asked),
+            _ => field.as_switch() == Some(asked),
+        };
+        self.accepts_text(text)
+            || self.boolean().is_some_and(is_same_boolean)
+            || (self.is_loose() && ['"', '\''].into_iter().any(accepts_quoted))
     }
 
     /// The same for a part of a view, which kustomize does not have and so never reads loosely.
@@ -109,6 +127,14 @@ impl Test {
                     _ => format!("write [name~={value}] to match a regular expression"),
                 })
         })
+    }
+}
+
+fn boolean(text: &str) -> Option<bool> {
+    match text {
+        "true" | "True" | "TRUE" => Some(true),
+        "false" | "False" | "FALSE" => Some(false),
+        _ => None,
     }
 }
 

@@ -7,11 +7,13 @@
 mod aliases;
 mod join;
 mod read;
+mod remove;
 mod stream;
 mod write;
 
 pub use aliases::Borrower;
 pub use join::join;
 pub use read::{Cause, DecorReader, Extras, SyntaxError, decors};
+pub use remove::{cut, without};
 pub use stream::{Document, Stream};
 pub use write::{double_quoted, to_json, to_yaml};

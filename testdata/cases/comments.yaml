@@ -140,10 +140,9 @@
     kind: App
     spec:
       own: 1
-    sops: {mac: x, encrypted_regex: ^data$}
+    sops: {mac: x, encrypted_regex: ^data$, mac_only_encrypted: true}
   rules: *merge
   changes: [["own: 1\n", "own: 1\n  size: 1\n"]]
-  warns: [SOPS]
   hosts: false
 
 - name: a comment of JSON cannot break out of one of YAML

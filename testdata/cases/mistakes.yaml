@@ -108,14 +108,6 @@
   error: [plain text, SOPS]
   never: [hunter2]
 
-- name: another edit to an encrypted document warns of its checksum
-  input: *sops
-  rules: |
-    - sourceValue: red
-      targets: [{select: {}, fieldPaths: [metadata.labels.team]}]
-  changes: [[blue, red]]
-  warns: ["warning: ", checksum]
-
 - name: half of an INI value is not replaced
   input: &ini |
     apiVersion: v1
@@ -242,7 +234,7 @@
       targets: [{select: {}, fieldPaths: [metadata.annotations], options: {merge: true, create: true}}]
   error: [Kubernetes rejects, "[~=regex]"]
 
-- name: base64 that is encoded again gets a note
+- name: base64 that is encoded again is an error
   input: &secret |
     apiVersion: v1
     kind: Secret
@@ -253,17 +245,40 @@
   rules: |
     - source: {name: login, fieldPath: data.user}
       targets: [{select: {}, fieldPaths: [data.copy], options: {encoding: base64}}]
-  changes: [['copy: ""', 'copy: "WVc1dQ=="']]
-  warns: ["note: ", encoded again]
+  error: [encoded again, "coerce: keep"]
   never: [YW5u]
 
-- name: so does base64 that is copied into stringData
+- name: also if a transform encodes it
+  input: *secret
+  rules: |
+    - source: {name: login, fieldPath: data.user}
+      transforms: [base64]
+      targets: [{select: {}, fieldPaths: [data.copy]}]
+  error: [encoded again]
+  never: [YW5u]
+
+- name: a coerce says that twice is meant
+  input: *secret
+  rules: |
+    - source: {name: login, fieldPath: data.user}
+      targets: [{select: {}, fieldPaths: [data.copy], options: {encoding: base64, coerce: keep}}]
+  changes: [['copy: ""', 'copy: "WVc1dQ=="']]
+
+- name: so is base64 that is copied into stringData
   input: *secret
   rules: |
     - source: {name: login, fieldPath: data.user}
       targets: [{select: {}, fieldPaths: [stringData.plain]}]
+  error: [undecoded]
+
+- name: a compatible kind copies it as the built-in does
+  kind: ReplacementTransformer
+  input: *secret
+  rules: |
+    - source: {name: login, fieldPath: data.user}
+      targets: [{select: {name: login}, fieldPaths: [stringData.plain]}]
   changes: [['plain: ""', 'plain: "YW5u"']]
-  warns: ["note: ", undecoded]
+  warns: [undecoded]
 
 - name: a coerce states the intent
   input: *secret

@@ -320,7 +320,6 @@
     - source: {name: files, fieldPath: "data.[extra.ini]"}
       targets: [{select: {}, fieldPaths: ["stringData.[app.ini]"], options: {merge: true}}]
   error: [the value is base64, "encoding: base64"]
-  warns: [undecoded]
   never: [aHVudGVyMgo]
 
 - name: a merge does not drop the tag in a file

@@ -4,6 +4,7 @@
 mod audits;
 mod cli;
 mod cluster;
+mod deleting;
 mod dialect;
 mod docs;
 mod env_files;
@@ -14,12 +15,14 @@ mod hosts;
 mod in_place;
 mod install;
 mod jsonc;
+mod left_behind;
 mod limits;
 mod messages;
 mod one_liners;
 mod params;
 mod properties;
 mod repositories;
+mod secrets;
 #[path = "../support/mod.rs"]
 mod support;
 mod tags;

@@ -403,7 +403,7 @@ fn an_audit_sees_templates_and_fails_on_a_slip() {
     check("'**.[name=a].name'").refused(&["[if name=a]"]);
     check("--where 'if kind=Pod' kind").refused(&["write kind=Pod"]);
     check("--where '[kind=Pod]' kind").refused(&["write kind=Pod"]);
-    check("--kind Pod spec.hostNetwrk").exited(0, &["warning", "hostNetwork"]);
+    check("--kind Pod spec.hostNetwrk").refused(&["hostNetwork"]);
     check("--kind pod metadata").refused(&["kind: Pod"]);
 }
 

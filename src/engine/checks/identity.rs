@@ -19,7 +19,7 @@ pub fn check<'a>(proposal: &Proposal<'_, 'a>, _: &mut Memory<'a>) -> Result<Opti
         if is_on_the_way && is_in(*old) && !is_in(change.node()) && !resource.kind().is_empty() {
             let fault = format!("this would leave the resource without {}", keys.join("."));
             return Err(Diagnostic::error(fault)
-                .help("a rule cannot remove apiVersion, kind, metadata or metadata.name"));
+                .help("a rule cannot remove apiVersion, kind, metadata or metadata.name; to delete the resource, use the path ."));
         }
     }
     Ok(None)

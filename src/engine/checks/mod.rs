@@ -16,6 +16,7 @@ mod template;
 use self::proposal::Memory;
 pub use self::proposal::Proposal;
 use super::report::Report;
+use super::task::Task;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::Resource;
 use crate::krm::kustomization::Layout;
@@ -51,6 +52,14 @@ impl<'a> Checks<'a> {
         Ok(())
     }
 
+    /// What earlier rules did to a resource no longer matters once `task` deletes it.
+    pub fn delete(&mut self, task: &Task<'a>) {
+        self.0.with_edited_env.remove(&task.position);
+        self.0.with_edited_metadata.remove(&task.position);
+        self.0.overlaps.retain(|it| it.task.position != task.position);
+        self.0.deletions.push(*task);
+    }
+
     /// Checks what one rule may break and a later one mend.
     pub fn finish(
         &self,
@@ -58,6 +67,7 @@ impl<'a> Checks<'a> {
         layout: &Layout,
         report: &mut Report,
     ) -> Result<()> {
+        sops::check_deletions(&self.0, resources, report)?;
         overrides::note(&self.0, resources, layout, report);
         patch_targets::check(&self.0, resources, layout, report)?;
         env::check_two_values(&self.0, resources, report)

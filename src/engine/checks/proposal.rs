@@ -31,6 +31,8 @@ pub struct Memory<'a> {
     pub with_edited_env: BTreeMap<usize, Task<'a>>,
     /// The same for those that have patches, and whose name, labels or annotations may have changed.
     pub with_edited_metadata: BTreeMap<usize, Task<'a>>,
+    /// The tasks that have deleted a whole resource.
+    pub deletions: Vec<Task<'a>>,
     pub overlaps: Vec<Overlap<'a>>,
 }
 

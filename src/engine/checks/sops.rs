@@ -1,9 +1,15 @@
 //! Holds each change to the SOPS settings of the documents that it is in.
 
+use foldhash::HashSet;
+
 use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::report::Report;
+use crate::engine::task::Task;
+use crate::krm::Resource;
 use crate::krm::sops::{self, SopsSettings};
 use crate::text::{PatternSyntax, Patterns};
+use crate::tree::Node;
 
 pub fn check<'a>(
     proposal: &Proposal<'_, 'a>,
@@ -25,7 +31,55 @@ pub fn check<'a>(
             None => settings.check_removal(resource, (place, depth), patterns)?,
         }
         let removes_encrypted = old.is_some_and(|it| it.holds(&sops::is_encrypted));
-        warning = warning.or(settings.checksum_warning(removes_encrypted));
+        warning = match settings.checksum_warning(removes_encrypted) {
+            Some(stale) if !settings.is_about_keys(&place.steps[depth..]) => {
+                Some(graded(stale, task, resource)?)
+            }
+            stale => warning.or(stale),
+        };
     }
     Ok(warning.filter(|_| memory.with_stale_checksum.insert(task.position)))
+}
+
+/// A file's checksum breaks if only some of its documents are deleted.
+pub fn check_deletions(
+    memory: &Memory<'_>,
+    resources: &[Resource<'_>],
+    report: &mut Report,
+) -> Result<()> {
+    fn checksum(root: &Node) -> Option<&str> {
+        SopsSettings::of(root)?.checksum()
+    }
+    if memory.deletions.is_empty() {
+        return Ok(());
+    }
+    let kept = resources.iter().filter(|it| !it.is_deleted);
+    let kept: HashSet<_> = kept.filter_map(|it| Some((it.file(), checksum(&it.root)?))).collect();
+    for task in &memory.deletions {
+        let resource = &resources[task.position];
+        let is_shared =
+            checksum(&resource.root).is_some_and(|it| kept.contains(&(resource.file(), it)));
+        let settings = SopsSettings::of(&resource.root).filter(|_| is_shared);
+        if let Some(stale) = settings.and_then(|it| it.checksum_warning(true)) {
+            let blame = |fault| task.blame(fault, resource, None);
+            report.add(graded(stale, task, resource).map_err(blame)?, blame);
+        }
+    }
+    Ok(())
+}
+
+/// A file that we opened would be lost. What a host or a pipe sends may never be decrypted again.
+fn graded(warning: Diagnostic, task: &Task<'_>, resource: &Resource<'_>) -> Result<Diagnostic> {
+    let Some(file) = resource.input.file else { return Ok(warning) };
+    let way_out = match resource.input.argument.is_some_and(|it| it.is_named) {
+        true => format!("do not name {file}, or name its directory and give --exclude {file}"),
+        false => format!("give --exclude {file} or list it in .krmignore"),
+    };
+    let fault =
+        Diagnostic::error("this would break the checksum of a file that SOPS has encrypted");
+    task.refuse(
+        fault.help(format!(
+            "to leave the file out, {way_out}; to edit it, decrypt it with sops first"
+        )),
+    )
 }

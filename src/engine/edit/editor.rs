@@ -39,6 +39,11 @@ pub trait Editor {
     fn sought(&self) -> Option<Sought> {
         None
     }
+
+    /// Whether the placeholder or variable that it looks for is in `text`, which is no field's.
+    fn is_sought_in(&self, _text: &str, _value: &Node) -> bool {
+        false
+    }
 }
 
 /// Whether another field gives the value already, as an env variable's `valueFrom` does for its `value`.

@@ -30,6 +30,8 @@ pub struct Field<'f> {
     pub secrets: &'f mut SecretLog,
     /// Warnings and notes.
     pub remarks: Vec<Diagnostic>,
+    /// Why the value may not go into the field, if the edit does write it.
+    pub objection: Option<Diagnostic>,
     /// The variables that `exhaustive` cannot fill in: the name of each, and what else to say of it.
     pub unfilled: Vec<(Node, &'static str)>,
 }
@@ -59,6 +61,7 @@ impl<'f> Field<'f> {
             coerce: value.coerce(task.target.coerce),
             secrets,
             remarks: Vec::new(),
+            objection: None,
             unfilled: Vec::new(),
         };
         field.remarks.extend(value.dropped_pieces().filter(|_| !field.takes_pieces()));
@@ -104,11 +107,14 @@ impl<'f> Field<'f> {
         }
         let is_string_data = self.scope != Scope::Outside
             && self.place.steps.iter().any(|step| step.key() == Some("stringData"));
-        if self.encodes() {
-            self.note(typing::encoded_twice(given));
-        } else if is_string_data {
-            self.note(typing::undecoded(given));
-        }
+        let fault = match (self.encodes(), is_string_data) {
+            // A `coerce` states the intent.
+            _ if self.coerce.is_some() => None,
+            (true, _) => typing::encoded_twice(given),
+            (false, true) => typing::undecoded(given),
+            (false, false) => None,
+        };
+        self.objection = self.objection.take().or(fault);
     }
 
     /// A `coerce` states the intent, and so silences every note.

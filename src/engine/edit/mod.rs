@@ -75,6 +75,7 @@ pub fn changes(
     if task.path.first_search().is_some() {
         schema = schema.with_pods();
     }
+    let first_value = fields.first().map(|(_, value)| Rc::clone(value));
     let (store, report) = (&state.store, &mut state.report);
     let resource = &store[task.position];
     for (place, value) in fields {
@@ -105,20 +106,26 @@ pub fn changes(
             Field::new(task, resource, &place, old.as_ref(), &value, &schema, &mut report.secrets);
         field.earlier = &changes;
         let worked_out = editor.changes(&mut field).and_then(|new| field.with_typed_seeds(new));
-        let Field { remarks, unfilled, .. } = field;
+        let Field { remarks, objection, unfilled, .. } = field;
         unfilled
             .iter()
             .for_each(|(name, remark)| tally.unfilled.add(name, remark, resource, &place));
         report.add_all(remarks, blame);
         let mut worked_out = worked_out.map_err(blame)?;
+        if let Some(fault) = objection.filter(|_| !worked_out.is_empty()) {
+            report.add(task.refuse(fault).map_err(blame)?, blame);
+        }
         is_found |= !worked_out.is_empty() || value.node.is_null();
         if !patched.is_empty() {
             worked_out.retain(|change| !locate::adds_in_order(resource, change));
         }
         changes.extend(worked_out);
     }
-    if let Some(sought) = editor(&task.target.edit).sought() {
-        tally.record_text(state, task, sought, is_found);
+    let editor = editor(&task.target.edit);
+    if let Some((sought, value)) = editor.sought().zip(first_value) {
+        tally.record_text(state, task, sought, is_found, |text| {
+            editor.is_sought_in(text, &value.node)
+        });
     }
     Ok(changes)
 }

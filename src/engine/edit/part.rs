@@ -70,6 +70,10 @@ impl Editor for PartEdit {
         };
         Some(Sought { name, may_be_absent: false })
     }
+
+    fn is_sought_in(&self, text: &str, _: &Node) -> bool {
+        matches!(&self.part, Part::Placeholder(placeholder) if text.contains(placeholder))
+    }
 }
 
 /// `text` with the part replaced by `new`, or else removed. It gives nothing if there is no such part.

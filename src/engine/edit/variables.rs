@@ -76,4 +76,11 @@ impl Editor for VariableSyntax {
             may_be_absent: true,
         })
     }
+
+    fn is_sought_in(&self, text: &str, value: &Node) -> bool {
+        value.as_map().is_some_and(|entries| {
+            let mut filler = Filler::new(self, entries);
+            filler.fill(text).is_ok() && !filler.used.is_empty()
+        })
+    }
 }

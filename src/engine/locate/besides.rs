@@ -56,6 +56,7 @@ pub fn besides(state: &mut State<'_>, target: &Target, selected: &[usize]) -> Ve
     all.retain(|(position, _)| {
         !is_selected(position)
             && !store[*position].is_read_only
+            && !store[*position].is_deleted
             && !target.rejects(&store[*position])
     });
     all

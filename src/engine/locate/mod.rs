@@ -4,6 +4,7 @@ mod besides;
 mod fields;
 mod find;
 mod impossible;
+mod in_comments;
 mod open;
 mod patches;
 mod select;

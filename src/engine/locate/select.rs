@@ -141,12 +141,17 @@ fn reason_to_leave_out(
             return Ok(Some(message!("rejected by reject[{}] {}", index, entry)));
         }
     }
-    let is_tooling = match target.select.is_only_a_file() {
-        true => state.plan.is_own_config(&state.store[position]),
-        false => target.select.kind.is_none() && state.plan.is_tooling(&state.store[position]),
+    let (select, resource) = (&target.select, &state.store[position]);
+    let is_named = || {
+        let is_by_file = select.is_only_a_file() || select.spells_file_of(resource);
+        select.spells_kind_of(resource)
+            || (is_by_file && !state.plan.is_own_config(resource))
+            // To kustomize's built-in, a pattern takes all that it matches.
+            || (target.is_lenient && select.kind.is_some())
     };
-    Ok(is_tooling
-        .then(|| message!("skipped, because it configures a tool and `select` gives no kind")))
+    Ok((state.plan.is_tooling(resource) && !is_named()).then(|| {
+        message!("skipped, because it configures a tool and `select` does not name its kind")
+    }))
 }
 
 /// A patch escapes a `reject` only by what it has, since its resource may have what it lacks.

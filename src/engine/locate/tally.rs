@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::impossible::impossible;
+use super::impossible::{impossible, impossible_test};
+use super::in_comments::InComments;
 use super::unfilled::Unfilled;
 use crate::config::Origin;
 use crate::config::plan::{Optional, Target, Written};
@@ -55,6 +56,7 @@ pub struct Tally<'a> {
     pub paths: Vec<PathTally>,
     /// What was looked for within fields that need not have it, and whether some field did.
     sought: Option<(String, bool)>,
+    in_comments: InComments,
     pub unfilled: Unfilled,
 }
 
@@ -94,6 +96,7 @@ impl<'a> Tally<'a> {
             selected: 0,
             paths: target.paths.iter().map(|_| PathTally::default()).collect(),
             sought: None,
+            in_comments: InComments::default(),
             unfilled: Unfilled::default(),
         }
     }
@@ -121,16 +124,25 @@ impl<'a> Tally<'a> {
         task: &Task<'_>,
         sought: Sought,
         is_found: bool,
+        is_in: impl Fn(&str) -> bool,
     ) {
         let (resource, text) = (&state.store[task.position], sought.name);
         match IfAbsent::of(self.target, task.path.searches() || sought.may_be_absent) {
-            IfAbsent::Count => self.sought.get_or_insert((text, false)).1 |= is_found,
+            IfAbsent::Count => {
+                let (_, was_found) = self.sought.get_or_insert((text, false));
+                *was_found |= is_found;
+                if !*was_found {
+                    self.in_comments.search(resource, is_in);
+                }
+            }
             _ if is_found => {}
             IfAbsent::Ignore => state.report.explain(task.origin, || {
                 message!("{} {}: skipped, because the field has no {}", resource, task.path, text)
             }),
             IfAbsent::Fail => {
-                let warning = nothing_replaced(format!("the field has no {text}"));
+                let mut in_comments = InComments::default();
+                in_comments.search(resource, is_in);
+                let warning = in_comments.warning(&format!("the field has no {text}"), OPTIONAL);
                 state.report.add(warning, |it| task.blame(it, resource, None));
             }
         }
@@ -181,24 +193,27 @@ impl<'a> Tally<'a> {
                     )
                 }
                 (true, _) => impossible(&mut state.store, path, "delete", &tally.misses)
-                    .map(|it| origin.blame(it.help(OPTIONAL))),
+                    .map(|it| origin.blame(it.help(OPTIONAL).with_severity(Severity::Warning))),
             };
             state.report.add_all(warning, |it| it);
         }
         if let Some((text, false)) = &self.sought {
-            state
-                .report
-                .add(nothing_replaced(format!("no field has a {text}")), |it| origin.blame(it));
+            let warning = self.in_comments.warning(&format!("no field has a {text}"), OPTIONAL);
+            state.report.add(warning, |it| origin.blame(it));
         }
         Ok(())
     }
 
-    /// An audit passes if it finds nothing, so it warns of a field that nothing can have.
-    pub fn warn_if_impossible(&self, state: &mut State<'_>) {
-        for ((origin, path), tally) in self.target.paths.iter().zip(&self.paths) {
-            let warning = impossible(&mut state.store, path, "find", &tally.misses);
-            state.report.add_all(warning, |it| origin.blame(it));
-        }
+    /// An audit passes if it finds nothing, so it must not ask for a field that nothing can have.
+    pub fn check_is_possible(&self, state: &mut State<'_>) -> Result<()> {
+        let Target { origin, select, paths, .. } = self.target;
+        let store = &mut state.store;
+        let in_test = (self.matched == 0).then(|| impossible_test(store, select)).flatten();
+        let mut tallies = paths.iter().zip(&self.paths);
+        let in_path =
+            || tallies.find_map(|((_, path), it)| impossible(store, path, "find", &it.misses));
+        let help = "correct it; if it is newer than the schema that we know, reach it with **";
+        in_test.or_else(in_path).map_or(Ok(()), |fault| Err(origin.blame(fault.help(help))))
     }
 
     /// Like [`Self::finish`], for a target that only chooses what to read.
@@ -313,8 +328,4 @@ pub fn remedies(target: &Target) -> Remedies {
     } else {
         Remedies { creatable, ..ONLY_OPTIONAL }
     }
-}
-
-fn nothing_replaced(lacks: String) -> Diagnostic {
-    Diagnostic::warning(lacks).help(format!("this is expected on a second run; {OPTIONAL}"))
 }

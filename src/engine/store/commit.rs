@@ -1,7 +1,7 @@
 //! The one way in which a resource changes.
 
 use super::resources::Store;
-use super::views;
+use super::{delete, views};
 use crate::diagnostic::Result;
 use crate::engine::checks::Proposal;
 use crate::engine::report::Report;
@@ -21,6 +21,9 @@ impl<'a> Store<'a> {
         changes: Vec<Change>,
         report: &mut Report,
     ) -> Result<()> {
+        if delete::is_asked(task, &changes) {
+            return self.delete(task, report);
+        }
         let changes = views::resolve(task, &self[task.position], changes, report)?;
         self.commit(task, changes, report)?;
         while let Some((position, mut changes)) = self.aliases.next_due(&self.resources)? {

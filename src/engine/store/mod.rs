@@ -1,6 +1,7 @@
 //! Holds the resources. Nothing outside this folder can change one.
 
 mod commit;
+mod delete;
 mod images;
 mod lists;
 mod resources;

@@ -47,7 +47,8 @@ impl ParsedStrings {
                 else {
                     return Ok(None);
                 };
-                let parsed = parsed.marked_by(|root| secrets::mark(root, Scope::Outside));
+                let scope = Scope::inside(&string);
+                let parsed = parsed.marked_by(|root| secrets::mark(root, scope));
                 if ["apiVersion", "kind"]
                     .iter()
                     .all(|key| parsed.repeated_keys().any(|it| it == *key))

@@ -44,7 +44,7 @@ fn lacks_encoding(value: &Node, schema: &Schema) -> bool {
 
 pub fn encoded_twice(value: &Node) -> Option<Diagnostic> {
     value.holds(&|it| matches!(it.encoded(), Encoded::Copied | Encoded::Made)).then(|| {
-        Diagnostic::note("the value is base64 already, and is encoded again").help(
+        Diagnostic::error("the value is base64 already, and would be encoded again").help(
             "remove the target's `encoding`, or give the source `encoding: base64` too; \
              set `coerce: keep` if twice is meant",
         )
@@ -53,7 +53,9 @@ pub fn encoded_twice(value: &Node) -> Option<Diagnostic> {
 
 pub fn undecoded(value: &Node) -> Option<Diagnostic> {
     value.holds(&|it| matches!(it.encoded(), Encoded::Copied | Encoded::InPart)).then(|| {
-        Diagnostic::note("base64 is copied undecoded into `stringData`, which takes plain text")
-            .help("give the source `encoding: base64`, or set `coerce: keep` if base64 is meant")
+        Diagnostic::error(
+            "base64 would be copied undecoded into `stringData`, which takes plain text",
+        )
+        .help("give the source `encoding: base64`, or set `coerce: keep` if base64 is meant")
     })
 }

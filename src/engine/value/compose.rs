@@ -170,7 +170,7 @@ fn compose(
         report.explain(&rule.origin, || message!("the format gives: {}", node.show_whole()));
     }
     for step in &rule.transforms {
-        node = transformed(rule, step, &node, report).map_err(|fault| rule.origin.blame(fault))?;
+        node = transformed(step, &node, report).map_err(|fault| rule.origin.blame(fault))?;
     }
     if !rule.transforms.is_empty() {
         report.explain(&rule.origin, || message!("the transforms give: {}", node.show_whole()));
@@ -180,8 +180,7 @@ fn compose(
     Ok(RuleValue::new(node, coerce, Stage::Composed { has_lookup }))
 }
 
-fn transformed(rule: &Rule, step: &Transform, node: &Node, report: &mut Report) -> Result<Node> {
-    report.add_all(transform::encodes_twice(step, node), |it| rule.origin.blame(it));
+fn transformed(step: &Transform, node: &Node, report: &mut Report) -> Result<Node> {
     let output = transform::apply(step, node)?.map_err(|reason| {
         Diagnostic::error(reason)
             .help("add the entry; in a source's `transforms`, a `default` can stand in")

@@ -47,7 +47,6 @@ pub fn run_steps(
                 Ok(piece(&node, delimiter, Index::At(0))?)
             }
             (SourceStep::Transform(step), _) => {
-                remarks.extend(transform::encodes_twice(step, &node));
                 pieces = pieces.and_then(|it| transform::apply(step, &it).ok()?.ok());
                 transform::apply(step, &node)?
             }

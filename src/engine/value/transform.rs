@@ -23,6 +23,11 @@ pub fn apply(step: &Transform, node: &Node) -> Result<Result<Node, Message>> {
             let text = node.text().map_or_else(|| sorted_json(node), |text| Ok(text.to_owned()))?;
             node.derive_string(&hex(&Sha256::digest(text)))
         }
+        Transform::Base64 if node.holds(&|it| it.encoded() == Encoded::Copied) => {
+            return Err(Diagnostic::error("the value is base64 already, and would be encoded again").help(
+                "give the source `encoding: base64`; list `base64` twice after that if twice is meant",
+            ));
+        }
         Transform::Base64 => coerce::each(node, |it| {
             Ok(change(it, |text| Ok(base64::encode(text)))?.with_encoded(Encoded::Made))
         })?,
@@ -46,16 +51,6 @@ pub fn apply(step: &Transform, node: &Node) -> Result<Result<Node, Message>> {
             })?
         }
     }))
-}
-
-pub fn encodes_twice(step: &Transform, value: &Node) -> Option<Diagnostic> {
-    let is_twice =
-        matches!(step, Transform::Base64) && value.holds(&|it| it.encoded() == Encoded::Copied);
-    is_twice.then(|| {
-        Diagnostic::note("the value is base64 already, and is encoded again").help(
-            "give the source `encoding: base64`; list `base64` twice after that if twice is meant",
-        )
-    })
 }
 
 /// It gives nothing if there are no ranges.

@@ -36,15 +36,33 @@ pub fn manifests(root: &Node) -> impl Iterator<Item = &str> {
     paths.chain(patch_lists::listed(root).filter_map(|patch| patch.file))
 }
 
+/// The files that it lists as patches, each with its entry.
+pub fn patch_files(root: &Node) -> impl Iterator<Item = (&str, &Node)> {
+    patch_lists::listed(root).filter_map(|patch| Some((patch.file?, patch.entry)))
+}
+
+/// The configs of generators that it lists, each as a path or as the text itself.
+pub fn generator_configs(root: &Node) -> impl Iterator<Item = &str> {
+    elements(root, "generators").iter().filter_map(Node::text)
+}
+
+/// The generators under `key` of a kustomization, or else the config of the built-in of that name.
+fn generators<'n>(root: &'n Node, key: &'n str) -> &'n [Node] {
+    match root.text_of("kind").is_some_and(|kind| kind.eq_ignore_ascii_case(key)) {
+        true => std::slice::from_ref(root),
+        false => elements(root, key),
+    }
+}
+
 /// The env files that its generators read.
 pub fn env_files(root: &Node) -> impl Iterator<Item = &str> {
-    let generators = ["configMapGenerator", "secretGenerator"].map(|key| elements(root, key));
-    generators.into_iter().flatten().flat_map(envs)
+    let all = ["configMapGenerator", "secretGenerator"].map(|key| generators(root, key));
+    all.into_iter().flatten().flat_map(envs)
 }
 
 /// The files from which it generates Secrets.
 pub fn secret_files(root: &Node) -> impl Iterator<Item = &str> {
-    elements(root, "secretGenerator").iter().flat_map(|generator| {
+    generators(root, "secretGenerator").iter().flat_map(|generator| {
         let files = elements(generator, "files").iter().filter_map(Node::text);
         // An entry may start with the key that the file gets, as in `key=path`.
         files.filter_map(|entry| entry.rsplit('=').next()).chain(envs(generator))

@@ -6,7 +6,10 @@ mod layout;
 mod patch;
 mod patch_lists;
 
-pub use files::{FILE_NAMES, env_files, is_kustomization_file, join, manifests, secret_files};
+pub use files::{
+    FILE_NAMES, env_files, generator_configs, is_kustomization_file, join, manifests, patch_files,
+    secret_files,
+};
 pub use keys::{field, spelling};
 pub use layout::{Include, Layout};
 pub use patch::{Patch, PatchId};

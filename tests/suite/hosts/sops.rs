@@ -61,7 +61,7 @@ fn is_encrypted(document: &str, path: &str) -> bool {
 
 #[test]
 #[ignore = "needs sops and age"]
-fn an_encrypted_value_cannot_be_overwritten_and_another_edit_warns() {
+fn an_encrypted_value_cannot_be_overwritten_and_another_edit_warns_only_in_a_pipe() {
     for setting in SETTINGS {
         let files = with_key(setting);
         let encrypted = encrypt(&files, "a.yaml", PLAIN);
@@ -75,7 +75,9 @@ fn an_encrypted_value_cannot_be_overwritten_and_another_edit_warns() {
         sops(&files, "decrypt a.yaml").succeeded();
         for path in open {
             let edit = format!("krm-replace set {path} new -i a.yaml");
-            files.run(&edit, "").exited(0, &["warning", "checksum"]);
+            files.run(&edit, "").refused(&["checksum"]);
+            let piped = files.run(&format!("krm-replace set {path} new"), files.read("a.yaml"));
+            files.write("a.yaml", piped.exited(0, &["warning", "checksum"]).out);
         }
         assert!(sops(&files, "decrypt a.yaml").err.contains("MAC mismatch"), "{setting}");
     }
@@ -92,7 +94,7 @@ fn a_new_field_is_refused_exactly_where_sops_would_encrypt_it() {
             let ran = files.run(&format!("krm-replace set --create {path} new a.yaml"), "");
             match is_encrypted(&whole, path) {
                 true => ran.refused(&["plain text", "SOPS"]),
-                false => ran.exited(0, &["warning", "checksum"]),
+                false => ran.refused(&["checksum"]),
             };
         }
     }
@@ -123,7 +125,7 @@ fn the_other_formats_of_sops_are_guarded_too() {
         };
         set("key").refused(&["SOPS", "overwritten"]);
         set("other").refused(&["SOPS", "plain text"]);
-        set("key_unencrypted").exited(0, &["warning", "checksum"]);
+        set("key_unencrypted").refused(&["checksum"]);
     }
 }
 
