@@ -164,8 +164,8 @@ a_unencrypted: {a: b}
 # mark
 ";
 
-/// Whether we refuse to write to `path` in the encrypted file `name`. Then sops must fail to read
-/// that edit, and otherwise it must succeed.
+/// Whether we refuse to write to `path` in the encrypted file `name`, for more than its checksum.
+/// Then sops must fail to read that edit, and otherwise it must succeed.
 fn is_refused_rightly(files: &Sandbox, name: &str, path: &str) -> bool {
     let encrypted = files.read(name);
     let set = |name: &str| files.run(&format!("krm-replace set --create {path} new {name}"), "");
@@ -180,8 +180,9 @@ fn is_refused_rightly(files: &Sandbox, name: &str, path: &str) -> bool {
     files.write(&edited, renamed(&set(&edited).succeeded().out, "sum", "mac"));
     let decrypted = sops(files, &format!("decrypt --ignore-mac {edited}"));
     let ran = set(name);
-    assert_eq!(ran.code == Some(0), decrypted.code == Some(0), "{path} in\n{encrypted}{}", ran.err);
-    ran.code != Some(0) && ran.err.contains("SOPS")
+    let is_refused = ran.code != Some(0) && !ran.err.contains("checksum");
+    assert_eq!(is_refused, decrypted.code != Some(0), "{path} in\n{encrypted}{}", ran.err);
+    is_refused && ran.err.contains("SOPS")
 }
 
 #[test]
@@ -236,7 +237,9 @@ fn a_comment_inside_a_map_that_is_written_whole_still_counts() {
                 encrypt(&files, "a.yaml", "map:\n  # mark\n  a: ''\n  b: ''\n");
                 let value =
                     "{a: \"\", b: \"\"}".replace(&format!("{key}: \""), &format!("{key}: \"x"));
-                let ran = files.shell(&format!("krm-replace set {flags} map '{value}' -i a.yaml"));
+                let ran = files.shell(&format!(
+                    "krm-replace set {flags} map '{value}' < a.yaml > b.yaml; mv b.yaml a.yaml"
+                ));
                 assert_eq!(ran.code != Some(0), is_marked == encrypts, "{setting} {flags} {key}");
                 sops(&files, "decrypt --ignore-mac a.yaml").succeeded();
             }
