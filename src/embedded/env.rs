@@ -1,4 +1,4 @@
-//! Env files, as dotenv libraries and Compose read them.
+//! Env files, as dotenv libraries, Node and Compose read them.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -72,35 +72,46 @@ impl LineFormat for Env {
         (!key.is_empty() && key.chars().all(is_name)).then(|| key.to_owned())
     }
 
+    /// Node knows no escape but `\n`, so what needs one has to stand between single quotes.
     fn spell_value(&self, value: &str, old: &str) -> Option<String> {
-        let can_be_single = can_be_single(value);
-        let needs_escapes = value.contains(['"', '\\', '$', '`']);
-        Some(match old.chars().next() {
-            _ if value.contains('\0') => return None,
-            Some('\'') if can_be_single => format!("'{value}'"),
-            Some('"') if !value.contains(['$', '`']) => double_quoted(value),
-            _ if can_be_bare(value) => value.to_owned(),
-            _ if can_be_single && needs_escapes => format!("'{value}'"),
-            _ => double_quoted(value),
-        })
+        let single = || can_be_single(value).then(|| format!("'{value}'"));
+        let double = || in_double_quotes(value).map(|it| format!("\"{it}\""));
+        match old.chars().next() {
+            Some('\'') if !value.contains('\n') => single().or_else(double),
+            Some('"') => double().or_else(single),
+            _ if can_be_bare(value) => Some(value.to_owned()),
+            _ => double().or_else(single),
+        }
+    }
+
+    /// An edit may leave the part alone that could not be written.
+    fn may_hold(&self, value: &str) -> bool {
+        !value.contains('\0')
     }
 
     fn spell_patched(&self, old: &str, range: Range<usize>, part: &str) -> Option<String> {
-        let quoted = double_quoted(part);
-        let escaped = &quoted[1..quoted.len() - 1];
+        // Node expands nothing, so a value with a variable is for other readers, which have escapes.
+        let expands = !old.starts_with('\'') && variables(old).next().is_some();
+        let escaped = || if expands { with_escapes(part) } else { in_double_quotes(part) };
         let patched = match old.chars().next()? {
-            _ if part.contains('\0') => return None,
             '\'' => {
                 let patched = spliced(old, range, part);
-                let is_sound = can_be_single(part) && !patched.ends_with("\\'");
-                return is_sound.then_some(patched);
+                let inside = patched.strip_prefix('\'')?.strip_suffix('\'')?;
+                return (can_be_single(inside) && !part.contains('\n')).then_some(patched);
             }
-            '"' => spliced(old, range, escaped),
+            '"' => spliced(old, range, &escaped()?),
             _ if can_be_bare(part) => spliced(old, range, part),
             // Single quotes would stop the variables in the rest from expanding.
-            _ if old.contains('$') => format!("\"{}\"", spliced(old, range, escaped)),
+            _ if expands => format!("\"{}\"", spliced(old, range, &escaped()?)),
             _ => return None,
         };
+        let is_misread = match patched.starts_with('"') {
+            true => patched.replace("\\n", "").contains('\\'),
+            false => patched.contains('#'),
+        };
+        if is_misread && variables(&patched).next().is_none() {
+            return None;
+        }
         // A `$` that is kept must not make a variable of the new text after it.
         let known: HashSet<_> = variables(old).collect();
         let is_sound = variables(&patched).all(|name| known.contains(name));
@@ -152,7 +163,7 @@ pub(super) fn assigns_a_variable(text: &str) -> bool {
 
 /// Nothing is special between single quotes, except that Compose takes `\'` for an escape.
 fn can_be_single(value: &str) -> bool {
-    !value.contains(['\'', '\n', '\r']) && !value.ends_with('\\')
+    !value.contains(['\'', '\r', '\0']) && !value.ends_with('\\')
 }
 
 /// What a spelling expands: names, and whatever is in `${}`, `$()` or backticks.
@@ -170,7 +181,13 @@ fn can_be_bare(value: &str) -> bool {
     value.chars().all(|c| is_name(c) || "/:@%+,=".contains(c))
 }
 
-fn double_quoted(value: &str) -> String {
+/// `value` as it stands between double quotes, if all readers agree on that.
+fn in_double_quotes(value: &str) -> Option<String> {
+    with_escapes(value).filter(|_| !value.contains(['"', '\\', '$', '`', '\r']))
+}
+
+/// The same for Compose and the shell alone.
+fn with_escapes(value: &str) -> Option<String> {
     let spell = |c| match c {
         '\n' => "\\n".to_owned(),
         '\r' => "\\r".to_owned(),
@@ -179,7 +196,7 @@ fn double_quoted(value: &str) -> String {
         '"' | '\\' | '$' => format!("\\{c}"),
         _ => c.to_string(),
     };
-    format!("\"{}\"", value.chars().map(spell).collect::<String>())
+    (!value.contains('\0')).then(|| value.chars().map(spell).collect())
 }
 
 /// The same as [`unquote`] for single quotes without escapes.

@@ -18,7 +18,11 @@ impl LineFormat for EnvLiteral {
     fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
         let end = line_end(text, at);
         let line = text[at..end].trim_start();
-        let Some((key, value)) = line.split_once('=').filter(|_| !line.starts_with('#')) else {
+        // kustomize gives a bare name an empty value.
+        let bare = || self.spell_key(line).map(|_| (line, ""));
+        let Some((key, value)) =
+            line.split_once('=').filter(|_| !line.starts_with('#')).or_else(bare)
+        else {
             return Ok(Line::Other);
         };
         let start = end - line.len();

@@ -50,8 +50,9 @@ impl LineFormat for EnvUnnamed {
     }
 
     fn needs_dialect(&self, value: &str) -> bool {
+        // Node ends a bare value at any `#`.
         let is_special =
-            |c: char| c.is_whitespace() || c.is_control() || "\"'\\$`;&|<>()".contains(c);
+            |c: char| c.is_whitespace() || c.is_control() || "\"'\\$`;&|<>()#".contains(c);
         // The shell expands a `~` that starts a value or follows a colon.
         value.contains(is_special) || value.starts_with('~') || value.contains(":~")
     }

@@ -68,7 +68,7 @@
   changes:
   - ["'me'", '"a b\nx=\"$é\""']
   - ["three\n", "three\n    a.b = a b\\nx=\"$\\u00e9\"\n"]
-  - ["/app\"\n", "/app\"\n    export NEW=\"a b\\nx=\\\"\\$é\\\"\"\n"]
+  - ["/app\"\n", "/app\"\n    export NEW='a b\n    x=\"$é\"'\n"]
 
 - name: INI cannot hold a line break
   input: *files

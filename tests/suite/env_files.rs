@@ -111,10 +111,52 @@ fn assert_same(read: &Map<String, Value>, entries: &Map<String, Value>, text: &s
     }
 }
 
+/// Whether some spelling of `value` reads the same in Compose, Node and the shell.
+pub fn can_be_spelled(value: &str) -> bool {
+    let needs_single_quotes = value.contains(['"', '\\', '$', '`']);
+    !(value.contains('\r')
+        || value.ends_with('\\')
+        || (needs_single_quotes && value.contains('\'')))
+}
+
+fn read_by_node(text: &str) -> Map<String, Value> {
+    let script = "console.log(JSON.stringify(util.parseEnv(fs.readFileSync('app.env', 'utf8'))))";
+    let files = Sandbox::with(&[("app.env", text)]);
+    serde_json::from_str(&run(files.command("node").args(["-e", script]), "").succeeded().out)
+        .unwrap()
+}
+
 #[test]
-#[ignore = "needs Compose"]
-fn compose_reads_all_that_is_written_as_dotenv() {
-    let whole = awkward_values(600);
+fn what_node_would_misread_is_quoted_or_refused() {
+    for (old, value, new) in [
+        ("\"a\"", "say \"hi\"", "'say \"hi\"'"),
+        ("\"a\\\"b\"", "c\"b", "'c\"b'"),
+        ("a#b", "c#b", "\"c#b\""),
+        ("\"it's ${B} a\"", "it's ${B} c", "\"it's ${B} c\""),
+    ] {
+        assert_eq!(
+            set(&format!("B='1'\nA={old}\n"), value).succeeded().out,
+            format!("B='1'\nA={new}\n")
+        );
+    }
+    set("A=x\n", "#fff").refused(&["--as env if"]);
+    for value in ["it's \"a\"", "it's $5", "a\\", "a\rb"] {
+        set("A='x'\n", value).refused(&["\"A\"", "no escape"]);
+    }
+}
+
+#[test]
+fn a_bare_name_is_empty_to_kustomize() {
+    let files = Sandbox::with(&[("kustomization.yaml", LISTINGS[0][1]), ("app.env", "A\nB=1\n")]);
+    assert_eq!(files.run("krm-replace get A app.env", "").succeeded().out, "\n");
+    assert_eq!(files.run("krm-replace set A x app.env", "").succeeded().out, "A=x\nB=1\n");
+    assert_eq!(files.run("krm-replace delete A app.env", "").succeeded().out, "B=1\n");
+}
+
+#[test]
+#[ignore = "needs Compose and Node"]
+fn compose_and_node_read_all_that_is_written_as_dotenv() {
+    let whole = Vec::from_iter(awkward_values(600).into_iter().filter(|it| can_be_spelled(it)));
     // A value that is already there is not written.
     let parts =
         whole.iter().filter(|part| !part.is_empty()).enumerate().map(|(at, part)| match at % 2 {
@@ -127,6 +169,7 @@ fn compose_reads_all_that_is_written_as_dotenv() {
             let text: String = entries.keys().map(line).collect();
             let text = merged(&format!("FIRST=1\n{text}"), &entries, "env");
             assert_same(&read_by_compose(&text), &entries, &text);
+            assert_same(&read_by_node(&text), &entries, &text);
         }
     }
 }
@@ -140,14 +183,15 @@ fn kustomize_and_kubectl_read_all_that_is_written_literally() {
 }
 
 #[test]
-#[ignore = "needs Compose, kustomize and kubectl"]
+#[ignore = "needs Compose, Node, kustomize and kubectl"]
 fn all_readers_agree_on_what_is_written_without_a_dialect() {
     let is_written = |value: &String| set("A=x\n", value).out == format!("A={value}\n");
-    let entries = numbered(awkward_values(600).into_iter().filter(is_written));
+    let entries = numbered(awkward_values(700).into_iter().filter(is_written));
     assert!(entries.len() > 100);
     let text: String =
         entries.iter().map(|(key, value)| format!("{key}={}\n", value.as_str().unwrap())).collect();
     assert_same(&read_by_compose(&text), &entries, &text);
+    assert_same(&read_by_node(&text), &entries, &text);
     assert_same(&read_by_kustomize_and_kubectl(&text), &entries, &text);
     let printed = Sandbox::with(&[("app.env", &text)]).shell("set -a; . ./app.env; env").out;
     let printed = printed.lines().filter_map(|line| line.split_once('='));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::file::{AssignmentFile, Section};
 use super::line::{Assignment, Dispute, Line, line_end, line_start, next_line};
 use super::pairs::Pairs;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, message};
 use crate::text::{Splices, lines, patched};
 use crate::tree::{Entry, Map, Node};
 
@@ -206,10 +206,14 @@ impl AssignmentEditor<'_> {
         if self.file.format.needs_dialect(value) {
             return Err(Dispute::Dialect.fault(&Node::string(key)));
         }
-        self.file
-            .format
-            .spell_value(value, old)
-            .ok_or_else(|| Diagnostic::error("a value cannot be written"))
+        self.file.format.spell_value(value, old).ok_or_else(|| {
+            let fault = message!(
+                "the value of {} cannot be written: there is no escape for it that all readers know",
+                Node::string(key)
+            );
+            Diagnostic::error(fault)
+                .help("encode it, or give --as env-literal if kustomize or kubectl reads the file")
+        })
     }
 
     fn with_comments(&self, line: usize, floor: usize) -> usize {

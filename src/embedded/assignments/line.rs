@@ -34,6 +34,11 @@ pub trait LineFormat: Debug + Send + Sync {
     /// `value` as it is written, like `old` if possible; nothing if it cannot be.
     fn spell_value(&self, value: &str, old: &str) -> Option<String>;
 
+    /// Whether an edit may lead to `value`.
+    fn may_hold(&self, value: &str) -> bool {
+        self.spell_value(value, "").is_some()
+    }
+
     /// The value that is spelled `old`, with `part` in the place of `range`; nothing if it cannot be.
     fn spell_patched(&self, old: &str, range: Range<usize>, part: &str) -> Option<String>;
 

@@ -52,9 +52,7 @@ impl Syntax for AssignmentFile {
                     .collect::<Result<Map>>()
                     .map(|map| Node::map(map).with_decor_of(&value))
             }
-            Value::Scalar(_, text)
-                if !value.is_null() && self.format.spell_value(text, "").is_some() =>
-            {
+            Value::Scalar(_, text) if !value.is_null() && self.format.may_hold(text) => {
                 Ok(value.derive_string(text))
             }
             Value::Scalar(..) if value.is_null() => {

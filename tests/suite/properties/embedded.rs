@@ -9,6 +9,7 @@ use super::oracle::{
 };
 use super::reached::Reached;
 use super::{resaved, seeds};
+use crate::env_files::can_be_spelled;
 
 #[test]
 fn an_edit_inside_a_string_reads_back_in_every_format() {
@@ -164,7 +165,10 @@ fn an_edit_inside_a_string_keeps_the_bytes_around_it() {
         let head = format!("kind: Holder\n{key}: {open}");
         let resource = format!("{head}{}{close}last:   1\n", spelled(&file, is_literal));
         let edited = match apply(&[edit.rule(&format!("[{key}]"))], &resource) {
-            Err(error) if key == "a.ini" && value.contains(['\n', '"']) => {
+            Err(error)
+                if (key == "a.ini" && value.contains(['\n', '"']))
+                    || (key == "a.env" && !can_be_spelled(value)) =>
+            {
                 assert!(error.to_string().contains("no escape for"), "seed {seed}: {error}");
                 continue;
             }
