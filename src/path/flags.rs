@@ -5,46 +5,30 @@ use std::sync::Arc;
 use super::change::{Change, Op, key_is_taken};
 use super::place::{Place, Step};
 use super::view::{PartWrite, Room, View};
+use super::words::{Assignment, Form, Words, is_flag, is_one_letter, unquoted};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::tree::Node;
 
-/// What follows this is no flag, whatever it looks like.
-const END_OF_FLAGS: &str = "--";
+/// The words for false and true. A program may know only one pair.
+const BOOLEANS: [[&str; 2]; 3] = [["false", "true"], ["no", "yes"], ["off", "on"]];
 
 #[derive(Debug)]
 pub struct Flags {
-    /// There is none if the list is yet to be created.
-    list: Option<Node>,
+    words: Words,
     parts: Node,
 }
 
-/// One place where a list has a key.
-struct Assignment<'l> {
-    index: usize,
-    key: &'l str,
-    value: Node,
-    /// The value is the next element.
-    is_split: bool,
-    is_lone: bool,
-}
-
-/// Whether `text` is a flag whose value, if it has one, is the next element.
-pub fn is_lone_flag(text: &str) -> bool {
-    text.starts_with('-') && !text.contains('=')
-}
-
 impl Flags {
-    pub fn of(list: Option<&Node>) -> Arc<dyn View> {
-        let items = list.and_then(Node::as_list).unwrap_or_default();
+    pub fn of(words: Words) -> Arc<dyn View> {
         // The keys of a secret list are part of the secret.
-        let mut parts = Node::map(assignments(items).map(|it| (it.key, it.value)).collect());
+        let mut parts = Node::map(words.assignments().map(|it| (it.key, it.value)).collect());
         parts.meta_mut().secrecy =
-            items.iter().map(|it| it.meta().secrecy).max().unwrap_or_default();
-        Arc::new(Self { list: list.cloned(), parts })
+            words.items().iter().map(|it| it.meta().secrecy).max().unwrap_or_default();
+        Arc::new(Self { words, parts })
     }
 
-    fn items(&self) -> &[Node] {
-        self.list.as_ref().and_then(Node::as_list).unwrap_or_default()
+    fn all(&self, key: &str) -> Vec<Assignment<'_>> {
+        self.words.assignments().filter(|it| it.key == key).collect()
     }
 
     fn set(&self, list: &Place, key: &str, new: &Node) -> Result<Vec<Change>> {
@@ -56,8 +40,7 @@ impl Flags {
             ))
             .help("join a list with `delimiter`, or serialise it with `coerce: json`"));
         };
-        let joined = || new.derive_string(&format!("{key}={text}"));
-        let all = Vec::from_iter(assignments(self.items()).filter(|it| it.key == key));
+        let all = self.all(key);
         if all.iter().any(|it| it.value != all[0].value) {
             return Err(Diagnostic::error(format!(
                 "{key} is there several times, with different values"
@@ -67,36 +50,113 @@ impl Flags {
                 key.replace('.', "\\.")
             )));
         } else if all.is_empty() {
-            let (end, new) = (end_of_flags(self.items()), Node::list([joined()]));
-            let op = if self.list.is_some() { Op::Insert(end, new) } else { Op::Set(new) };
-            return Ok(vec![Change::new(list.clone(), op)]);
+            return self.add(list, key, text, new);
         }
-        let is_boolean =
-            |text: &str| ["true", "false"].iter().any(|it| text.eq_ignore_ascii_case(it));
-        let change = |it: &Assignment<'_>| {
-            let old = it.value.text().unwrap_or_default();
-            // What follows a switch is an argument of its own, and not its value.
-            let is_switch = is_boolean(text) && !is_boolean(old);
-            let (index, node) = match it.is_split && !is_switch && !text.starts_with('-') {
-                true => (it.index + 1, new.derive_string(text)),
-                false => (it.index, joined()),
-            };
-            let set = Change::new(list.then(Step::Index(index)), Op::Set(node));
-            let has_old_value = it.is_split && !is_switch && index == it.index;
-            let removal =
-                has_old_value.then(|| Change::new(list.then(Step::Index(index + 1)), Op::Remove));
-            [set].into_iter().chain(removal)
-        };
-        Ok(all
-            .iter()
-            .filter(|it| it.is_lone || it.value.text() != Some(text))
-            .flat_map(change)
-            .collect())
+        let mut changes = Vec::new();
+        for it in &all {
+            let (count, words) = self.rewritten(it, text)?;
+            changes.extend(self.replace(list, it.index, count, &words, new));
+        }
+        Ok(changes)
     }
 
+    fn add(&self, list: &Place, key: &str, text: &str, new: &Node) -> Result<Vec<Change>> {
+        let room = self.words.room_for(key)?;
+        let words = match text {
+            "true" if is_one_letter(key) => vec![key.to_owned()],
+            "false" if is_one_letter(key) => return Ok(Vec::new()),
+            _ => {
+                let flag = self.flag_of_settings().filter(|_| !key.starts_with('-'));
+                flag.map(str::to_owned).into_iter().chain(self.spelled(key, text)?).collect()
+            }
+        };
+        let new = Node::list(words.iter().map(|word| new.derive_string(word)));
+        let op = if self.words.list.is_some() { Op::Insert(room, new) } else { Op::Set(new) };
+        Ok(vec![Change::new(list.clone(), op)])
+    }
+
+    /// The flag that stands before each `k=v` of the list, if one does.
+    fn flag_of_settings(&self) -> Option<&str> {
+        let is_setting = |it: &Assignment<'_>| it.form == Form::Joined && !is_flag(it.key);
+        let settings = self.words.assignments().filter(is_setting);
+        let mut flags = settings.map(|it| self.words.flag_of(it.index));
+        flags.next()?.filter(|first| flags.all(|it| it == Some(first)))
+    }
+
+    /// How many of the elements of `old` give way for it to have the value `text`, and to which words.
+    fn rewritten(&self, old: &Assignment<'_>, text: &str) -> Result<(usize, Vec<String>)> {
+        let (key, was) = (old.key, old.value.text().unwrap_or_default());
+        let given = boolean(text).filter(|_| key.starts_with('-'));
+        if let Some((_, is_on)) = given.filter(|(pair, _)| is_switch(old, *pair)) {
+            return Ok(match is_on {
+                true => (0, Vec::new()),
+                false if is_one_letter(key) => (1, Vec::new()),
+                false => (1, vec![format!("{key}=false")]),
+            });
+        }
+        let text = match given.zip(boolean(was)) {
+            Some(((own, is_on), (pair, _))) if own != pair => BOOLEANS[pair][usize::from(is_on)],
+            _ => text,
+        };
+        Ok(match old.form {
+            Form::Joined => {
+                let item = self.words.items()[old.index].text().unwrap_or_default();
+                (1, vec![self.joined(key, text, &item[key.len() + 1..])])
+            }
+            Form::Split if !is_flag(text) => (2, vec![key.to_owned(), text.to_owned()]),
+            _ => (old.indexes().len(), self.spelled(key, text)?),
+        })
+    }
+
+    /// The words of an assignment that has no form to keep.
+    fn spelled(&self, key: &str, text: &str) -> Result<Vec<String>> {
+        match is_one_letter(key) {
+            true if is_flag(text) => {
+                Err(Diagnostic::error(format!("the value would be read as a flag after {key}"))
+                    .help("use the long name of the flag, or write the elements by their index"))
+            }
+            true => Ok(vec![key.to_owned(), text.to_owned()]),
+            false => Ok(vec![self.joined(key, text, "")]),
+        }
+    }
+
+    /// A literal keeps the quotes of its `old` value, and gets a pair if it would lose one of its own.
+    fn joined(&self, key: &str, text: &str, old: &str) -> String {
+        let quote = match (unquoted(old).0, unquoted(text).0) {
+            _ if !self.words.are_literals => "",
+            ("", own) => own,
+            (kept, _) => kept,
+        };
+        format!("{key}={quote}{text}{quote}")
+    }
+
+    /// Puts `words`, which are as secret as `source`, in the place of `count` elements from `start`.
+    fn replace(
+        &self,
+        list: &Place,
+        start: usize,
+        count: usize,
+        words: &[String],
+        source: &Node,
+    ) -> Vec<Change> {
+        let change = |number: usize| {
+            let (index, word) = (start + number, words.get(number));
+            let op = word.map_or(Op::Remove, |it| Op::Set(source.derive_string(it)));
+            let is_same = self.words.items()[index].text() == word.map(String::as_str);
+            (!is_same).then(|| Change::new(list.then(Step::Index(index)), op))
+        };
+        let more = (words.len() > count).then(|| {
+            let more = Node::list(words[count..].iter().map(|it| source.derive_string(it)));
+            Change::new(list.clone(), Op::Insert(start + count, more))
+        });
+        (0..count).filter_map(change).chain(more).collect()
+    }
+
+    /// The flag before a `k=v` goes with it, or it would take the next word for its value.
     fn remove(&self, list: &Place, key: &str) -> Vec<Change> {
-        let all = assignments(self.items()).filter(|it| it.key == key);
-        let indexes = all.flat_map(|it| it.index..=it.index + usize::from(it.is_split));
+        let indexes = self.all(key).into_iter().flat_map(|it| {
+            it.index - usize::from(self.words.flag_of(it.index).is_some())..it.indexes().end
+        });
         indexes.map(|index| Change::new(list.then(Step::Index(index)), Op::Remove)).collect()
     }
 }
@@ -115,9 +175,9 @@ impl View for Flags {
     }
 
     fn rename(&self, holder: &[Step], old: &str, new: &str) -> Result<Vec<Change>> {
-        let list = Place::at(holder);
+        let (list, mut changes) = (Place::at(holder), Vec::new());
         match self.parts.get(new) {
-            _ if old == new => return Ok(Vec::new()),
+            _ if old == new => return Ok(changes),
             taken @ Some(_) if taken == self.parts.get(old) => return Ok(self.remove(&list, old)),
             Some(_) => return Err(key_is_taken(new)),
             None if new.contains('=') => {
@@ -125,12 +185,20 @@ impl View for Flags {
             }
             None => {}
         }
-        let renamed = |it: Assignment<'_>| {
-            let item = &self.items()[it.index];
-            let text = [new, &item.text().unwrap_or_default()[old.len()..]].concat();
-            Change::new(list.then(Step::Index(it.index)), Op::Set(item.derive_string(&text)))
-        };
-        Ok(assignments(self.items()).filter(|it| it.key == old).map(renamed).collect())
+        for it in self.all(old) {
+            let item = &self.words.items()[it.index];
+            let rest = &item.text().unwrap_or_default()[old.len()..];
+            let words = match rest.strip_prefix('=') {
+                Some(value) if is_one_letter(new) && !is_one_letter(old) => match value {
+                    "true" => vec![new.to_owned()],
+                    "false" => Vec::new(),
+                    _ => self.spelled(new, value)?,
+                },
+                _ => vec![[new, rest].concat()],
+            };
+            changes.extend(self.replace(&list, it.index, 1, &words, item));
+        }
+        Ok(changes)
     }
 
     fn write(&self, holder: &[Step], writes: &[PartWrite<'_>]) -> Result<Vec<Change>> {
@@ -147,27 +215,20 @@ impl View for Flags {
     }
 }
 
-fn end_of_flags(items: &[Node]) -> usize {
-    items.iter().position(|it| it.text() == Some(END_OF_FLAGS)).unwrap_or(items.len())
+/// The number of the pair of [`BOOLEANS`] that has `text`, and its value.
+fn boolean(text: &str) -> Option<(usize, bool)> {
+    let at = BOOLEANS.as_flattened().iter().position(|it| text.eq_ignore_ascii_case(it))?;
+    Some((at / 2, at % 2 == 1))
 }
 
-/// A flag that stands alone, and before another flag, reads as `true`. Any other word reads as null.
-fn assignments(items: &[Node]) -> impl Iterator<Item = Assignment<'_>> {
-    let items = &items[..end_of_flags(items)];
-    items.iter().enumerate().filter_map(|(index, item)| {
-        let text = item.text()?;
-        let next = items
-            .get(index + 1)
-            .and_then(|it| Some((it, it.text().filter(|text| !text.starts_with('-'))?)));
-        let previous = index.checked_sub(1).and_then(|it| items[it].text());
-        let follows_lone_flag = previous.is_some_and(is_lone_flag);
-        let (key, value, is_split, is_lone) = match (text.split_once('='), next) {
-            (Some((key, value)), _) => (key, item.derive_string(value), false, false),
-            (None, _) if !text.starts_with('-') && follows_lone_flag => return None,
-            (None, _) if !text.starts_with('-') => (text, Node::null(), false, true),
-            (None, Some((next, value))) => (text, next.derive_string(value), true, false),
-            (None, None) => (text, item.derive_string("true"), false, true),
-        };
-        Some(Assignment { index, key, value, is_split, is_lone })
-    })
+/// Whether a flag that is given a boolean of this `pair` has no value, so that the word after it is
+/// an argument. `no` and `off` may also be one mode among several, as in `--appendfsync everysec`.
+fn is_switch(flag: &Assignment<'_>, pair: usize) -> bool {
+    let next = flag.value.text().unwrap_or_default();
+    match flag.form {
+        Form::Joined => false,
+        Form::Lone => true,
+        Form::Split if boolean(next).is_some() || matches!(next, "0" | "1") => false,
+        Form::Split => pair == 0 || next.contains(['/', '.', ':']),
+    }
 }

@@ -13,15 +13,17 @@ mod parse;
 mod parse_condition;
 mod place;
 mod respell;
+mod shell;
 mod syntax;
 mod view;
 mod walk;
+mod words;
 
 pub use change::{Change, Op, make_all};
 pub use context::{Entrance, Inside, Mode, Pairing, WalkContext};
-pub use flags::is_lone_flag;
 pub use miss::{Miss, Misses, Remedies};
 pub use place::{Place, Step, keep_outermost};
 pub use syntax::{Path, PathSyntax, Search, Segment, SegmentKind, Test, spell_key};
 pub use view::{PartWrite, Room, View};
 pub use walk::{CONTAINER_LISTS, Walk, is_pod_spec};
+pub use words::{Form, Words, is_flag, is_lone_flag};

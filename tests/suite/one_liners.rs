@@ -241,9 +241,9 @@ fn a_guess_about_a_list_or_a_pod_gives_way_to_what_is_there() {
         "a.yaml",
         "{apiVersion: v1, kind: Service, spec: {ports: [{name: http, port: 80}]}}",
     )]);
-    service
-        .shell("krm-replace set --yaml --merge spec.ports '[{name: http, port: 81}]' a.yaml")
-        .exited(0, &["second port"]);
+    let merged = service
+        .shell("krm-replace set --yaml --merge spec.ports '[{name: http, port: 81}]' a.yaml");
+    assert!(merged.succeeded().out.contains("[{name: http, port: 81}]"));
     service
         .shell("krm-replace set --yaml --create 'spec.ports.[name=b]' '{port: 81}' a.yaml")
         .refused(&["--merge"]);

@@ -4,13 +4,14 @@ use foldhash::HashSet;
 
 use super::editor::Editor;
 use super::field::Field;
+use super::merge::check_has_no_directive;
 use crate::config::plan::{Coerce, Side};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::embedded::Format;
 use crate::engine::typing;
 use crate::engine::value::Preparation;
 use crate::krm::{FieldType, pair};
-use crate::path::{Change, Op, Place, Step, is_lone_flag};
+use crate::path::{Change, Op, Place, Step, Words, is_flag, is_lone_flag};
 use crate::tree::{Node, ScalarType};
 
 impl Editor for Side {
@@ -38,10 +39,15 @@ impl Editor for Side {
         let parses = is_text_for_map.then_some(Format::Yaml);
         let value =
             field.prepared(Preparation { parses, coerce, encodes, ..Preparation::default() })?;
+        check_has_no_directive(field, &value)?;
         let items = if value.as_list().is_some() { value } else { Node::list([value]) };
         let items =
             if coerce.is_some() { items } else { typing::by_schema(&items, &schema, None)? };
-        let partners = pair(list.unwrap_or_default(), items.as_list().unwrap_or_default(), &schema);
+        let [old, new] = [list, items.as_list()].map(Option::unwrap_or_default);
+        let partners = match Words::are_literals_at(&place.steps) {
+            true => pair(&names(old), &names(new), &schema),
+            false => pair(old, new, &schema),
+        };
         let new = missing(&items, &partners).map(|item| field.marked(item.clone()));
         let new = new.collect::<Result<Vec<_>>>()?;
         if new.is_empty() {
@@ -62,11 +68,17 @@ impl Editor for Side {
     }
 }
 
+/// What comes before the `=` of each literal, which is all that kustomize knows it by.
+fn names(literals: &[Node]) -> Vec<Node> {
+    let name = |it: &Node| Some(Node::string(it.text()?.split_once('=')?.0));
+    literals.iter().map(|it| name(it).unwrap_or_else(|| it.clone())).collect()
+}
+
 /// The items that the list lacks, each once. The value after a flag goes or stays with that flag.
 fn missing<'n>(items: &'n Node, partners: &[Vec<usize>]) -> impl Iterator<Item = &'n Node> {
     let (mut seen, mut flag_is_new) = (HashSet::default(), None);
     let is_new = move |(item, partners): &(&'n Node, &Vec<usize>)| {
-        let flag = item.text().filter(|text| text.starts_with('-'));
+        let flag = item.text().filter(|text| is_flag(text));
         let is_new = flag_is_new
             .take()
             .filter(|_| flag.is_none())

@@ -1,7 +1,12 @@
 //! Merges a map into a map key by key, and a list into a list element by element.
 
-use foldhash::HashSet;
+mod displaced;
+mod words;
 
+use foldhash::{HashMap, HashSet};
+
+use self::displaced::displaced;
+use self::words::Taken;
 use super::editor::{Editor, has_rival};
 use super::field::{Field, misfit};
 use crate::config::plan::{Coerce, Target, Typing};
@@ -10,7 +15,7 @@ use crate::embedded::Format;
 use crate::engine::typing;
 use crate::engine::value::Preparation;
 use crate::krm::{FieldType, ListType, Schema, pair};
-use crate::path::{self, Change, Mode, Op, Place, SegmentKind, Step, spell_key};
+use crate::path::{self, Change, Mode, Op, Place, SegmentKind, Step, Words, spell_key};
 use crate::tree::{Map, Node, ScalarType, Secrecy, Shape};
 
 pub struct Merge;
@@ -30,6 +35,7 @@ impl Editor for Merge {
                 .help("`merge` takes a map into a map, or a list into a list; to append, end the path with `-`"));
         }
         check_keeps_name(field, &value)?;
+        check_has_no_directive(field, &value)?;
         let mut merger = Merger { field, changes: Vec::new() };
         merger.merge(place, &schema, old, &value)?;
         let (changes, given) = (merger.changes, &field.value.node);
@@ -89,6 +95,27 @@ fn check_keeps_name(field: &Field<'_>, value: &Node) -> Result<()> {
     Ok(())
 }
 
+/// Only a patch may have `$patch` and its like, which Kubernetes rejects in a resource.
+pub(super) fn check_has_no_directive(field: &Field<'_>, value: &Node) -> Result<()> {
+    let is_directive = |key: &str| {
+        let name = key.split('/').next().unwrap_or_default();
+        matches!(name, "$patch" | "$retainKeys" | "$setElementOrder" | "$deleteFromPrimitiveList")
+    };
+    let has_one = |node: &Node| node.as_map().is_some_and(|map| map.keys().any(is_directive));
+    let may_be_patch = || {
+        field.resource.is_patch
+            || field.place.inner().is_some()
+            || field.coerce == Some(Coerce::Keep)
+            || field.resource.original.holds(&has_one)
+    };
+    // A null removes the directive.
+    if value.holds(&has_one) && without_nulls(value).holds(&has_one) && !may_be_patch() {
+        return Err(Diagnostic::error("the value has a directive such as `$patch`, which would be written as a key")
+            .help("delete with null or by a path such as env.[name=A], and replace without `merge`; set `coerce: keep` if the file is a patch"));
+    }
+    Ok(())
+}
+
 fn prepared(field: &mut Field<'_>) -> Result<Node> {
     let around = field.resource.document_at(field.place).map(|(it, _)| it.format);
     let format =
@@ -131,8 +158,9 @@ impl Merger<'_, '_> {
             .seeing(old)
             .seeing(Some(value).filter(|it| old.is_none_or(|old| old.shape() == it.shape())));
         // Inside a map, a list is one value unless its schema tells its elements apart.
-        let pairs_elements =
-            place.steps.len() == self.field.place.steps.len() || schema.tells_elements_apart();
+        let pairs_elements = place.steps.len() == self.field.place.steps.len()
+            || schema.tells_elements_apart()
+            || Words::are_literals_at(&place.steps);
         match (old, value.as_map(), value.as_list()) {
             (Some(old), Some(_), _) if old.is_template() => {
                 Err(Diagnostic::error("`merge` would go inside an unquoted template, {{ ... }}")
@@ -144,7 +172,11 @@ impl Merger<'_, '_> {
             (_, _, Some(items))
                 if pairs_elements && old.is_none_or(|old| old.as_list().is_some()) =>
             {
-                self.elements(place, schema, old.and_then(Node::as_list), items)
+                let words = Words::at(&self.field.resource.root, &place.steps, old);
+                match words::merged(&words, items)? {
+                    Some(taken) => self.words(place, schema, old, taken),
+                    None => self.elements(place, schema, old.and_then(Node::as_list), items),
+                }
             }
             (Some(_), ..) if !self.field.target.overwrites => Ok(()),
             _ => {
@@ -163,7 +195,7 @@ impl Merger<'_, '_> {
         entries: &Map,
     ) -> Result<()> {
         let Target { overwrites, keeps_null, .. } = *self.field.target;
-        let displaced = displaced(schema, old, value);
+        let displaced = displaced(schema, &place.steps, old, value);
         if !overwrites && !displaced.is_empty() {
             return Ok(());
         }
@@ -190,6 +222,28 @@ impl Merger<'_, '_> {
         Ok(())
     }
 
+    fn words(
+        &mut self,
+        place: &Place,
+        schema: &Schema,
+        old: Option<&Node>,
+        taken: Taken,
+    ) -> Result<()> {
+        let Some(old) = old.and_then(Node::as_list) else {
+            let list =
+                self.typed(&Node::list(taken.added.into_values().flatten()), schema, None)?;
+            return self.push(place, list, Op::Set);
+        };
+        for (index, item) in taken.replaced {
+            self.merge(&place.then(Step::Index(index)), &schema.element(), old.get(index), &item)?;
+        }
+        for (index, items) in taken.added {
+            let items = self.typed(&Node::list(items), schema, None)?;
+            self.push(&place.at_end(), items, |it| Op::Insert(index, it))?;
+        }
+        Ok(())
+    }
+
     fn elements(
         &mut self,
         place: &Place,
@@ -201,14 +255,16 @@ impl Merger<'_, '_> {
         // Elements are compared in the types that they would be written in.
         let typed =
             |item: &Node| typing::by_schema(item, &element, None).unwrap_or_else(|_| item.clone());
-        let partners = pair(list, &Vec::from_iter(items.iter().map(typed)), schema);
+        let mut partners = pair(list, &Vec::from_iter(items.iter().map(typed)), schema);
+        if place.last_key() == Some("ports") {
+            pair_ports_by_name(list, items, &mut partners);
+        }
         // A value that repeats an element must not add it again on the next run.
         let (mut added, mut seen) = (Vec::new(), None::<HashSet<Node>>);
         for (number, (item, partners)) in items.iter().zip(partners).enumerate() {
             let numbered = |fault: Diagnostic| fault.context(format!("element {number}"));
             if partners.is_empty() {
                 let new = self.typed(&self.as_new(item), &element, None).map_err(numbered)?;
-                self.field.note(repeated_port(place, list, &new));
                 let seen = seen.get_or_insert_with(|| list.iter().cloned().collect());
                 added.extend(seen.insert(new.clone()).then_some(new));
             }
@@ -260,28 +316,6 @@ impl Merger<'_, '_> {
     }
 }
 
-/// The keys of `old` that exclude what `value` brings: a volume's other source, or the settings of
-/// another `type` of strategy.
-fn displaced<'n>(schema: &Schema, old: &'n Node, value: &Node) -> Vec<&'n str> {
-    let (Some(was), Some(new), true) = (old.as_map(), value.as_map(), schema.retains_keys()) else {
-        return Vec::new();
-    };
-    let is_source = |key: &str| schema.key(key).field() == FieldType::Map;
-    let lacking = was.keys().filter(|key| new.get(key).is_none());
-    match value.text_of("type") {
-        Some(sort) if old.get("name").is_none() => {
-            lacking.filter(|_| old.text_of("type").unwrap_or("RollingUpdate") != sort).collect()
-        }
-        _ => {
-            let has_other = old.get("name").is_some()
-                && new
-                    .iter()
-                    .any(|(key, it)| !it.is_null() && was.get(key).is_none() && is_source(key));
-            lacking.filter(|key| has_other && is_source(key)).collect()
-        }
-    }
-}
-
 /// In a map that is new, null has no key to remove.
 fn without_nulls(value: &Node) -> Node {
     let mut kept = value.clone();
@@ -292,16 +326,18 @@ fn without_nulls(value: &Node) -> Node {
     kept
 }
 
-/// Ports are paired by number, so a new number under an old name adds one that Kubernetes rejects.
-fn repeated_port(place: &Place, list: &[Node], new: &Node) -> Option<Diagnostic> {
-    let name = new.get("name").filter(|_| place.last_key() == Some("ports"))?;
-    list.iter().any(|it| it.get("name") == Some(name)).then(|| {
-        Diagnostic::note(message!(
-            "this adds a second port named {}, since ports are paired by number",
-            name
-        ))
-        .help("to change a number, write ports.[name=...] and its key")
-    })
+/// Ports are paired by number. One with a new number takes the port of its name and protocol, since
+/// Kubernetes rejects a second of that name, unless the value gives that port another name.
+fn pair_ports_by_name(list: &[Node], items: &[Node], partners: &mut [Vec<usize>]) {
+    fn identity(port: &Node) -> Option<(&str, &str)> {
+        Some((port.text_of("name")?, port.text_of("protocol").unwrap_or("TCP")))
+    }
+    let taken: HashSet<_> = partners.iter().flatten().copied().collect();
+    let free = list.iter().enumerate().filter(|(index, _)| !taken.contains(index));
+    let mut free: HashMap<_, _> = free.filter_map(|(at, it)| Some((identity(it)?, at))).collect();
+    for (item, partners) in items.iter().zip(partners).filter(|(_, it)| it.is_empty()) {
+        partners.extend(identity(item).and_then(|it| free.remove(&it)));
+    }
 }
 
 /// A note, if a field gets another shape although no schema asks for that.

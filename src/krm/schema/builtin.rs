@@ -147,6 +147,11 @@ impl TableType {
         }
     }
 
+    /// The name of an object's line, without its group and version.
+    pub fn name(&self) -> Option<&'static str> {
+        if let Self::Object { name, .. } = self { name.rsplit('.').next() } else { None }
+    }
+
     pub fn retains_keys(&self) -> bool {
         matches!(self, Self::Object { retains_keys: true, .. })
     }

@@ -58,6 +58,12 @@ enum Role {
     LabelQuery,
     /// A string that holds a patch, or the list of them.
     Patch,
+    /// One of Argo CD's tools, its list of parameters, one of those, and the name or value of that.
+    /// Its CRD is seldom among the inputs.
+    Tool,
+    Parameters,
+    Parameter,
+    ParameterText,
     /// Inside a string, where Kubernetes does not look.
     Embedded,
 }
@@ -121,6 +127,10 @@ impl Schema {
         }
     }
 
+    pub(super) fn type_name(&self) -> Option<&'static str> {
+        self.table()?.name()
+    }
+
     /// What tells the elements of this list apart, if the schema says.
     pub fn list_type(&self) -> Option<ListType> {
         let own = match &self.definition {
@@ -164,6 +174,9 @@ impl Schema {
             (.., Some(table)) => table.field(),
             (Role::Labels, Definition::Unknown, _) => FieldType::Map,
             (Role::Label, Definition::Unknown, _) => FieldType::String,
+            (Role::ParameterText, Definition::Unknown, _) if self.guess.is_allowed() => {
+                FieldType::String
+            }
             _ => FieldType::Unknown,
         }
     }
@@ -187,6 +200,11 @@ impl Schema {
             (Role::Embedded, _) => Role::Embedded,
             (Role::Labels, _) => Role::Label,
             (Role::Metadata, "labels" | "annotations") => Role::Labels,
+            (Role::Tool, "parameters" | "env" | "extVars" | "tlas") => Role::Parameters,
+            (Role::Parameter, "name" | "value" | "string") => Role::ParameterText,
+            (_, "helm" | "jsonnet" | "plugin") if matches!(self.guess, Guess::NoPodYet) => {
+                Role::Tool
+            }
             (_, "matchLabels" | "nodeSelector") => Role::LabelQuery,
             (_, "patch" | "patchesStrategicMerge") => Role::Patch,
             (_, "metadata") => Role::Metadata,
@@ -211,10 +229,10 @@ impl Schema {
         };
         Self {
             definition: definition.unwrap_or_default(),
-            role: if matches!(self.role, Role::Embedded | Role::Patch) {
-                self.role
-            } else {
-                Role::None
+            role: match self.role {
+                Role::Embedded | Role::Patch => self.role,
+                Role::Parameters => Role::Parameter,
+                _ => Role::None,
             },
             guess: self.guess.element(),
             is_version: false,

@@ -1,5 +1,6 @@
 //! What type Kubernetes requires in each field, and how it merges lists.
 
+mod alternatives;
 mod builtin;
 mod custom;
 mod field;

@@ -21,7 +21,7 @@ use crate::tree::Node;
 impl Path {
     pub fn walk(&self, root: &Node, mode: Mode<'_>, context: &mut dyn WalkContext) -> Result<Walk> {
         let here = Place { steps: Vec::with_capacity(self.segments.len()), ..Place::default() };
-        let mut walker = Walker::new(self, mode, here, context);
+        let mut walker = Walker::new(self, root, mode, here, context);
         walker.document(root, walker.context.is_flat(), 0)?;
         let mut walk = walker.walk;
         // A search finds a shallow match before a deeper one that stands above it.

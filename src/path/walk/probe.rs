@@ -47,7 +47,8 @@ impl Walker<'_> {
             probe.see(&self.here.steps, Some(&test.key), field)?;
         } else if !test.is_shallow() || node.as_list().is_some() {
             let here = std::mem::take(&mut self.here);
-            let mut walker = Walker::new(&test.path, Mode::ReadAll, here, &mut *self.context);
+            let mut walker =
+                Walker::new(&test.path, self.root, Mode::ReadAll, here, &mut *self.context);
             (walker.probe, walker.walk.is_search) = (Some(probe), true);
             let walked = walker.follow(node, 0);
             self.here = walker.here;

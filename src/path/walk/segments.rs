@@ -11,6 +11,7 @@ use crate::path::miss::MissKind;
 use crate::path::place::Step;
 use crate::path::syntax::{Segment, SegmentKind, Test};
 use crate::path::view::Room;
+use crate::path::words::Words;
 use crate::tree::{Map, Node, ScalarType, Shape};
 
 impl Walker<'_> {
@@ -205,7 +206,7 @@ impl Walker<'_> {
 
     /// Unless the list has the key at `at`, the rest of the path is one key, as in an env file.
     fn flags(&mut self, list: Option<&Node>, at: usize) -> Result<()> {
-        let view = Flags::of(list);
+        let view = Flags::of(Words::at(self.root, &self.here.steps, list));
         let is_dotted =
             self.path.segments[at].key().is_some_and(|key| view.parts().get(key).is_none());
         let step = Step::View { view: Arc::clone(&view), is_whole: false };

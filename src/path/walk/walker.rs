@@ -27,6 +27,7 @@ pub struct Walk {
 /// In each method, `node` is what the steps so far lead to, and `at` is the next segment.
 pub struct Walker<'a> {
     pub path: &'a Path,
+    pub root: &'a Node,
     pub mode: Mode<'a>,
     pub creates: bool,
     /// The segment that follows a search, and so creates nothing.
@@ -66,12 +67,14 @@ impl Probe<'_> {
 impl<'a> Walker<'a> {
     pub fn new(
         path: &'a Path,
+        root: &'a Node,
         mode: Mode<'a>,
         here: Place,
         context: &'a mut dyn WalkContext,
     ) -> Self {
         Self {
             path,
+            root,
             mode,
             creates: matches!(mode, Mode::Write { creates: true, .. }),
             must_exist: None,
