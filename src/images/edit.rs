@@ -2,7 +2,7 @@
 
 use ecow::{EcoString, eco_format};
 
-use super::digests::Digests;
+use super::digests::{Digests, NewTag};
 use super::reference::{self, Image, is_digest, is_name, is_path, is_registry, is_tag};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::path::PartWrite;
@@ -33,17 +33,27 @@ pub fn edited(old: &Image, writes: &[PartWrite<'_>], digests: &Digests) -> Resul
     if let Some(repository) = required("repository")?.filter(|it| is_new("repository", it)) {
         new.name = with_repository(&new.name, repository)?;
     }
-    new.tag = part("tag").transpose()?.unwrap_or(new.tag);
+    // A tag may bring its digest, as in `1.2@sha256:...`.
+    let pinned =
+        given(Some("tag")).flatten().and_then(|it| Some((it, it.text()?.split_once('@')?)));
+    if let Some((value, (tag, digest))) = pinned {
+        new.tag = Some(valid("tag", &value.derive_string(tag))?);
+        new.digest = Some(valid("digest", &value.derive_string(digest))?);
+    } else {
+        new.tag = part("tag").transpose()?.unwrap_or(new.tag);
+    }
     let is_whole_given = writes.iter().any(|it| it.key.is_none() && !it.keeps_text);
-    if is_whole_given || given(Some("digest")).is_some() || new.digest != old.digest {
+    if is_whole_given
+        || pinned.is_some()
+        || given(Some("digest")).is_some()
+        || new.digest != old.digest
+    {
         new.digest = part("digest").transpose()?.unwrap_or(new.digest);
         new.digest.iter().for_each(|digest| digests.add(digest));
-    } else if new.tag.is_some()
-        && new.tag != old.tag
-        && (given(None).is_none() || old.tag.as_deref().is_none_or(is_tag))
-    {
-        // Beside a new tag, the old digest would go on pinning the old image.
-        new.digest.take_if(|it| !digests.has(it));
+    } else {
+        let [old, tag] = [&old.tag, &new.tag].map(|it| it.as_deref().unwrap_or_default());
+        let tag = NewTag { old, new: tag, keeps_text: writes.iter().all(|it| it.keeps_text) };
+        new.digest.take_if(|it| digests.drops(it, &tag));
     }
     match is_name(&new.name) {
         true => Ok(new),

@@ -1,7 +1,8 @@
 //! `{registry: ghcr.io, repository: acme/api, tag: "1", digest: ""}`.
 
 use super::json_patch;
-use super::reference::{DIGEST_KEYS, KEY, PARTS, is_registry};
+use super::picture::is_picture;
+use super::reference::{DIGEST_KEYS, Image, KEY, PARTS, TAG_KEYS, is_registry};
 use super::split::{Split, value};
 use super::spot::Spot;
 use super::view::Found;
@@ -18,10 +19,10 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
         .is_some_and(|key| names_an_image(key) || json_patch::sets_an_image(spot));
     let keys: &[&str] = match is_under_image {
         true => &["repository", "repo", "name"],
-        false => map.get("tag").map(|_| &["repository"])?,
+        false => map.get("tag").or(map.get("imageTag")).map(|_| &["repository"])?,
     };
     // Beside an `image` of its own, `repository` is only the start of the name.
-    if value(map, KEY).is_some() {
+    if own_name(map).is_some() {
         return None;
     }
     let Some((key, name)) = keys.iter().find_map(|key| Some((*key, value(map, key)?))) else {
@@ -32,16 +33,19 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
         return (is_under_image && has_part)
             .then(|| Err(note.help("edit it by its own path, such as image.tag")));
     };
+    if is_picture(name) {
+        return None;
+    }
     // `{repository: ghcr.io/acme, name: api}` has only the owner in its repository.
     let (host, owner) = name.split_once('/').unwrap_or((name, ""));
     let is_only_start =
         is_registry(host) && !owner.contains(['/', ':']) && value(map, "name") != Some(owner);
     let last = (is_under_image && is_only_start && key != "name").then_some("name");
     let name_keys =
-        ["registry", key].into_iter().chain(last).filter(|key| value(map, key).is_some());
+        ["registry", "hub", key].into_iter().chain(last).filter(|key| value(map, key).is_some());
     let has_own_tag = map.get("tag").is_none()
         && name.rsplit('/').next().is_some_and(|it| it.contains([':', '@']));
-    let tag_key = (!has_own_tag).then(|| "tag".into());
+    let tag_key = (!has_own_tag).then(|| tag_key(map).into());
     let split = Split {
         map: map.clone(),
         is_around: false,
@@ -80,8 +84,9 @@ pub fn is_part(root: &Node, place: &Place) -> bool {
     let holder = Place::at(place.parent());
     match place.last_key().unwrap_or_default() {
         "name" | "repo" => holder.last_key().is_some_and(names_an_image),
-        "newName" | "newTag" | "imageTag" => true,
-        key if PARTS.contains(&key) || DIGEST_KEYS.contains(&key) => {
+        "newName" | "imageName" | "imageTag" => true,
+        _ if is_tag_at(root, place) => true,
+        key if key == "hub" || PARTS.contains(&key) || DIGEST_KEYS.contains(&key) => {
             holder.get(root).is_some_and(|map| holds_a_tag(holder.last_key(), map))
         }
         key => names_an_image(key),
@@ -90,7 +95,36 @@ pub fn is_part(root: &Node, place: &Place) -> bool {
 
 /// Whether the `tag` of this map, which stands under `key`, is that of an image.
 pub(super) fn holds_a_tag(key: Option<&str>, map: &Node) -> bool {
-    key.is_some_and(names_an_image) || ["repository", KEY].iter().any(|it| value(map, it).is_some())
+    key.is_some_and(names_an_image) || value(map, "repository").or(own_name(map)).is_some()
+}
+
+/// Whether the field at `place` is the tag of an image, which need not have a name.
+pub(super) fn is_tag_at(root: &Node, place: &Place) -> bool {
+    let Some(key) = place.last_key().filter(|key| TAG_KEYS.contains(key) || *key == "newTag")
+    else {
+        return false;
+    };
+    let holder = Place::at(place.parent());
+    let lacks_tag = |name: &str| Image::parse(name).is_some_and(|it| !it.has_version());
+    holder.get(root).is_some_and(|map| match key {
+        "newTag" => true,
+        // Beside a `repository` alone, it may be the version of a chart.
+        "version" => {
+            tag_key(map) == key
+                && (holder.last_key().is_some_and(names_an_image)
+                    || own_name(map).is_some_and(lacks_tag))
+        }
+        _ => holds_a_tag(holder.last_key(), map),
+    })
+}
+
+/// The key that holds the tag of this map, or is to.
+fn tag_key(map: &Node) -> &'static str {
+    TAG_KEYS.into_iter().find(|key| map.get(key).is_some_and(Node::is_scalar)).unwrap_or("tag")
+}
+
+fn own_name(map: &Node) -> Option<&str> {
+    value(map, KEY).or(value(map, "imageName"))
 }
 
 fn names_an_image(key: &str) -> bool {

@@ -6,6 +6,7 @@
 
 mod argo;
 mod beside;
+mod chart;
 mod digests;
 mod edit;
 mod entry;
@@ -14,6 +15,7 @@ mod json_patch;
 mod map;
 mod passing;
 pub mod paths;
+mod picture;
 mod piece;
 mod promotion;
 mod reference;
@@ -26,6 +28,7 @@ mod template;
 mod ties;
 mod view;
 
+pub use chart::fit;
 pub use digests::Digests;
 pub use map::{is_part, passed_over, starts};
 pub use piece::mistaken_tag;

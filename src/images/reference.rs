@@ -7,6 +7,8 @@ use ecow::{EcoString, eco_format};
 pub const PARTS: [&str; 5] = ["registry", "repository", "name", "tag", "digest"];
 
 pub const KEY: &str = "image";
+/// Of these, the first that a map has holds its tag.
+pub const TAG_KEYS: [&str; 3] = ["tag", "imageTag", "version"];
 pub const DIGEST_KEYS: [&str; 2] = ["digest", "sha"];
 
 pub const DOCKER_HUB: &str = "docker.io";

@@ -10,7 +10,7 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
     let names_a_part =
         |path: &str| path.rsplit_once("image.").is_some_and(|(_, part)| PARTS.contains(&part));
     let overrides = match spot.key(0)? {
-        "imageRegistry" => spot.key(1) == Some("global"),
+        "imageRegistry" | "hub" => spot.key(1) == Some("global"),
         // Argo CD gives its `helm.parameters` to Helm after the values.
         "value" => {
             spot.key(2) == Some("parameters")

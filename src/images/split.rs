@@ -88,15 +88,18 @@ impl Spelling for Split {
             if self.is_around { Place::at(fields.holder.parent()) } else { fields.holder.clone() };
         let mut texts: Vec<(&str, String)> =
             self.name_keys.iter().map(EcoString::as_str).zip(self.shared_out(&new.name)).collect();
-        let stays_in_tag =
-            old.digest == new.digest && new.tag.is_some() && self.tag_and_digest().1.is_some();
+        let has_own_key = self.digest_key().is_some_and(|key| value(&self.map, key).is_some());
+        let stays_in_tag = (old.digest == new.digest || !has_own_key)
+            && new.tag.is_some()
+            && self.tag_and_digest().1.is_some();
         let digest_key = self.digest_key().filter(|_| !stays_in_tag);
         let in_tag = new.digest.as_ref().filter(|_| digest_key.is_none());
         if let Some(key) =
             digest_key.filter(|key| value(&self.map, key).map(full_digest) != new.digest)
         {
             let digest = new.digest.as_deref().unwrap_or_default();
-            let is_bare = value(&self.map, key).map_or(key == "sha", |it| !it.contains(':'));
+            // For an empty key, `chart` chooses the form.
+            let is_bare = value(&self.map, key).is_some_and(|it| !it.contains(':'));
             texts.push((
                 key,
                 digest.strip_prefix("sha256:").filter(|_| is_bare).unwrap_or(digest).into(),

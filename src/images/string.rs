@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::beside;
+use super::picture::is_picture;
 use super::reference::{Image, KEY};
 use super::spot::Spot;
 use super::view::{Fields, Found, ImageView, Spelling};
@@ -26,10 +27,14 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
         return read(spot);
     }
     let text = spot.node.text().filter(|_| names_one(key))?;
-    in_string(spot, false).filter(|view| text.contains('/') || view.image.has_version()).map(Ok)
+    let is_plainly_one = |view: &Arc<ImageView>| {
+        text.contains('/') || view.image.has_version() || view.image.name != text
+    };
+    in_string(spot, false).filter(is_plainly_one).map(Ok)
 }
 
 pub(super) fn names_one(key: &str) -> bool {
+    let key = key.strip_suffix("Name").or(key.strip_suffix("_name")).unwrap_or(key);
     key == KEY || key.ends_with("Image") || key.ends_with("_image")
 }
 
@@ -37,9 +42,17 @@ pub(super) fn names_one(key: &str) -> bool {
 pub(super) fn read(spot: &Spot<'_>) -> Option<Found> {
     let text = spot.node.text().filter(|_| spot.node.kind() == Some(ScalarType::String))?;
     // A chart makes its images of its values, which are edited where they stand.
-    let is_something_else = text.is_empty() || text.contains("://") || text.starts_with("{{");
+    let is_something_else =
+        text.is_empty() || text.contains("://") || text.starts_with("{{") || is_picture(text);
     let unreadable = || not_a_reference(spot.node).with_severity(Severity::Warning);
-    in_string(spot, false).map(Ok).or_else(|| (!is_something_else).then(|| Err(unreadable())))
+    let whole = |view: Arc<ImageView>| match beside::lacks_hub(spot, &view.image) {
+        true => Err(Diagnostic::note(
+            "this is only the end of a name that starts with a `hub`, and is passed over",
+        )
+        .help("edit the `hub` or the `tag` by its own path")),
+        false => Ok(view),
+    };
+    in_string(spot, false).map(whole).or_else(|| (!is_something_else).then(|| Err(unreadable())))
 }
 
 /// The image that a closed string is the reference to, with the parts that stand beside it.
@@ -48,7 +61,7 @@ pub fn in_string(spot: &Spot<'_>, is_base64: bool) -> Option<Arc<ImageView>> {
         let image = Image::parse_leniently(&decode_base64(spot.node).ok()?)?;
         return Some(ImageView::new(image, Whole::Base64, spot));
     }
-    let image = Image::parse_leniently(spot.node.text()?)?;
+    let image = Image::parse_leniently(spot.node.text().filter(|it| !is_picture(it))?)?;
     let is_scanned = spot.resource.kind() == "ImageRepository" && spot.steps.len() == 2;
     let spelling = if is_scanned { Whole::NameOnly } else { Whole::Text };
     beside::find(spot, &image).or_else(|| Some(ImageView::new(image, spelling, spot)))

@@ -21,6 +21,7 @@
   - [redis, "redis:7.0"]
   - [team/api, "team/api:7.0"]
   - ["3.1@sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef", "7.0"]
+  warns: [dropped the digest of an image]
 
 - name: the tag that is there keeps its digest
   input: *pod

@@ -59,7 +59,7 @@ fn a_write_goes_back_into_the_spelling_that_is_there() {
             "image: {registry: m.io/cache, repo: b}",
         ),
         (
-            "image: {repo: b, tag: v1, sha: ''}",
+            &format!("image: {{repo: b, tag: v1, sha: '{}'}}", bare.replace('0', "f")),
             &format!("digest {DIGEST}"),
             &format!("image: {{repo: b, tag: v1, sha: '{bare}'}}"),
         ),

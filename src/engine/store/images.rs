@@ -13,11 +13,17 @@ impl<'a> Store<'a> {
         task: &Task<'_>,
         changes: &mut Vec<Change>,
     ) -> Result<()> {
+        let resource = &self[task.position];
+        // Only the changes that come from a view, or from an edit of part of a text, keep text.
+        for change in changes.iter_mut().filter(|it| it.keeps_text) {
+            images::fit(&self.resources, resource, change)
+                .map_err(|fault| task.blame(fault, resource, Some(&change.place)))?;
+        }
         if !task.target.is_lenient {
-            let resource = &self[task.position];
             let stale = self.digests.stale(&resource.root, changes);
             changes.extend(stale.map_err(|fault| task.blame(fault, resource, None))?);
         }
+        self.digests.follow(task.position, resource, changes);
         Ok(())
     }
 
@@ -38,6 +44,7 @@ impl<'a> Store<'a> {
     }
 
     pub(super) fn keep_image_entries_tied(&mut self, report: &mut Report) -> Result<()> {
+        report.add_all(self.digests.note(), |it| it);
         let edits = std::mem::take(&mut self.image_edits);
         if edits.is_empty() {
             return Ok(());

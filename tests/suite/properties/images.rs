@@ -190,6 +190,10 @@ fn a_value_that_would_spill_into_another_part_is_refused() {
             &[":a:b", "@x", " x", "/", "\n", "//x", "é", &format!("@{}", any_digest(&mut random))],
             &mut random,
         );
+        // A tag may bring a digest, which is then judged as one.
+        if part == "tag" && spill.starts_with('@') {
+            continue;
+        }
         let rule = rule(json!(valid + &spill), &format!("spec.containers.0.image.{part}"));
         let result = apply(std::slice::from_ref(&rule), &pod(&[Image::any(&mut random)]));
         let error = result.expect_err(&format!("seed {seed}: {rule}")).to_string();

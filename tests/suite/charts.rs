@@ -1,0 +1,71 @@
+//! The images in a chart's values, whose templates say how they are read.
+
+use crate::support::Sandbox;
+
+fn chart(values: &str, image: &str, is_yaml: bool) -> Sandbox {
+    let head = if is_yaml { "" } else { "{{- if true }}{{ end }}\n" };
+    Sandbox::with(&[
+        ("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}"),
+        ("c/values.yaml", values),
+        ("c/templates/a.yaml", &format!("{head}kind: A\nimage: '{image}'\n")),
+        ("other/Chart.yaml", "{apiVersion: v2, name: other, version: 1.0.0}"),
+        (
+            "other/templates/a.yaml",
+            "kind: A\nimage: '{{ .Values.image.tag }}@{{ .Values.image.sha }}'\n",
+        ),
+    ])
+}
+
+#[test]
+fn an_empty_digest_takes_the_form_that_the_templates_expect() {
+    let hex = "a".repeat(64);
+    for (key, action, prefix) in [
+        ("sha", "@{{ .Values.image.sha }}", "sha256:"),
+        ("sha", "@sha256:{{ .Values.image.sha }}", ""),
+        ("sha", "{{ with $.Values.image }}@sha256:{{ .sha }}{{ end }}", ""),
+        ("digest", "@sha256:{{ .Values.image.digest }}", ""),
+        ("digest", "@{{ .Values.image.digest }}", "sha256:"),
+    ] {
+        for is_yaml in [true, false] {
+            let values = format!("image: {{repository: a, tag: v1, {key}: ''}}\n");
+            let files =
+                chart(&values, &format!("{{{{ .Values.image.repository }}}}{action}"), is_yaml);
+            files
+                .run(&format!("krm-replace set @images.*.digest sha256:{hex} -i ."), "")
+                .succeeded();
+            assert_eq!(
+                files.read("c/values.yaml"),
+                values.replace("''", &format!("'{prefix}{hex}'"))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_tag_is_created_only_if_the_templates_may_read_it() {
+    let set = |image| {
+        chart("image: {repository: a}\n", image, false)
+            .run("krm-replace set @images.*.tag v2 -i .", "")
+    };
+    set("{{ .Values.image.repository }}:{{ .Chart.AppVersion }}").refused(&["read no `tag`"]);
+    set("{{ .Values.image.repository }}:{{ .Values.image.tag }}").succeeded();
+    set("{{ .Values.image.repository }}:{{ include \"tag\" .Values.image }}").succeeded();
+}
+
+#[test]
+fn a_digest_that_the_run_replaces_gets_no_note() {
+    let [old, new] = ["1", "2"].map(|digit| format!("sha256:{}", digit.repeat(64)));
+    let rule = |part, value| {
+        format!(
+            "- {{sourceValue: '{value}', targets: [{{select: {{}}, fieldPaths: ['@images.*.{part}']}}]}}\n"
+        )
+    };
+    let input = format!(
+        "kind: A\na: {{image: 'a:1@{old}'}}\nimage: {{repository: b, tag: v1, sha: '{}'}}\n",
+        &old[7..]
+    );
+    let ran =
+        crate::support::replace(&(rule("tag", "v2") + &rule("digest", &new)), input).succeeded();
+    assert_eq!(ran.err, "");
+    assert!(ran.out.contains(&format!("sha: '{}'", &new[7..])), "{}", ran.out);
+}
