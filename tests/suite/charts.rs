@@ -69,3 +69,23 @@ fn a_digest_that_the_run_replaces_gets_no_note() {
     assert_eq!(ran.err, "");
     assert!(ran.out.contains(&format!("sha: '{}'", &new[7..])), "{}", ran.out);
 }
+
+#[test]
+fn a_named_image_gets_remarks_only_on_what_may_belong_to_it() {
+    for (file, text, is_meant) in [
+        ("logs/values.yaml", "global: {imageRegistry: m.io}\nimage: {tag: v7}", false),
+        ("logs/values.yaml", "image: ${REGISTRY}/logs:v7", false),
+        ("logs/values.yaml", "image: ${REGISTRY}/app:v7", true),
+        ("logs/values.yaml", "image: ${IMAGE}", true),
+        ("shop/prod.yaml", "image: {tag: v7}", true),
+        ("shop/prod.yaml", "redis: {sidecarImage: {tag: v7}}", false),
+        ("shop/prod.yaml", "global: {imageRegistry: m.io}", true),
+        ("prod/values.yaml", "shop: {image: {tag: v7}}", true),
+        ("prod/release.yaml", "chart: ./shop\nvalues: {image: {tag: v7}}", true),
+    ] {
+        let own = ("shop/values.yaml", "image: {repository: a.io/app, tag: v1}");
+        let line = "krm-replace set @images.[name=a.io/app].tag v2 -i .";
+        let said = Sandbox::with(&[own, (file, text)]).run(line, "").succeeded().err;
+        assert_eq!(!said.is_empty(), is_meant, "{file}: {text}: {said}");
+    }
+}

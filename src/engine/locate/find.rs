@@ -70,14 +70,17 @@ impl Finder<'_> {
         };
         let walk = path.walk(&resource.root, mode, &mut context);
         state.report.spared_patches.extend(context.is_spared.then(|| resource.file().to_owned()));
-        for (string, remark) in context.opener.remarks {
+        let (mut remarks, unopened) = (context.opener.remarks, context.unopened);
+        remarks.retain(|(place, _)| state.store.could_mean(path, position, place));
+        let resource = &state.store[position];
+        for (string, remark) in remarks {
             state.report.add(remark, |remark| {
                 let field = string.spell(&resource.root);
                 origin.blame(resource.blame(remark.context(resource), field, &string))
             });
         }
         walk.map_err(|fault| {
-            let string = context.unopened.as_ref();
+            let string = unopened.as_ref();
             let field = string.map_or_else(|| path.to_string(), |it| it.spell(&resource.root));
             let fault = fault.context(message!("{} {}", resource, field));
             origin.blame(resource.blame(fault, field, string.unwrap_or(&Place::default())))

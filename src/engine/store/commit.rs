@@ -55,6 +55,7 @@ impl<'a> Store<'a> {
             })?;
         }
         self.keep_image_entries_tied(report)?;
+        report.add_all(self.digests.note(), |it| it);
         self.checks.finish(&self.resources, &self.layout, report)
     }
 
@@ -64,7 +65,7 @@ impl<'a> Store<'a> {
         mut changes: Vec<Change>,
         report: &mut Report,
     ) -> Result<()> {
-        self.add_stale_digests(task, &mut changes)?;
+        self.fit_images(task, &mut changes)?;
         let Some(first) = changes.first() else { return Ok(()) };
         self.remember(task, &changes);
         let blame = |store: &Self, fault, change: &Change| {

@@ -4,15 +4,25 @@ use super::resources::Store;
 use crate::diagnostic::{Result, Severity};
 use crate::engine::report::Report;
 use crate::engine::task::Task;
-use crate::images;
-use crate::path::Change;
+use crate::images::{self, Spot};
+use crate::path::{Change, Path, Place};
 
 impl<'a> Store<'a> {
-    pub(super) fn add_stale_digests(
-        &self,
-        task: &Task<'_>,
-        changes: &mut Vec<Change>,
-    ) -> Result<()> {
+    /// Whether `path` could have meant the field at `place`, which it could not edit.
+    pub fn could_mean(&mut self, path: &Path, position: usize, place: &Place) -> bool {
+        let resource = &self.resources[position];
+        let name = images::paths::within(path).and(path.chosen_name());
+        let (root, steps, digests) = (&resource.root, &place.steps, &self.digests);
+        name.zip(place.get(root)).is_none_or(|(name, node)| {
+            self.namesakes.concern(
+                &self.resources,
+                &Spot { resource, root, steps, node, digests },
+                name,
+            )
+        })
+    }
+
+    pub(super) fn fit_images(&self, task: &Task<'_>, changes: &mut Vec<Change>) -> Result<()> {
         let resource = &self[task.position];
         // Only the changes that come from a view, or from an edit of part of a text, keep text.
         for change in changes.iter_mut().filter(|it| it.keeps_text) {
@@ -44,7 +54,6 @@ impl<'a> Store<'a> {
     }
 
     pub(super) fn keep_image_entries_tied(&mut self, report: &mut Report) -> Result<()> {
-        report.add_all(self.digests.note(), |it| it);
         let edits = std::mem::take(&mut self.image_edits);
         if edits.is_empty() {
             return Ok(());

@@ -11,7 +11,7 @@ use crate::config::Origin;
 use crate::diagnostic::Result;
 use crate::engine::checks::Checks;
 use crate::engine::task::Task;
-use crate::images::Digests;
+use crate::images::{Digests, Namesakes};
 use crate::krm::kustomization::Layout;
 use crate::krm::{Aliases, Resource, Resources, Schema, Schemas, SecretLog, Selector};
 use crate::path::{Place, Step};
@@ -23,6 +23,7 @@ pub struct Store<'a> {
     pub(super) resources: Resources<'a>,
     pub layout: Layout,
     pub(super) digests: Digests,
+    pub(super) namesakes: Namesakes,
     /// A task that may have changed an image in each resource. It is one with `@images` only if all were.
     pub(super) image_edits: HashMap<usize, Task<'a>>,
     pub(super) schemas: Schemas,
@@ -45,6 +46,7 @@ impl<'a> Store<'a> {
         Self {
             layout: Layout::of(&mut resources),
             digests: Digests::default(),
+            namesakes: Namesakes::default(),
             image_edits: HashMap::default(),
             resources: Resources::new(resources),
             schemas: Schemas::default(),
