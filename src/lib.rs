@@ -33,9 +33,13 @@ mod embedded;
 
 mod path;
 
+mod secrets;
+
 mod krm;
 
 mod images;
+
+mod build;
 
 mod config;
 

@@ -3,6 +3,7 @@
 //! `cargo bench` runs every section, and `cargo bench -- stream hosts` the sections named. It fails
 //! at the end if a figure missed its target. `cargo test --bench compare` only tries the sections out.
 
+mod builds;
 mod growth;
 mod hosts;
 mod large;
@@ -30,7 +31,8 @@ struct Section {
     run: fn(&Scratch, &mut Report) -> Result<()>,
 }
 
-const SECTIONS: [Section; 9] = [
+const SECTIONS: [Section; 10] = [
+    Section { name: "builds", needs: &[KUSTOMIZE], run: builds::run },
     Section { name: "stream", needs: &[JAQ, YQ], run: stream::run },
     Section { name: "scale", needs: &[TIME], run: scale::run },
     Section { name: "large", needs: &[TIME], run: large::run },

@@ -187,6 +187,9 @@ impl Delivery {
 
 #[derive(Args)]
 pub struct CommonFlags {
+    /// Take each kustomization for what it builds
+    #[arg(long)]
+    pub built: bool,
     /// Files that rules may read, but that are neither edited nor printed; - is stdin
     #[arg(long, value_name = "FILE")]
     pub sources: Vec<PathBuf>,

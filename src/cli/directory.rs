@@ -47,7 +47,11 @@ impl Found {
         let mut names: Vec<_> =
             self.path.iter().rev().take(self.depth.max(1)).map(|it| it.to_string_lossy()).collect();
         names.reverse();
-        Argument { is_named: self.is_named() && !is_stdin(&self.path), path_below: names.join("/") }
+        Argument {
+            is_named: self.is_named() && !is_stdin(&self.path),
+            path_below: names.join("/"),
+            real_path: self.real_path().map(Path::to_owned),
+        }
     }
 
     pub fn is_helper(&self) -> bool {

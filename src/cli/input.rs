@@ -1,10 +1,11 @@
 //! Reads files and stdin.
 
-use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result, anyhow};
 
@@ -45,34 +46,37 @@ fn normalized(path: &Path) -> PathBuf {
 /// Reads texts, up to the limits on each file and on all of them together.
 #[derive(Default)]
 pub struct FileReader {
-    total: Cell<usize>,
+    total: AtomicUsize,
 }
 
 impl FileReader {
     pub fn read(&self, path: &Path) -> Result<(Encoding, Arc<Text>)> {
-        let read = || {
-            // Stdin may hold all the files of a repository, so only the total limits it.
-            let limit = if is_stdin(path) { Limit::InputSize } else { Limit::FileSize };
-            let room = limit.most().min(Limit::InputSize.most().saturating_sub(self.total.get()));
-            let check = |size: usize| {
-                let total = self.total.get().saturating_add(size);
-                limit.check(size).and(Limit::InputSize.check(total)).map_err(|it| anyhow!("{it}"))
-            };
-            let mut bytes = Vec::new();
-            if is_stdin(path) {
-                io::stdin().lock().take(room as u64 + 1).read_to_end(&mut bytes)?;
-            } else {
-                let file = File::open(path)?;
-                let size = file.metadata()?.len().try_into().unwrap_or(usize::MAX);
-                check(size)?;
-                bytes.reserve_exact(size);
-                file.take(room as u64 + 1).read_to_end(&mut bytes)?;
-            }
-            check(bytes.len())?;
-            self.total.set(self.total.get() + bytes.len());
-            Encoding::decode(bytes)
-        };
-        let (encoding, content) = read().with_context(|| format!("cannot read {}", name(path)))?;
+        let read = self.read_bytes(path).and_then(Encoding::decode);
+        let (encoding, content) = read.with_context(|| format!("cannot read {}", name(path)))?;
         Ok((encoding, Text::new((!is_stdin(path)).then(|| name(path)), content)))
+    }
+
+    pub fn read_bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        // Stdin may hold all the files of a repository, so only the total limits it.
+        let limit = if is_stdin(path) { Limit::InputSize } else { Limit::FileSize };
+        let room =
+            limit.most().min(Limit::InputSize.most().saturating_sub(self.total.load(Relaxed)));
+        let check = |size: usize| {
+            let total = self.total.load(Relaxed).saturating_add(size);
+            limit.check(size).and(Limit::InputSize.check(total)).map_err(|it| anyhow!("{it}"))
+        };
+        let mut bytes = Vec::new();
+        if is_stdin(path) {
+            io::stdin().lock().take(room as u64 + 1).read_to_end(&mut bytes)?;
+        } else {
+            let file = File::open(path)?;
+            let size = file.metadata()?.len().try_into().unwrap_or(usize::MAX);
+            check(size)?;
+            bytes.reserve_exact(size);
+            file.take(room as u64 + 1).read_to_end(&mut bytes)?;
+        }
+        check(bytes.len())?;
+        self.total.fetch_add(bytes.len(), Relaxed);
+        Ok(bytes)
     }
 }

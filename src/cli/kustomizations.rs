@@ -1,14 +1,16 @@
 //! Asks the kustomizations on the disk which files they read, whatever the names of those say.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::input::{self, FileReader};
+use crate::build::joined;
+use crate::build::listing::{self, Purpose};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::krm::secrets::Scope;
 use crate::krm::{kustomization, parse_stream};
+use crate::secrets::Scope;
 use crate::text::{Budget, Text};
 use crate::tree::Node;
 
@@ -18,13 +20,18 @@ pub struct Kustomizations(HashMap<PathBuf, Vec<Kustomization>>);
 
 enum Kustomization {
     /// The files that its generators read, and its patches, with links resolved.
-    Parsed {
-        env_files: HashSet<PathBuf>,
-        secret_files: HashSet<PathBuf>,
-        patches: Vec<(PathBuf, Scope)>,
-    },
+    Parsed(HashMap<PathBuf, Vec<Purpose>>),
     /// It has no text if it cannot even be read.
     Broken(Option<Arc<Text>>, Diagnostic),
+}
+
+impl Kustomization {
+    fn purposes(&self, real: &Path) -> &[Purpose] {
+        match self {
+            Self::Parsed(files) => files.get(real).map_or(&[], Vec::as_slice),
+            Self::Broken(..) => &[],
+        }
+    }
 }
 
 impl Kustomizations {
@@ -34,7 +41,7 @@ impl Kustomizations {
         let mut doubt = None;
         for kustomization in self.above(file, real) {
             match kustomization {
-                Kustomization::Parsed { env_files, .. } if env_files.contains(real) => {
+                it if it.purposes(real).iter().any(|it| matches!(it, Purpose::Env { .. })) => {
                     return Ok(true);
                 }
                 Kustomization::Broken(text, fault)
@@ -54,7 +61,9 @@ impl Kustomizations {
     /// Whether one that is beside or above `file` generates a Secret from it, or may do so.
     pub fn have_secret_file(&mut self, file: &Path, real: &Path) -> bool {
         self.above(file, real).any(|kustomization| match kustomization {
-            Kustomization::Parsed { secret_files, .. } => secret_files.contains(real),
+            Kustomization::Parsed(_) => {
+                kustomization.purposes(real).iter().any(|it| it.is_secret())
+            }
             Kustomization::Broken(text, _) => text
                 .as_ref()
                 .is_some_and(|it| it.content.contains("secretGenerator") && mentions(it, file)),
@@ -63,11 +72,11 @@ impl Kustomizations {
 
     /// What the `target`s of those that list `file` as a patch say of it, unless they disagree.
     pub fn scope_of_patch(&mut self, file: &Path, real: &Path) -> Option<Scope> {
-        let patches = self.above(file, real).flat_map(|kustomization| match kustomization {
-            Kustomization::Parsed { patches, .. } => &patches[..],
-            Kustomization::Broken(..) => &[],
-        });
-        let scopes = Vec::from_iter(patches.filter(|(path, _)| path == real).map(|it| it.1));
+        let purposes = self.above(file, real).flat_map(|it| it.purposes(real));
+        let scopes = Vec::from_iter(
+            purposes
+                .filter_map(|it| if let Purpose::Patch(scope) = it { Some(*scope) } else { None }),
+        );
         match scopes.contains(&Scope::SecretPatch) {
             true => Some(Scope::SecretPatch),
             false => scopes.first().copied().filter(|_| !scopes.contains(&Scope::Outside)),
@@ -97,8 +106,11 @@ pub fn manifests_of(directory: &Path) -> Vec<PathBuf> {
     let mut all = Vec::new();
     for path in files_in(directory) {
         let roots = text_of(&path).and_then(|text| roots_of(&text)).unwrap_or_default();
-        let listed = roots.iter().flat_map(kustomization::manifests);
-        all.extend(listed.map(|it| kustomization::join(&directory.to_string_lossy(), it).into()));
+        let listed = roots
+            .iter()
+            .flat_map(listing::paths)
+            .filter(|it| matches!(it.0, Purpose::Inclusion | Purpose::Patch(_)));
+        all.extend(listed.map(|(_, it)| joined(directory, it)));
         all.push(path);
     }
     all
@@ -110,12 +122,12 @@ pub fn secret_files_of(text: &Arc<Text>, directory: &Path) -> Vec<PathBuf> {
         return Vec::new();
     }
     let roots = roots_of(text).unwrap_or_default();
-    let paths = roots.iter().flat_map(kustomization::secret_files);
-    paths.filter_map(|path| resolve(directory, path)).collect()
+    let paths = roots.iter().flat_map(listing::paths).filter(|it| it.0.is_secret());
+    paths.filter_map(|(_, path)| resolve(directory, path)).collect()
 }
 
 fn resolve(directory: &Path, path: &str) -> Option<PathBuf> {
-    fs::canonicalize(directory.join(kustomization::join("", path))).ok()
+    fs::canonicalize(joined(directory, path)).ok()
 }
 
 fn files_in(directory: &Path) -> impl Iterator<Item = PathBuf> {
@@ -141,16 +153,19 @@ fn read(directory: &Path, path: &Path) -> Kustomization {
         Some(path) if path.is_file() => text_of(&path).and_then(|text| roots_of(&text)).ok(),
         _ => roots_of(&Text::unnamed(entry)).ok(),
     };
-    let configs = roots.iter().flat_map(kustomization::generator_configs).filter_map(config);
-    roots.extend(Vec::from_iter(configs.flatten()));
-    let patch = |(path, entry)| Some((resolved(path)?, Scope::of_patch(entry)));
-    Kustomization::Parsed {
-        patches: roots.iter().flat_map(kustomization::patch_files).filter_map(patch).collect(),
-        env_files: roots.iter().flat_map(kustomization::env_files).filter_map(resolved).collect(),
-        secret_files: roots
-            .iter()
-            .flat_map(kustomization::secret_files)
-            .filter_map(resolved)
-            .collect(),
-    }
+    let generators = roots.iter().flat_map(|it| kustomization::elements(it, "generators"));
+    roots.extend(Vec::from_iter(generators.filter_map(Node::text).filter_map(config).flatten()));
+    let listed = roots
+        .iter()
+        .flat_map(listing::paths)
+        .filter(|it| !matches!(it.0, Purpose::Inclusion | Purpose::Settings));
+    Kustomization::Parsed(
+        listed.filter_map(|(purpose, path)| Some((resolved(path)?, purpose))).fold(
+            HashMap::default(),
+            |mut all, (path, purpose)| {
+                all.entry(path).or_default().push(purpose);
+                all
+            },
+        ),
+    )
 }

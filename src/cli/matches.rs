@@ -10,7 +10,7 @@ use crate::yaml::{to_json, to_yaml};
 /// What stands in a column of `wide` that does not apply.
 const NOTHING: &str = "-";
 
-pub fn spelled(matches: &[Match], format: ValueFormat) -> Result<String> {
+pub fn spelled(matches: &[Match], format: ValueFormat, is_built: bool) -> Result<String> {
     let (mut text, mut follows_document) = (String::new(), false);
     for found in matches {
         let value = &found.value;
@@ -23,8 +23,11 @@ pub fn spelled(matches: &[Match], format: ValueFormat) -> Result<String> {
             (ValueFormat::Yaml, Some(scalar)) => format!("{scalar}\n"),
             (ValueFormat::Yaml, None) => to_yaml(value)?,
             (ValueFormat::Json, _) => to_json(value)? + "\n",
+            (ValueFormat::Wide, _) if is_built => {
+                format!("{}\t{}\n", cell(build(found))?, row(found)?)
+            }
             (ValueFormat::Wide, _) => row(found)? + "\n",
-            (ValueFormat::Records, _) => to_json(&finite(&record(found))?)? + "\n",
+            (ValueFormat::Records, _) => to_json(&finite(&record(found, is_built))?)? + "\n",
         };
     }
     Ok(text)
@@ -52,10 +55,16 @@ fn cell(text: &str) -> Result<String> {
     if needs_quotes { to_json(&Node::string(text)) } else { Ok(text.to_owned()) }
 }
 
-fn record(found: &Match) -> Node {
+/// A document that no build reads is its own.
+fn build(found: &Match) -> &str {
+    found.build.as_deref().or(found.file.as_deref()).unwrap_or(NOTHING)
+}
+
+fn record(found: &Match, is_built: bool) -> Node {
     let is_resource = !found.kind.is_empty();
     let identity = |text: &str| (is_resource && !text.is_empty()).then(|| Node::string(text));
     let entries = [
+        ("build", is_built.then(|| Node::string(build(found)))),
         ("file", found.file.clone().map(Node::string)),
         ("line", line(found).map(|line| Node::scalar(ScalarType::Int, line.to_string()))),
         ("kind", identity(&found.kind)),

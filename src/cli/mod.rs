@@ -4,6 +4,7 @@ mod args;
 mod attributes;
 mod diff;
 mod directory;
+mod disk;
 mod encoding;
 mod in_place;
 mod input;

@@ -1,7 +1,9 @@
 //! Runs a job, as a function, a plugin, a filter or an editor of files.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 
+use super::disk::FileSystem;
 use super::input::{self, FileReader, is_stdin};
 use super::job::Job;
 use super::load::{self, InputFile, Loaded};
@@ -45,6 +47,14 @@ pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
     }
     let mut plan = given.map_or_else(|| inputs.function_config(&include), Ok)?;
     (_, inputs.sources) = load::parse_all(job, Some(&plan), sources, &mut inputs, &mut finder)?;
+    if !job.paths.iter().any(|it| is_stdin(it)) {
+        inputs.disk = Some(Box::new(FileSystem::new()));
+    }
+    // What is piped has paths from nowhere.
+    let real = |path: &PathBuf| {
+        std::fs::canonicalize(path).ok().filter(|_| !is_stdin(path)).unwrap_or_default()
+    };
+    inputs.built = job.common.built.then(|| job.paths.iter().map(real).collect());
     plan.strict |= job.common.strict;
     plan.explain |= job.common.explain;
     if plan.explain {
@@ -58,7 +68,7 @@ pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
         Some(&Action::Get(format)) => {
             let success = inputs.query(&plan)?;
             messages.report(&success.diagnostics);
-            output::print([matches::spelled(&success.result, format)?])?;
+            output::print([matches::spelled(&success.result, format, job.common.built)?])?;
             return Ok(Exit::Success);
         }
         Some(Action::Forbid) => {

@@ -71,6 +71,13 @@ impl<'a> Compiler<'a> {
         self.config(&Cursor::root(&document));
     }
 
+    /// Adds one rule of a kustomization's own `replacements`.
+    pub fn add_built_in(&self, rule: Node) {
+        let document = self.document(&Text::unnamed(""), 0, rule, ConfigKind::Compatible, None);
+        let at = Cursor::root(&document);
+        decode(&at).into_iter().for_each(|spec| self.entry(spec, &at, false));
+    }
+
     /// The plan, or else every fault that was found.
     pub fn finish(self) -> Result<Plan, Vec<Diagnostic>> {
         let all = self.findings.diagnostics.into_inner().into_iter();

@@ -4,6 +4,7 @@
 //! `syntax`, and `rule`, `source` and `target` check them and report every fault together. How
 //! kustomize's and kpt's kinds differ is chosen in `compatible`, so the engine knows only plans.
 
+mod choices;
 mod compatible;
 mod compile;
 mod cursor;

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use super::plan::{Coerce, Side};
+use super::choices::{Coerce, Side};
 use crate::tree::Node;
 
 pub const API_VERSION: &str = "krm-replace.dev/v1";

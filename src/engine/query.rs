@@ -6,7 +6,9 @@ use super::drift::Drift;
 use super::locate::{self, Tally};
 use super::state::State;
 use super::value::{Lookup, run_steps};
+use crate::diagnostic::Message;
 use crate::diagnostic::{Diagnostic, Result, Site, message};
+use crate::krm::Selectable;
 use crate::krm::{Resource, ResourceName, STDIN};
 use crate::path::Place;
 use crate::tree::Node;
@@ -15,6 +17,8 @@ use crate::tree::Node;
 pub struct Match {
     pub value: Node,
     pub site: Option<Site>,
+    /// The build that it is in, if the resource is a built one.
+    pub build: Option<EcoString>,
     /// The one that we opened, or else the one that a host names.
     pub file: Option<EcoString>,
     pub kind: EcoString,
@@ -29,9 +33,11 @@ pub fn query(state: &mut State<'_>) -> Result<Vec<Match>> {
     gather(state, false, |resource, place, value| {
         let ResourceName { kind, name, namespace } = resource.current();
         let site = resource.site_of(place);
-        let file = resource.input.text.path.as_deref().unwrap_or_else(|| resource.file());
+        let file = site.as_ref().map(Site::path).or(resource.input.text.path.as_deref());
+        let file = file.unwrap_or_else(|| resource.file());
         Match {
             value,
+            build: resource.provenance.map(|it| it.build().into()),
             file: Some(file).filter(|&it| it != STDIN).map(EcoString::from),
             site,
             kind: kind.into(),
@@ -83,9 +89,7 @@ fn gather<T>(
                     let field = place.spell(&resource.root);
                     let value = run_steps(source, node, !place.is_direct(), &mut state.report)
                         .map_err(|fault| fault.context(message!("{} {}", resource, field)))?;
-                    let found =
-                        || message!("found in {} at {} {}", resource.file(), resource, field);
-                    state.report.explain(&source.origin, found);
+                    state.report.explain(&source.origin, || whence(resource, &place, &field));
                     values.extend(value.ok().map(|value| describe(resource, &place, value.node)));
                 }
             }
@@ -96,4 +100,23 @@ fn gather<T>(
         }
     }
     Ok(values)
+}
+
+/// Where a field was found. For a built one, that is the line that decides it and those that this overrides.
+fn whence(resource: &Resource<'_>, place: &Place, field: &str) -> Message {
+    let lines = resource
+        .provenance
+        .zip(resource.stamped(place))
+        .map(|(built, node)| built.lines(node))
+        .unwrap_or_default();
+    let Some(((line, value), earlier)) = lines.split_first() else {
+        return message!("found in {} at {} {}", resource.file(), resource, field);
+    };
+    let own = message!("{} {} is set by {}", resource, field, line);
+    earlier.iter().fold(own, |all, (line, old)| match old.is_scalar() {
+        true => {
+            message!("{}, over {} from {}", all, old.clone().secret_if(value.holds_secret()), line)
+        }
+        false => message!("{}, over {}", all, line),
+    })
 }

@@ -6,8 +6,9 @@ use super::drift::Changes;
 use super::task::Task;
 use crate::config::Origin;
 use crate::diagnostic::{Diagnostic, Message, Severity, listed, message};
-use crate::krm::{Resource, SecretLog, host_annotations};
+use crate::krm::{Resource, host_annotations};
 use crate::path::Place;
+use crate::secrets::SecretLog;
 use crate::tree::Node;
 
 /// One mistake in a rule can warn about every resource.
@@ -50,6 +51,9 @@ impl Report {
     /// Adds a warning or a note. `complete` names its rule and resource, which takes time, and so is
     /// called only for one that is shown.
     pub fn add(&mut self, remark: Diagnostic, complete: impl FnOnce(Diagnostic) -> Diagnostic) {
+        if remark.severity() == Severity::Info {
+            return self.explanation.iter_mut().for_each(|lines| lines.push(remark.clone()));
+        }
         let is_note = remark.severity() == Severity::Note;
         let capped = if is_note { &mut self.notes } else { &mut self.warnings };
         if capped.shown.len() >= MOST_SHOWN {

@@ -12,7 +12,8 @@ use crate::config::{Params, Plan};
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::images::Promotions;
 use crate::krm::kustomization::PatchId;
-use crate::krm::{Counterparts, Resource, SecretLog};
+use crate::krm::{Counterparts, Resource};
+use crate::secrets::SecretLog;
 use crate::text::Budget;
 use crate::tree::Node;
 
@@ -55,6 +56,11 @@ impl<'a> State<'a> {
             counterparts: None,
             meant_patches: HashMap::default(),
         }
+    }
+
+    /// Adds what is to be said of the input.
+    pub fn remark(&mut self, remarks: impl IntoIterator<Item = Diagnostic>) {
+        self.report.add_all(remarks, identity);
     }
 
     pub fn finish(self, error: Option<Diagnostic>) -> Outcome {

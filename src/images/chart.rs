@@ -4,6 +4,7 @@ use super::reference::{DIGEST_KEYS, is_digest};
 use super::template;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::Resource;
+use crate::krm::Selectable;
 use crate::path::{Change, Op, Step};
 use crate::tree::Node;
 

@@ -4,6 +4,7 @@ use super::reference::Image;
 use super::spot::Spot;
 use super::view::{Fields, Found, ImageView, Spelling};
 use crate::diagnostic::Result;
+use crate::krm::Selectable;
 use crate::krm::kustomization::{field, spelling};
 use crate::tree::Node;
 

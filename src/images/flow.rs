@@ -10,6 +10,7 @@ use super::reference::Image;
 use super::search;
 use super::view::ImageView;
 use crate::krm::Resource;
+use crate::krm::Selectable;
 use crate::krm::kustomization::{Include, Layout};
 use crate::path::{Place, Step};
 use crate::tree::Node;

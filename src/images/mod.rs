@@ -24,6 +24,7 @@ mod search;
 mod settings;
 mod split;
 mod spot;
+mod stale;
 mod string;
 mod template;
 mod ties;

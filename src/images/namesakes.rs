@@ -8,6 +8,7 @@ use super::split::value;
 use super::spot::Spot;
 use super::{search, settings};
 use crate::krm::Resource;
+use crate::krm::Selectable;
 use crate::path::{Step, View};
 use crate::tree::Node;
 

@@ -13,6 +13,7 @@ use super::search;
 use super::view::ImageView;
 use crate::diagnostic::{Diagnostic, Result, listed, message};
 use crate::krm::Resource;
+use crate::krm::Selectable;
 use crate::krm::kustomization::{Layout, is_in_patch};
 use crate::path::{Place, View};
 use crate::tree::Node;

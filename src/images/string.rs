@@ -9,6 +9,7 @@ use super::spot::Spot;
 use super::view::{Fields, Found, ImageView, Spelling};
 use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::embedded::decode_base64;
+use crate::krm::Selectable;
 use crate::text::base64;
 use crate::tree::{Node, ScalarType};
 

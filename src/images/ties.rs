@@ -7,6 +7,7 @@ use super::passing::Passing;
 use super::reference::Image;
 use crate::diagnostic::{Diagnostic, message};
 use crate::krm::Resource;
+use crate::krm::Selectable;
 use crate::krm::kustomization::Layout;
 use crate::path::{Change, Op, Place, Step};
 use crate::tree::Node;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::identity::Selectable;
 use super::kustomization::identities;
 use super::pairing::pair;
 use super::resource::Resource;

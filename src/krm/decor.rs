@@ -1,8 +1,8 @@
 //! Copies a field with its comments and quotes.
 
 use super::resource::Resource;
-use super::sops::SopsSettings;
 use crate::path::Place;
+use crate::secrets::sops::SopsSettings;
 use crate::text::Span;
 use crate::tree::Node;
 use crate::yaml;

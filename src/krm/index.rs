@@ -1,22 +1,18 @@
-//! The resources of a run, indexed so that a selector need not try them all.
+//! An index of resources, so that a selector need not try them all.
 
 use std::borrow::Cow;
-use std::ops::Deref;
 
 use ecow::EcoString;
 use foldhash::HashMap;
 
+use super::identity::Selectable;
 use super::labels;
-use super::resource::Resource;
 use super::selector::{IdTest, Selector, without_hash};
-use crate::diagnostic::{Diagnostic, listed, message, nearest};
-use crate::embedded::Format;
-use crate::tree::Node;
 
 const CRD: &str = "CustomResourceDefinition";
 
-pub struct Resources<'a> {
-    all: Vec<Resource<'a>>,
+#[derive(Default)]
+pub struct Index {
     /// Each is built when it is first asked for. It may list a resource that does not have the
     /// value, because candidates are checked; it never lacks one that has.
     columns: HashMap<Column, Rows>,
@@ -38,8 +34,8 @@ enum Column {
 }
 
 impl Column {
-    fn record(&self, resource: &Resource<'_>, position: usize, rows: &mut Rows) {
-        let names = || std::iter::once(resource.current()).chain(resource.previous());
+    fn record(&self, resource: &impl Selectable, position: usize, rows: &mut Rows) {
+        let names = || std::iter::once(resource.current()).chain(resource.other_names());
         let mut add = |value: &str| {
             let row = rows.entry(value.into()).or_default();
             if let Err(at) = row.binary_search(&position) {
@@ -62,22 +58,23 @@ impl Column {
     }
 }
 
-fn defined_kind(resource: &Resource<'_>) -> Option<String> {
-    let spec = resource.root.get("spec").filter(|_| is_crd(resource))?;
+fn defined_kind(resource: &impl Selectable) -> Option<String> {
+    let spec = resource.root().get("spec").filter(|_| is_crd(resource))?;
     Some(format!("{}/{}", spec.text_of("group")?, spec.get("names")?.text_of("kind")?))
 }
 
-pub(super) fn is_crd(resource: &Resource<'_>) -> bool {
+pub(super) fn is_crd(resource: &impl Selectable) -> bool {
     resource.kind() == CRD
 }
 
-impl<'a> Resources<'a> {
-    pub fn new(all: Vec<Resource<'a>>) -> Self {
-        Self { all, columns: HashMap::default() }
-    }
-
-    /// The positions of the resources that match, in order.
-    pub fn select(&mut self, selector: &Selector) -> Vec<usize> {
+impl Index {
+    /// The positions of those that match, in order. `get` gives each of `count` resources.
+    pub fn select<'r, R: Selectable + 'r>(
+        &mut self,
+        count: usize,
+        get: impl Fn(usize) -> &'r R,
+        selector: &Selector,
+    ) -> Vec<usize> {
         type Filter<'s> = Box<dyn Fn(&str) -> bool + 's>;
         let (mut exact, mut tests) = (Vec::new(), Vec::<(Column, Filter<'_>)>::new());
         for (column, id) in [
@@ -102,8 +99,8 @@ impl<'a> Resources<'a> {
             let equalities = all.iter().flat_map(|all| all.equalities());
             exact.extend(equalities.map(|(key, value)| (Column::Metadata(map, key.into()), value)));
         }
-        exact.iter().for_each(|(column, _)| self.build(column));
-        tests.iter().for_each(|(column, _)| self.build(column));
+        exact.iter().for_each(|(column, _)| self.build(column, count, &get));
+        tests.iter().for_each(|(column, _)| self.build(column, count, &get));
 
         let rows = exact.iter().map(|(column, value)| self.row(column, value));
         let mut candidates = rows.min_by_key(|row| row.len()).map(Cow::from);
@@ -118,112 +115,43 @@ impl<'a> Resources<'a> {
                 candidates = candidates.into_iter().chain([found.into()]).min_by_key(|it| it.len());
             }
         }
-        let matches = |position: &usize| selector.matches(&self.all[*position]);
+        let matches = |position: &usize| selector.matches(get(*position));
         match candidates {
             Some(candidates) => candidates.iter().copied().filter(matches).collect(),
-            None => (0..self.all.len()).filter(matches).collect(),
+            None => (0..count).filter(matches).collect(),
         }
     }
 
-    /// The CRDs that may define a kind.
-    pub(super) fn definitions(
+    /// The positions of the CRDs that may define a `kind`, which has its group before it.
+    pub(super) fn definitions<'r, R: Selectable + 'r>(
         &mut self,
-        group: &str,
+        count: usize,
+        get: impl Fn(usize) -> &'r R,
         kind: &str,
-    ) -> impl Iterator<Item = &Resource<'a>> {
-        self.build(&Column::DefinedKind);
-        let row = self.row(&Column::DefinedKind, &format!("{group}/{kind}"));
-        row.iter().map(|&position| &self.all[position]).filter(|resource| is_crd(resource))
+    ) -> &[usize] {
+        self.build(&Column::DefinedKind, count, &get);
+        self.row(&Column::DefinedKind, kind)
+    }
+
+    /// Takes in a resource that is new or has changed.
+    pub fn record(&mut self, resource: &impl Selectable, position: usize) {
+        self.columns.iter_mut().for_each(|(column, rows)| column.record(resource, position, rows));
     }
 
     fn row(&self, column: &Column, value: &str) -> &[usize] {
         self.columns[column].get(value).map_or(&[], Vec::as_slice)
     }
 
-    fn build(&mut self, column: &Column) {
+    fn build<'r, R: Selectable + 'r>(
+        &mut self,
+        column: &Column,
+        count: usize,
+        get: &impl Fn(usize) -> &'r R,
+    ) {
         self.columns.entry(column.clone()).or_insert_with(|| {
             let mut rows = Rows::default();
-            for (position, resource) in self.all.iter().enumerate() {
-                column.record(resource, position, &mut rows);
-            }
+            (0..count).for_each(|position| column.record(get(position), position, &mut rows));
             rows
         });
-    }
-
-    /// Lets `change` edit a root. Unless that `may_rename` the resource, it is not indexed again.
-    pub fn edit<T>(
-        &mut self,
-        position: usize,
-        may_rename: bool,
-        change: impl FnOnce(&mut Node) -> T,
-    ) -> T {
-        let resource = &mut self.all[position];
-        let result = change(&mut resource.root);
-        if may_rename || is_crd(resource) {
-            self.columns
-                .iter_mut()
-                .for_each(|(column, rows)| column.record(resource, position, rows));
-        }
-        result
-    }
-
-    pub fn delete(&mut self, position: usize) {
-        self.all[position].is_deleted = true;
-    }
-
-    /// Adds to `fault` what comes nearest to a selector that matches nothing.
-    pub fn with_near_misses(&self, fault: Diagnostic, selector: &Selector) -> Diagnostic {
-        if self.is_empty() {
-            return Diagnostic::new(
-                fault.severity(),
-                "the input has no map or list for a path to lead into",
-            )
-            .found(message!("only documents that are empty or one scalar"))
-            .help("in YAML, a key needs a colon and a space. A file is read as YAML unless it ends in .env, \
-                 .toml, .properties or .ini, or `as` names its format");
-        }
-        if let Some(glob) =
-            selector.file.as_ref().filter(|it| !self.iter().any(|r| it.matches(r.file())))
-        {
-            let files = distinct(self.iter().map(Resource::file));
-            let meant = nearest(&glob.to_string(), files.iter().copied());
-            // To YAML, the lines of a file such as `app.conf` are one string, and no document.
-            let fault = match Format::of_file(&glob.to_string()) {
-                Some(_) => fault.also_help("only the inputs and the files of --sources are read"),
-                None => fault.also_help(
-                    "a file is read as YAML unless it ends in .env, .toml, .properties or .ini",
-                ),
-            };
-            return fault.found(listed(&files)).suggest(meant.map(|file| format!("file: {file}")));
-        }
-        let with_kind = self.iter().filter(|it| !it.kind().is_empty() && !it.is_deleted);
-        let is_of_kind =
-            |it: &&Resource<'_>| selector.kind.as_ref().is_none_or(|kind| kind.matches(it.kind()));
-        let of_kind = with_kind.clone().filter(is_of_kind);
-        let (key, wanted, seen, found) = if of_kind.clone().next().is_some() {
-            let names = distinct(of_kind.clone().map(|resource| resource.shown().name));
-            ("name", &selector.name, names, listed(of_kind))
-        } else {
-            let kinds = distinct(with_kind.map(|resource| resource.shown().kind));
-            ("kind", &selector.kind, kinds.clone(), listed(kinds))
-        };
-        let wanted = wanted.as_ref().map(IdTest::spelling).filter(|wanted| !seen.contains(wanted));
-        let meant = wanted.and_then(|wanted| nearest(wanted, seen.iter().copied()));
-        fault.found(found).suggest(meant.map(|meant| format!("{key}: {meant}")))
-    }
-}
-
-fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut texts: Vec<_> = texts.collect();
-    texts.sort_unstable();
-    texts.dedup();
-    texts
-}
-
-impl<'a> Deref for Resources<'a> {
-    type Target = [Resource<'a>];
-
-    fn deref(&self) -> &Self::Target {
-        &self.all
     }
 }

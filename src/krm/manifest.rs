@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::host_annotations;
+use super::identity::name_in;
 use super::parse::{check_separators, parse_stream};
-use super::resource::{Argument, Input, Resource, name_in};
-use super::secrets::{self, Scope};
-use super::{host_annotations, mask};
+use super::resource::{Argument, Input, Resource};
 use crate::diagnostic::{Diagnostic, Redactor, Result};
 use crate::embedded::{Embedded, Format};
+use crate::secrets::mask;
+use crate::secrets::{self, Scope};
 use crate::text::{Budget, Rope, Text};
 use crate::tree::{Codec, Node};
 use crate::yaml::{self, Stream};

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::secrets::spells_a_secret;
 use crate::diagnostic::{Datum, Diagnostic, Result, Site};
-use crate::text::{Budget, Span, Text, lines};
-use crate::tree::{Entry, Node};
-use crate::yaml::{Cause, Document, Stream, SyntaxError};
+use crate::secrets::spells_a_secret;
+use crate::text::{Budget, Text, lines};
+use crate::yaml::earlier_entries;
+use crate::yaml::{Cause, Stream, SyntaxError};
 
 /// Without a tree, only such words can tell that a text may hold a Secret, or a rule that writes to one.
 const SIGNS_OF_A_SECRET: [&str; 5] = ["Secret", "secretGenerator", "stringData", "base64", "data."];
@@ -14,16 +14,6 @@ const SIGNS_OF_A_SECRET: [&str; 5] = ["Secret", "secretGenerator", "stringData",
 /// Parses `text`, which errors call `name` unless it is a file.
 pub fn parse_stream(text: &Arc<Text>, name: &str, budget: &Budget) -> Result<Stream> {
     Stream::parse(text, budget).map_err(|error| syntax_fault(&error, text, name))
-}
-
-/// The entries of `map` itself that a repeated key overrides.
-pub(super) fn earlier_entries<'a>(
-    document: Document<'a>,
-    map: &Node,
-) -> impl Iterator<Item = &'a Entry> + use<'a> {
-    // The maps below it start later.
-    let start = Span::new(map.span().start()..map.span().start() + 1);
-    document.extras.into_iter().flat_map(move |extras| extras.overridden_within(start))
 }
 
 /// Fails if two resources run together, since only the second would count.

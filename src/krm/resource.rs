@@ -1,15 +1,18 @@
 //! One resource, and who it is.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use super::identity::{OwnedName, ResourceName, Selectable};
 use super::kustomization::is_kustomization_file;
-use super::secrets::{self, Scope};
+use super::provenance::Provenance;
 use crate::diagnostic::{Diagnostic, MASK, Message, Phrase, Severity, Site, Subject};
 use crate::embedded::{Embedded, Format};
-use crate::path::{Place, Step};
+use crate::path::Place;
+use crate::secrets::{self, Scope};
 use crate::text::{Decors, Text};
-use crate::tree::{Map, Node};
+use crate::tree::Node;
 use crate::yaml::Extras;
 
 /// The name that selectors know standard input by.
@@ -29,9 +32,14 @@ pub struct Resource<'a> {
     pub is_template: bool,
     /// A rule has deleted it. It keeps its position and its tree, but no selector matches it.
     pub is_deleted: bool,
+    /// What is built of it stands for it, so no target takes it.
+    pub is_in_builds: bool,
     pub input: Input<'a>,
     /// The tree as it was read.
     pub original: &'a Node,
+    /// The names that it has had, and who set its fields, if it comes from a build.
+    names: &'a [OwnedName],
+    pub provenance: Option<&'a dyn Provenance>,
     embeds_secret: OnceLock<bool>,
     pub(super) decors: OnceLock<Box<Decors>>,
 }
@@ -60,14 +68,62 @@ pub struct Argument {
     pub is_named: bool,
     /// Its path from that directory, or else its name.
     pub path_below: String,
+    /// Its path with links resolved.
+    pub real_path: Option<PathBuf>,
 }
 
-/// The part of an id that kustomize's transformers change.
-#[derive(Clone, Copy)]
-pub struct ResourceName<'a> {
-    pub kind: &'a str,
-    pub name: &'a str,
-    pub namespace: &'a str,
+impl<'a> Input<'a> {
+    pub fn format(&self) -> Format {
+        self.embedded.map_or(Format::Yaml, |it| it.format)
+    }
+
+    /// That of a resource which no text spells.
+    pub fn of(text: &'a Arc<Text>) -> Self {
+        Self {
+            text,
+            file: None,
+            argument: None,
+            scope: Scope::Outside,
+            offset: 0,
+            extras: None,
+            is_json: false,
+            embedded: None,
+            implied: None,
+        }
+    }
+}
+
+impl Selectable for Resource<'_> {
+    fn root(&self) -> &Node {
+        &self.root
+    }
+
+    fn api_version(&self) -> &str {
+        let implied = self.input.implied.map(|(api_version, _)| api_version);
+        self.root.text_of("apiVersion").or(implied).unwrap_or_default()
+    }
+
+    fn kind(&self) -> &str {
+        let own = self.root.text_of("kind").filter(|_| self.input.embedded.is_none());
+        own.or(self.input.implied.map(|(_, kind)| kind)).unwrap_or_default()
+    }
+
+    /// A build of ours tells them, or else the annotations that kustomize gives a function.
+    fn other_names(&self) -> impl Iterator<Item = ResourceName<'_>> {
+        let list = |key| Some(self.annotation(key)?.split(','));
+        let lists = || {
+            let kinds = list("internal.config.kubernetes.io/previousKinds")?;
+            let names = list("internal.config.kubernetes.io/previousNames")?;
+            Some(kinds.zip(names).zip(list("internal.config.kubernetes.io/previousNamespaces")?))
+        };
+        let name = |((kind, name), namespace)| ResourceName { kind, name, namespace };
+        lists().into_iter().flatten().map(name).chain(self.names.iter().map(OwnedName::borrowed))
+    }
+
+    /// The one that we opened, or else the one that a host names.
+    fn file(&self) -> &str {
+        self.input.file.or_else(|| self.recorded("path")).unwrap_or(STDIN)
+    }
 }
 
 impl<'a> Resource<'a> {
@@ -78,11 +134,18 @@ impl<'a> Resource<'a> {
             is_patch: false,
             is_template: false,
             is_deleted: false,
+            is_in_builds: false,
             input,
             original,
+            names: &[],
+            provenance: None,
             embeds_secret: OnceLock::new(),
             decors: OnceLock::new(),
         }
+    }
+
+    pub fn once_named(self, names: &'a [OwnedName]) -> Self {
+        Self { names, ..self }
     }
 
     pub fn into_read_only(self) -> Self {
@@ -95,63 +158,6 @@ impl<'a> Resource<'a> {
 
     pub fn has_file(&self) -> bool {
         self.file() != STDIN
-    }
-
-    /// The file that it came from: the one that we opened, or else the one that a host names.
-    pub fn file(&self) -> &str {
-        self.input.file.or_else(|| self.recorded("path")).unwrap_or(STDIN)
-    }
-
-    pub fn api_version(&self) -> &str {
-        let implied = self.input.implied.map(|(api_version, _)| api_version);
-        self.root.text_of("apiVersion").or(implied).unwrap_or_default()
-    }
-
-    pub fn group_and_version(&self) -> (&str, &str) {
-        let api_version = self.api_version();
-        api_version.split_once('/').unwrap_or(("", api_version))
-    }
-
-    /// It is empty if the document has none.
-    pub fn kind(&self) -> &str {
-        let own = self.root.text_of("kind").filter(|_| self.input.embedded.is_none());
-        own.or(self.input.implied.map(|(_, kind)| kind)).unwrap_or_default()
-    }
-
-    pub fn current(&self) -> ResourceName<'_> {
-        let metadata = self.root.get("metadata");
-        let field = |key| metadata.and_then(|metadata| metadata.text_of(key)).unwrap_or_default();
-        ResourceName { kind: self.kind(), name: field("name"), namespace: field("namespace") }
-    }
-
-    /// The current name as a message may show it, since a rule may have made it from a secret.
-    pub fn shown(&self) -> ResourceName<'_> {
-        let shown = |parent: Option<&Node>, key, text| {
-            if parent.and_then(|it| it.get(key)).is_some_and(Node::is_secret) { MASK } else { text }
-        };
-        let (metadata, current) = (self.root.get("metadata"), self.current());
-        ResourceName {
-            kind: shown(Some(&self.root), "kind", current.kind),
-            name: shown(metadata, "name", current.name),
-            namespace: shown(metadata, "namespace", current.namespace),
-        }
-    }
-
-    /// The names that it had before kustomize added prefixes and namespaces.
-    pub fn previous(&self) -> impl Iterator<Item = ResourceName<'_>> {
-        let list = |key| Some(self.annotation(key)?.split(','));
-        let lists = || {
-            let kinds = list("internal.config.kubernetes.io/previousKinds")?;
-            let names = list("internal.config.kubernetes.io/previousNames")?;
-            Some(kinds.zip(names).zip(list("internal.config.kubernetes.io/previousNamespaces")?))
-        };
-        let name = |((kind, name), namespace)| ResourceName { kind, name, namespace };
-        lists().into_iter().flatten().map(name)
-    }
-
-    /// The `labels` or the `annotations`.
-    pub fn metadata_map(&self, key: &str) -> Option<&Map> {
-        self.root.get("metadata")?.get(key)?.as_map()
     }
 
     fn annotation(&self, key: &str) -> Option<&str> {
@@ -212,6 +218,10 @@ impl<'a> Resource<'a> {
     /// Says that `diagnostic` is about `field` of this resource, which is as near to `place` as the
     /// text goes.
     pub fn blame(&self, diagnostic: Diagnostic, field: String, place: &Place) -> Diagnostic {
+        if self.provenance.is_some() {
+            let site = self.site_of(place).filter(|_| diagnostic.severity() != Severity::Info);
+            return self.mention(diagnostic, field).at(site);
+        }
         let outside_strings = place.steps.iter().take_while(|step| !step.is_document()).count();
         let nodes = place.nodes(&self.root).take(outside_strings + 1);
         let span = nodes.map(Node::span).take_while(|span| !span.is_none()).last();
@@ -241,18 +251,29 @@ impl<'a> Resource<'a> {
     /// Where the field at `place` is written, or else the string or the nearest parent that holds
     /// it. The line is not quoted.
     pub fn site_of(&self, place: &Place) -> Option<Site> {
-        let (mut node, mut span) = (&self.root, self.root.span());
-        for step in place
-            .steps
-            .iter()
-            .take_while(|it| !matches!(it, Step::Document { .. } | Step::View { .. }))
-        {
-            let Some(child) = step.follow(node) else { break };
-            let entry = step.key().and_then(|key| node.as_map()?.entry(key));
-            let mut spans = entry.map(|it| it.span).into_iter().chain([child.span()]);
-            (node, span) = (child, spans.find(|it| !it.is_none()).unwrap_or(span));
+        match self.provenance {
+            Some(built) => built.site(self.stamped(place)?),
+            None => site_in(&self.root, place, self.input.text, self.input.offset),
         }
-        Site::new(self.input.text, self.input.offset + span.start()).filter(|_| !span.is_none())
+    }
+
+    /// The last node on the way to `place` that a line has given to a built resource.
+    pub fn stamped<'n>(&'n self, place: &'n Place) -> Option<&'n Node> {
+        let holder = place
+            .nodes(&self.root)
+            .take(place.direct_len() + 1)
+            .take_while(|it| !it.span().is_none())
+            .last()?;
+        // A flag is in one element of its list, and an image's tag under one key of its map.
+        let part =
+            place.view().and_then(|_| place.get(&self.root)?.text()).filter(|it| !it.is_empty());
+        let is_part =
+            |it: &&Node| it.text().zip(part).is_some_and(|(text, part)| text.ends_with(part));
+        let key = place.last_key().unwrap_or_default();
+        let keyed = holder
+            .children()
+            .rfind(|it| is_part(it) && it.text().is_some_and(|it| it.starts_with(key)));
+        keyed.or_else(|| holder.children().rfind(is_part)).or(Some(holder))
     }
 
     /// The position `at` in its document. The line is that of the file, and so has the old values.
@@ -271,9 +292,16 @@ impl<'a> Resource<'a> {
     }
 }
 
-/// The `metadata.name` of a document.
-pub fn name_in(root: &Node) -> Option<&str> {
-    root.get("metadata")?.text_of("name")
+/// Where the field at `place` of the document `root` is written, which starts at `offset` of `text`.
+pub fn site_in(root: &Node, place: &Place, text: &Arc<Text>, offset: usize) -> Option<Site> {
+    let (mut node, mut span) = (root, root.span());
+    for step in &place.steps[..place.direct_len()] {
+        let Some(child) = step.follow(node) else { break };
+        let entry = step.key().and_then(|key| node.as_map()?.entry(key));
+        let mut spans = entry.map(|it| it.span).into_iter().chain([child.span()]);
+        (node, span) = (child, spans.find(|it| !it.is_none()).unwrap_or(span));
+    }
+    Site::new(text, offset + span.start()).filter(|_| !span.is_none())
 }
 
 impl fmt::Display for Resource<'_> {
@@ -284,11 +312,11 @@ impl fmt::Display for Resource<'_> {
             ResourceName { name: "", .. } if self.is_kustomization() && self.has_file() => {
                 f.write_str(self.file())
             }
-            ResourceName { kind, name: "", .. } => write!(f, "{kind} (no name)"),
-            ResourceName { kind, name, namespace: "" } => write!(f, "{kind}/{name}"),
-            ResourceName { kind, name, namespace } => {
-                write!(f, "{kind}/{name} (namespace {namespace})")
-            }
+            name => name.fmt(f),
+        }?;
+        match self.provenance {
+            Some(built) if !self.kind().is_empty() => write!(f, " in {}", built.build()),
+            _ => Ok(()),
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::glob::FileGlob;
+use super::identity::{ResourceName, Selectable};
 use super::labels::Requirements;
-use super::resource::{Resource, ResourceName};
+use super::resource::Resource;
 use crate::diagnostic::{Diagnostic, Message, Phrase, Result};
 use crate::path::Path;
 use crate::text::Pattern;
@@ -60,7 +61,7 @@ pub(super) fn without_hash(name: &str) -> Option<&str> {
 }
 
 impl Selector {
-    pub fn matches(&self, resource: &Resource<'_>) -> bool {
+    pub fn matches(&self, resource: &impl Selectable) -> bool {
         let id = |id: &Option<IdTest>, text: &str| id.as_ref().is_none_or(|id| id.matches(text));
         let map = |requirements: &Option<Requirements>, key| {
             requirements.as_ref().is_none_or(|all| all.matches(resource.metadata_map(key)))
@@ -74,9 +75,7 @@ impl Selector {
             _ => !current.kind.is_empty() || !(self.is_empty() || self.has_resource_keys()),
         };
         is_reachable
-            && !resource.is_template
-            && !resource.is_deleted
-            && (is_named(current) || resource.previous().any(is_named))
+            && (is_named(current) || resource.other_names().any(is_named))
             && id(&self.group, group)
             && id(&self.version, version)
             && map(&self.labels, "labels")

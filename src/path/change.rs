@@ -1,30 +1,12 @@
 //! One change to a tree, as a value.
 
-use ecow::{EcoString, EcoVec};
+use ecow::EcoVec;
 
-use super::place::{Place, Step};
 use super::syntax::spell_key;
+use super::terms::{Change, Op};
+use super::terms::{Place, Step};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::tree::{Map, Node};
-
-#[derive(Clone, Debug)]
-pub struct Change {
-    pub place: Place,
-    pub op: Op,
-    /// The new text is made from the old, and so is as secret as that turns out to be.
-    pub keeps_text: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum Op {
-    /// Gives the field a detached value, and creates it if need be.
-    Set(Node),
-    /// Puts the elements of a detached list before this index of the list that is the field.
-    Insert(usize, Node),
-    Remove,
-    /// Gives the entry this key. If another has it and an equal value, the entry is removed instead.
-    Rename(EcoString),
-}
 
 impl Change {
     pub fn new(place: Place, op: Op) -> Self {

@@ -1,7 +1,7 @@
 //! What a [`Test`] makes of the fields that its path leads to.
 
 use super::syntax::{Comparison, Path, Segment, SegmentKind, Test};
-use super::view::View;
+use super::terms::View;
 use crate::diagnostic::{Diagnostic, message};
 use crate::text::Pattern;
 use crate::tree::{Map, Node, ScalarType, scalar};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::place::{Place, Step};
 use super::syntax::{Search, Test};
-use super::view::View;
+use super::terms::View;
+use super::terms::{Place, Step};
 use crate::diagnostic::Result;
 use crate::embedded::Embedded;
 use crate::tree::{Node, Shape};

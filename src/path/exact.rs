@@ -1,7 +1,8 @@
 //! Spells a place so that the path can be used again.
 
-use super::place::{Place, spell_steps};
+use super::place::spell_steps;
 use super::syntax::{Path, PathSyntax, spell_key};
+use super::terms::Place;
 use crate::text::{Patterns, lines};
 
 impl Place {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::change::{Change, Op, key_is_taken};
-use super::place::{Place, Step};
-use super::view::{PartWrite, Room, View};
+use super::change::key_is_taken;
+use super::terms::{Change, Op};
+use super::terms::{PartWrite, Room, View};
+use super::terms::{Place, Step};
 use super::words::{Assignment, Form, Words, is_flag, is_one_letter, unquoted};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::tree::Node;

@@ -1,8 +1,8 @@
 //! Says why a path led nowhere.
 
-use super::place::{Place, Step};
 use super::syntax::{Path, Search, Segment, SegmentKind, Test, spell, spell_key};
-use super::view::Room;
+use super::terms::Room;
+use super::terms::{Place, Step};
 use crate::diagnostic::{Diagnostic, Message, distance, listed, message, nearest};
 use crate::tree::{Node, ScalarType, Shape};
 

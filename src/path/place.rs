@@ -4,42 +4,11 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use ecow::EcoString;
-
 use super::syntax::spell_key;
-use super::view::View;
+use super::terms::View;
+use super::terms::{Place, Step};
 use crate::embedded::Embedded;
 use crate::tree::{Codec, Map, Node, OpenString};
-
-#[derive(Clone, Debug)]
-pub enum Step {
-    Key(EcoString),
-    Index(usize),
-    /// An element to add at `index`, which starts out as `seed` so that its matcher finds it.
-    Seeded {
-        index: usize,
-        seed: Box<Node>,
-    },
-    /// Into a string, to one of the documents that it holds.
-    Document {
-        index: usize,
-        embedded: Arc<Embedded>,
-    },
-    /// To the whole of a view, or else to the map of its parts.
-    View {
-        view: Arc<dyn View>,
-        is_whole: bool,
-    },
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Place {
-    pub steps: Vec<Step>,
-    /// The field is a list, and the value goes at its end.
-    pub appends: bool,
-    /// How many of the steps had been taken when each search of the path found its node.
-    pub(super) search_ends: Vec<usize>,
-}
 
 impl Step {
     /// Each child of a list or map, with the step to it.
@@ -220,9 +189,17 @@ impl Place {
         self.steps.iter().enumerate().rev().find_map(|(at, step)| Some((step.view()?, at)))
     }
 
+    /// How many steps come before the first into a string or a view.
+    pub fn direct_len(&self) -> usize {
+        self.steps
+            .iter()
+            .take_while(|step| !matches!(step, Step::Document { .. } | Step::View { .. }))
+            .count()
+    }
+
     /// Whether the field is one of the resource's own, and not inside a string or a view.
     pub fn is_direct(&self) -> bool {
-        !self.steps.iter().any(|step| matches!(step, Step::Document { .. } | Step::View { .. }))
+        self.direct_len() == self.steps.len()
     }
 
     /// Whether a search after the first `count` ones of the path led here.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::place::{Place, Step};
 use super::shell::{self, Script};
+use super::terms::{Place, Step};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::tree::Node;
 
@@ -162,4 +162,9 @@ impl Words {
         }
         Ok(room)
     }
+}
+
+/// The value of a generator's literal, as kustomize reads it.
+pub fn unquoted_literal(value: &str) -> &str {
+    unquoted(value).1
 }

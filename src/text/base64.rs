@@ -7,8 +7,8 @@ use base64::engine::general_purpose::{GeneralPurpose, PAD};
 const ENGINE: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
 
-pub fn encode(text: &str) -> String {
-    ENGINE.encode(text)
+pub fn encode(bytes: impl AsRef<[u8]>) -> String {
+    ENGINE.encode(bytes)
 }
 
 /// The bytes of `text`, which may be wrapped into lines.

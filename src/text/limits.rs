@@ -21,6 +21,10 @@ pub enum Limit {
     OutputSize,
     RegexSize,
     TotalRegexSize,
+    /// How many kustomizations may lie between a build and the deepest of its bases.
+    InclusionDepth,
+    /// The resources and the inclusions of all builds together.
+    BuildSize,
 }
 
 impl Limit {
@@ -31,7 +35,8 @@ impl Limit {
             Self::FileSize | Self::AliasExpansion => 64 * MIB,
             Self::Nodes => 5_000_000,
             Self::Depth => 200,
-            Self::Matches => 1_000_000,
+            Self::Matches | Self::BuildSize => 1_000_000,
+            Self::InclusionDepth => 100,
             Self::ValueSize => 16 * MIB,
             Self::OutputSize | Self::TotalRegexSize => 128 * MIB,
             Self::RegexSize => 10 * MIB,
@@ -66,6 +71,8 @@ impl std::fmt::Display for Limit {
             Self::Nodes => ("input size", "nodes", 1),
             Self::Depth => ("nesting depth", "levels", 1),
             Self::AliasExpansion => ("alias expansion", "MiB", MIB),
+            Self::InclusionDepth => ("the depth of inclusion", "kustomizations", 1),
+            Self::BuildSize => ("the size of all builds", "resources and inclusions", 1),
             Self::Matches => ("matches of one path", "fields", 1),
             Self::ValueSize => ("the size of a value", "MiB", MIB),
             Self::OutputSize => ("output size", "MiB", MIB),

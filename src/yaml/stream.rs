@@ -8,7 +8,9 @@ use rayon::prelude::*;
 use super::read::{self, Cause, Extras, Parsed, Reader, Structures, SyntaxError, json};
 use super::write::{self, WriteOptions};
 use crate::diagnostic::Result;
+use crate::text::Span;
 use crate::text::{Budget, Lease, Limit, Rope, Text};
+use crate::tree::Entry;
 use crate::tree::Node;
 
 /// The documents of one text, which together hold every byte of it. There is at least one.
@@ -127,4 +129,14 @@ impl Stream {
         let parts: Vec<Result<_>> = self.documents.par_iter().zip(roots).map(write).collect();
         parts.into_iter().collect::<Result<_>>().map(Rope)
     }
+}
+
+/// The entries of `map` itself that a repeated key overrides.
+pub fn earlier_entries<'a>(
+    document: Document<'a>,
+    map: &Node,
+) -> impl Iterator<Item = &'a Entry> + use<'a> {
+    // The maps below it start later.
+    let start = Span::new(map.span().start()..map.span().start() + 1);
+    document.extras.into_iter().flat_map(move |extras| extras.overridden_within(start))
 }

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
 mod audits;
+mod builds;
 mod charts;
 mod cli;
 mod cluster;

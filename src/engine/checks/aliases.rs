@@ -2,6 +2,7 @@
 
 use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::krm::Selectable;
 
 const WORKLOADS: [&str; 5] = ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"];
 

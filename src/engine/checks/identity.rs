@@ -2,6 +2,7 @@
 
 use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::krm::Selectable;
 use crate::tree::Node;
 
 const FIELDS: [&[&str]; 4] = [&["apiVersion"], &["kind"], &["metadata", "name"], &["metadata"]];

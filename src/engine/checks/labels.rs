@@ -2,6 +2,7 @@
 
 use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result, message};
+use crate::krm::Selectable;
 use crate::krm::labels;
 use crate::path::Step;
 use crate::tree::Node;

@@ -1,7 +1,6 @@
 //! What may not be written, and what is worth a warning. The store runs these on every change.
 
 mod aliases;
-mod env;
 mod identity;
 mod json_patches;
 mod keys;
@@ -9,6 +8,7 @@ mod labels;
 mod overrides;
 mod patch_targets;
 mod proposal;
+mod rivals;
 mod sops;
 mod tags;
 mod template;
@@ -33,7 +33,7 @@ const CHECKS: &[Check] = &[
     sops::check,
     tags::check,
     template::check,
-    env::watch,
+    rivals::watch,
     overrides::watch,
     patch_targets::watch,
 ];
@@ -54,7 +54,7 @@ impl<'a> Checks<'a> {
 
     /// What earlier rules did to a resource no longer matters once `task` deletes it.
     pub fn delete(&mut self, task: &Task<'a>) {
-        self.0.with_edited_env.remove(&task.position);
+        self.0.with_new_rivals.remove(&task.position);
         self.0.with_edited_metadata.remove(&task.position);
         self.0.overlaps.retain(|it| it.task.position != task.position);
         self.0.deletions.push(*task);
@@ -70,6 +70,6 @@ impl<'a> Checks<'a> {
         sops::check_deletions(&self.0, resources, report)?;
         overrides::note(&self.0, resources, layout, report);
         patch_targets::check(&self.0, resources, layout, report)?;
-        env::check_two_values(&self.0, resources, report)
+        rivals::check(&self.0, resources, report)
     }
 }

@@ -4,6 +4,7 @@ use super::proposal::{Memory, Overlap, Proposal};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::engine::report::Report;
 use crate::krm::Resource;
+use crate::krm::Selectable;
 use crate::krm::kustomization::Layout;
 use crate::tree::Node;
 

@@ -6,6 +6,7 @@ use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::engine::report::Report;
 use crate::krm::Resource;
+use crate::krm::Selectable;
 use crate::krm::kustomization::Layout;
 use crate::path::{Place, Step};
 

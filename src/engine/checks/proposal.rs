@@ -28,7 +28,7 @@ pub struct Memory<'a> {
     /// The resources whose SOPS checksum has had its warning.
     pub with_stale_checksum: BTreeSet<usize>,
     /// The resources whose env variables may have changed, each with the last task that did that.
-    pub with_edited_env: BTreeMap<usize, Task<'a>>,
+    pub with_new_rivals: BTreeMap<usize, Task<'a>>,
     /// The same for those that have patches, and whose name, labels or annotations may have changed.
     pub with_edited_metadata: BTreeMap<usize, Task<'a>>,
     /// The tasks that have deleted a whole resource.

@@ -7,7 +7,9 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::report::Report;
 use crate::engine::task::Task;
 use crate::krm::Resource;
-use crate::krm::sops::{self, SopsSettings};
+use crate::krm::Selectable;
+use crate::secrets::Comments;
+use crate::secrets::sops::{self, SopsSettings};
 use crate::text::{PatternSyntax, Patterns};
 use crate::tree::Node;
 
@@ -24,11 +26,19 @@ pub fn check<'a>(
         .map_or(Ok(()), |old| sops::refuse_encrypted(old, "overwritten"))?;
     for (depth, root) in place.documents(&resource.root) {
         let Some(settings) = SopsSettings::of(root) else { continue };
+        let input = &resource.input;
+        let comments = || {
+            Comments::of(
+                &input.text.content[input.offset..],
+                input.format(),
+                &change.place.steps[..depth],
+            )
+        };
         let patterns = memory.sops_patterns.get_or_insert_with(|| Patterns::new(PatternSyntax::Go));
         match new {
-            Some(new) => settings.check_write(resource, (place, depth), (old, new), patterns)?,
+            Some(new) => settings.check_write(comments, (place, depth), (old, new), patterns)?,
             None if task.is_for_keys => {}
-            None => settings.check_removal(resource, (place, depth), patterns)?,
+            None => settings.check_removal(comments, (place, depth), patterns)?,
         }
         let removes_encrypted = old.is_some_and(|it| it.holds(&sops::is_encrypted));
         warning = match settings.checksum_warning(removes_encrypted) {

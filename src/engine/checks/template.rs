@@ -2,6 +2,7 @@
 
 use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result, message};
+use crate::krm::Selectable;
 
 pub fn check<'a>(proposal: &Proposal<'_, 'a>, _: &mut Memory<'a>) -> Result<Option<Diagnostic>> {
     let Proposal { resource, old, .. } = proposal;

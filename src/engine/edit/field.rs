@@ -6,9 +6,10 @@ use crate::embedded::{Format, decode_base64};
 use crate::engine::task::Task;
 use crate::engine::typing;
 use crate::engine::value::{Preparation, RuleValue};
-use crate::krm::secrets::{self, Scope};
-use crate::krm::{FieldType, Resource, Schema, SecretLog};
+use crate::krm::{FieldType, Resource, Schema};
 use crate::path::{Change, Op, Place};
+use crate::secrets::SecretLog;
+use crate::secrets::{self, Scope};
 use crate::tree::Node;
 
 pub struct Field<'f> {

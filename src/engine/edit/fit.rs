@@ -6,8 +6,8 @@ use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::embedded::with_switches_as_booleans;
 use crate::engine::typing::{self, OldField, coerce};
 use crate::engine::value;
-use crate::krm::secrets::{self, Scope};
 use crate::path::{Change, Op, Place, Step};
+use crate::secrets::{self, Scope};
 use crate::text::{Limit, base64};
 use crate::tree::{Map, Node, ScalarType, Style};
 

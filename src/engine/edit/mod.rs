@@ -24,6 +24,7 @@ use super::task::Task;
 use super::value::RuleValue;
 use crate::config::plan::Edit;
 use crate::diagnostic::{Result, message};
+use crate::krm::Selectable;
 use crate::path::{Change, Mode, Place};
 use crate::tree::Node;
 

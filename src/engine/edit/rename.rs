@@ -4,9 +4,10 @@ use super::editor::Editor;
 use super::field::{Field, misfit};
 use crate::config::plan::Coerce;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::krm::secrets::Scope;
-use crate::krm::{Schema, sops};
+use crate::krm::Schema;
 use crate::path::{Change, Op, Place};
+use crate::secrets::Scope;
+use crate::secrets::sops;
 use crate::tree::Node;
 
 pub struct Rename<'e>(pub &'e dyn Editor);

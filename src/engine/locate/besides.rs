@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostic, message};
 use crate::engine::state::State;
 use crate::engine::task::Reach;
 use crate::krm::Resource;
+use crate::krm::Selectable;
 use crate::krm::kustomization::Patch;
 use crate::path::{Path, Search};
 

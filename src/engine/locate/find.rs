@@ -15,6 +15,7 @@ use crate::engine::state::State;
 use crate::engine::store::ListIndexes;
 use crate::engine::task::{Reach, Task};
 use crate::images;
+use crate::krm::Selectable;
 use crate::krm::kustomization::PatchId;
 use crate::krm::{FieldType, Resource, Schema, Selector, host_annotations, kustomization};
 use crate::path::{

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Site, listed};
 use crate::krm::Resource;
+use crate::krm::Selectable;
 
 /// So many places are enough to show what kind of comment has it.
 const MOST_PLACES: usize = 20;

@@ -8,8 +8,9 @@ use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::embedded::{Embedded, Format, decode_base64, is_script_or_prose, looks_like_json};
 use crate::engine::store::ParsedStrings;
 use crate::images::{self, Digests, Spot};
-use crate::krm::{FieldType, Resource, Schema, sops};
+use crate::krm::{FieldType, Resource, Schema};
 use crate::path::{Entrance, Inside, Mode, Place, Step};
+use crate::secrets::sops;
 use crate::tree::{Codec, Node, Shape};
 
 pub struct Opener<'o> {

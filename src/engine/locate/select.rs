@@ -9,9 +9,10 @@ use crate::config::plan::{StringOptions, Target};
 use crate::diagnostic::{Diagnostic, Message, Result, listed, message};
 use crate::engine::state::State;
 use crate::engine::task::Reach;
-use crate::krm::secrets::VALUE_FIELDS;
+use crate::krm::Selectable;
 use crate::krm::{Resource, Selector};
 use crate::path::{Mode, Path, Place};
+use crate::secrets::VALUE_FIELDS;
 
 /// The one resource that a source names, if there is one.
 pub fn source(
@@ -115,7 +116,8 @@ fn selected(
     select: &Selector,
     tally: &mut Tally<'_>,
 ) -> Result<Vec<usize>> {
-    let (matched, mut selected) = (matching(state, select, &target.origin)?, Vec::new());
+    let (mut matched, mut selected) = (matching(state, select, &target.origin)?, Vec::new());
+    matched.retain(|&it| !state.store[it].is_in_builds);
     tally.matched = matched.len();
     for position in matched {
         let Some(reason) = reason_to_leave_out(state, target, position)? else {

@@ -10,6 +10,7 @@ use crate::config::plan::{Optional, Target, Written};
 use crate::diagnostic::{Diagnostic, Message, Result, Severity, message};
 use crate::engine::state::State;
 use crate::engine::task::Task;
+use crate::krm::Selectable;
 use crate::krm::host_annotations::hides;
 use crate::path::{Miss, Misses, Path, Remedies};
 

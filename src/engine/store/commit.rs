@@ -7,9 +7,9 @@ use crate::engine::checks::Proposal;
 use crate::engine::report::Report;
 use crate::engine::task::Task;
 use crate::engine::typing;
-use crate::krm::secrets::{self, Scope};
 use crate::krm::{Schemas, host_annotations};
 use crate::path::{self, Change, Op, Place, Step};
+use crate::secrets::{self, Scope};
 use crate::text::Limit;
 use crate::tree::Node;
 

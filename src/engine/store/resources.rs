@@ -13,8 +13,9 @@ use crate::engine::checks::Checks;
 use crate::engine::task::Task;
 use crate::images::{Digests, Namesakes};
 use crate::krm::kustomization::Layout;
-use crate::krm::{Aliases, Resource, Resources, Schema, Schemas, SecretLog, Selector};
+use crate::krm::{Aliases, Resource, Resources, Schema, Schemas, Selector};
 use crate::path::{Place, Step};
+use crate::secrets::SecretLog;
 use crate::text::Budget;
 use crate::tree::Node;
 

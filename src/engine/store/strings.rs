@@ -6,9 +6,9 @@ use foldhash::HashMap;
 
 use crate::diagnostic::{Diagnostic, Phrase, Result, message};
 use crate::embedded::{Embedded, Format};
-use crate::krm::SecretLog;
-use crate::krm::secrets::{self, Scope};
 use crate::path::Step;
+use crate::secrets::SecretLog;
+use crate::secrets::{self, Scope};
 use crate::text::Budget;
 use crate::tree::{Codec, Node};
 

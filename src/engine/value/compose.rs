@@ -27,7 +27,7 @@ pub struct ValueProvider<'a> {
     sources: Vec<(&'a Source, Option<RuleValue>)>,
     /// The rule's value, if it is the same for every field.
     fixed: Option<Rc<RuleValue>>,
-    /// The resource that a live rule reads.
+    /// The resource that the last source has read.
     home: Option<usize>,
 }
 
@@ -46,7 +46,7 @@ impl<'a> ValueProvider<'a> {
                     .map_err(|fault| source.origin.blame(fault))?,
                 Provider::Inline(_) | Provider::Param(_) => None,
             };
-            home = position.filter(|_| rule.is_live);
+            home = position;
             let keeps_decor = rule.targets.iter().any(|target| target.keeps_decor);
             match (Lookup { keeps_decor, is_secret, ..Lookup::new(source, position) })
                 .read(state)?
@@ -70,6 +70,11 @@ impl<'a> ValueProvider<'a> {
     /// The value, if it is the same for every field.
     pub fn fixed(&self) -> Option<&Node> {
         self.fixed.as_ref().map(|value| &value.node)
+    }
+
+    /// The one field that the value was read from, if it was.
+    pub fn source(&self) -> Option<(usize, Place)> {
+        self.home.zip(self.fixed.as_ref()?.home.clone())
     }
 
     /// Whether every field of `target` is to be removed.
@@ -117,7 +122,7 @@ impl<'a> ValueProvider<'a> {
         let home = self
             .fixed
             .as_ref()
-            .filter(|_| self.home == Some(position))
+            .filter(|_| self.rule.is_live && self.home == Some(position))
             .and_then(|it| it.home.as_ref());
         home.is_some_and(|home| changes.iter().any(|it| it.place.steps == home.steps))
     }

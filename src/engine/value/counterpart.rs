@@ -7,6 +7,7 @@ use crate::config::plan::{Provider, Rule};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::engine::state::State;
 use crate::images::{Promotions, paths};
+use crate::krm::Selectable;
 use crate::krm::{Counterparts, Resource};
 
 impl Lookup<'_, '_> {

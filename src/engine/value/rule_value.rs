@@ -6,9 +6,9 @@ use crate::config::plan::Coerce;
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::embedded::{Embedded, Format, decode_base64};
 use crate::engine::typing::coerce;
-use crate::krm::secrets::{self, Scope};
-use crate::krm::sops;
 use crate::path::Place;
+use crate::secrets::sops;
+use crate::secrets::{self, Scope};
 use crate::text::{Budget, Span, base64};
 use crate::tree::{Codec, Encoded, Node, Oddity};
 

@@ -8,9 +8,9 @@ use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::embedded::Format;
 use crate::engine::locate::{Finder, IfAbsent};
 use crate::engine::state::State;
-use crate::krm::secrets::{self, Scope};
 use crate::krm::{FieldType, Resource, Schema, host_annotations};
 use crate::path::{self, Misses, Mode, Pairing, Path, Place};
+use crate::secrets::{self, Scope};
 use crate::tree::{Encoded, Node, Oddity, ScalarType};
 
 pub struct Lookup<'a, 'p> {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
-use super::files::join;
 use super::keys::{elements, field};
 use super::patch::{Listing, Patch, PatchId};
 use super::patch_lists;
+use crate::krm::Selectable;
 use crate::krm::{Resource, name_in};
 use crate::path::Place;
 use crate::tree::Node;
@@ -246,4 +246,21 @@ fn reached(mut all: BTreeSet<usize>, links: &[&HashMap<usize, Vec<usize>>]) -> B
 /// Where a `path` in the kustomization `file` leads.
 fn listed_by(file: &str, path: &str) -> String {
     join(&join(file, ".."), path)
+}
+
+/// Where `path` leads from `directory`, without a look at the disk. Both have `/` between their
+/// names. The result has no `.`, and `..` only at its start, and is empty for the starting point.
+fn join(directory: &str, path: &str) -> String {
+    let directory = if path.starts_with('/') { "/" } else { directory };
+    let root = if directory.starts_with('/') { "/" } else { "" };
+    let mut names = Vec::new();
+    for name in directory.split('/').chain(path.split('/')) {
+        match name {
+            "" | "." => {}
+            ".." if names.last().is_some_and(|last| *last != "..") => drop(names.pop()),
+            ".." if !root.is_empty() => {}
+            name => names.push(name),
+        }
+    }
+    [root, &names.join("/")].concat()
 }

@@ -5,8 +5,10 @@ use foldhash::HashMap;
 
 use super::lookup::Schema;
 use super::{builtin, custom};
-use crate::krm::index::{Resources, is_crd};
+use crate::krm::Selectable;
+use crate::krm::index::is_crd;
 use crate::krm::resource::Resource;
+use crate::krm::resources::Resources;
 
 /// Looks for the schema of each apiVersion and kind once.
 #[derive(Default)]

@@ -13,8 +13,8 @@ pub use self::search::{CONTAINER_LISTS, is_pod_spec};
 pub use self::walker::Walk;
 use self::walker::Walker;
 use super::context::{Mode, WalkContext};
-use super::place::Place;
 use super::syntax::{Path, Segment};
+use super::terms::Place;
 use crate::diagnostic::Result;
 use crate::tree::Node;
 

@@ -3,8 +3,8 @@
 use super::walker::{Probe, Walker};
 use crate::diagnostic::Result;
 use crate::path::context::Mode;
-use crate::path::place::Step;
 use crate::path::syntax::Test;
+use crate::path::terms::Step;
 use crate::tree::{Map, Node};
 
 impl Walker<'_> {

@@ -6,9 +6,10 @@ use super::walker::Walker;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::path::context::Mode;
 use crate::path::miss::MissKind;
-use crate::path::place::{self, Step};
+use crate::path::place::{self};
 use crate::path::syntax::{Search, Segment, SegmentKind};
-use crate::path::view::Room;
+use crate::path::terms::Room;
+use crate::path::terms::Step;
 use crate::tree::{Map, Node};
 
 pub const CONTAINER_LISTS: [&str; 2] = ["containers", "initContainers"];

@@ -8,9 +8,9 @@ use crate::path::condition;
 use crate::path::context::Mode;
 use crate::path::flags::Flags;
 use crate::path::miss::MissKind;
-use crate::path::place::Step;
 use crate::path::syntax::{Segment, SegmentKind, Test};
-use crate::path::view::Room;
+use crate::path::terms::Room;
+use crate::path::terms::Step;
 use crate::path::words::Words;
 use crate::tree::{Map, Node, ScalarType, Shape};
 

@@ -6,9 +6,10 @@ use super::walker::{Walk, Walker};
 use crate::diagnostic::Result;
 use crate::embedded::Embedded;
 use crate::path::context::{Entrance, Inside, Mode};
-use crate::path::place::{self, Step};
+use crate::path::place::{self};
 use crate::path::syntax::{Search, Segment, SegmentKind};
-use crate::path::view::View;
+use crate::path::terms::Step;
+use crate::path::terms::View;
 use crate::tree::Node;
 
 impl Walker<'_> {

@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::path::context::{Mode, Pairing, WalkContext};
 use crate::path::miss::{Miss, MissKind, Misses};
-use crate::path::place::{Place, Step};
 use crate::path::syntax::{Path, SegmentKind, Test};
+use crate::path::terms::{Place, Step};
 use crate::text::Limit;
 use crate::tree::{Map, Node};
 

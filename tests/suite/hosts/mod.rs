@@ -1,5 +1,6 @@
 //! Under and beside the real kustomize, kpt, kubectl, Helm, envsubst and sops.
 
+mod builds;
 mod compatible;
 mod container;
 mod differential;
@@ -9,6 +10,7 @@ mod kustomization;
 mod launch;
 mod law;
 mod sops;
+mod trees;
 mod variables;
 
 use crate::support::{BUILD, RENDER, Ran, Sandbox, package, values};

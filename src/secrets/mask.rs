@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::parse::earlier_entries;
-use super::secrets::{self, Scope};
+use super::marks::{self, Scope};
 use crate::diagnostic::{MASK, Redactor};
 use crate::path::spell_key;
 use crate::text::{Budget, Text, lines};
 use crate::tree::{Entry, Map, Node, Style};
+use crate::yaml::earlier_entries;
 use crate::yaml::{Document, Stream, double_quoted};
 
 const CHANGED: &str = "*** (changed)";
@@ -28,7 +28,7 @@ fn mask_for(node: &Node, old: Option<&Node>) -> &'static str {
 
 fn marked_before(before: &Node, after: &Node, redactor: &Redactor) -> Node {
     let mut before = before.clone();
-    secrets::mark_as_read(&mut before, after, &|node| hides(redactor, node));
+    marks::mark_as_read(&mut before, after, &|node| hides(redactor, node));
     before
 }
 
@@ -82,7 +82,7 @@ pub fn texts(
 fn counterparts<'n>(other: Option<&'n Node>, node: &Node) -> Vec<Option<&'n Node>> {
     let Some(other) = other else { return node.children().map(|_| None).collect() };
     let children: Vec<_> = other.children().collect();
-    secrets::counterparts(other, node).into_iter().map(|at| Some(children[at?])).collect()
+    marks::counterparts(other, node).into_iter().map(|at| Some(children[at?])).collect()
 }
 
 struct Masker<'a> {
@@ -102,7 +102,7 @@ impl Masker<'_> {
     ) -> Vec<String> {
         let mut texts = Vec::new();
         for (position, (document, marked)) in stream.documents().zip(roots).enumerate() {
-            let has_secret = secrets::has_secret_inside(marked);
+            let has_secret = marks::has_secret_inside(marked);
             let mut covers = Covers { masker: self, document, has_secret, found: Vec::new() };
             let field = Field { read: document.root, marked, other: others.get(position) };
             covers.node(field, scope);
@@ -117,10 +117,10 @@ impl Masker<'_> {
         let parse = |node: &Node| {
             let stream = Stream::parse(&Text::unnamed(node.text()?), &Budget::default()).ok()?;
             let mut roots = stream.roots();
-            roots.iter_mut().for_each(|root| secrets::mark(root, Scope::Outside));
+            roots.iter_mut().for_each(|root| marks::mark(root, Scope::Outside));
             Some((stream, roots))
         };
-        if string.is_wholly_secret() || !secrets::spells_a_secret(string.text()?) {
+        if string.is_wholly_secret() || !marks::spells_a_secret(string.text()?) {
             return None;
         }
         let (stream, mut roots) = parse(string)?;
@@ -224,7 +224,7 @@ impl Covers<'_, '_> {
         // What a repeated key overrides is as secret as what counts.
         for entry in &earlier {
             let mut marked = entry.value.clone();
-            secrets::mark(&mut marked, Scope::Outside);
+            marks::mark(&mut marked, Scope::Outside);
             if counterparts(&entry.key).into_iter().flatten().any(|it| self.holds_hidden(it)) {
                 marked.mark_secret();
             }
@@ -251,7 +251,7 @@ impl Covers<'_, '_> {
 
     fn entry(&mut self, entry: &Entry, field: Field<'_>, parent: Scope) {
         let (scope, value) = (parent.child(Some(&entry.key)), entry.value.span());
-        if parent == Scope::Data && secrets::lacks_colon(entry) {
+        if parent == Scope::Data && marks::lacks_colon(entry) {
             return self.found.push((entry.span.range(), MASK.to_owned()));
         }
         self.node(field, scope);

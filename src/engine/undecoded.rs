@@ -1,6 +1,6 @@
 //! Points out a variable in a field that a final `**` passes over: `apiVersion`, `kind`, or one that holds base64.
 
-use super::tally::Tally;
+use super::locate::Tally;
 use crate::config::plan::Target;
 use crate::diagnostic::Diagnostic;
 use crate::embedded::decode_base64;

@@ -6,7 +6,7 @@
 use ecow::EcoString;
 use foldhash::HashSet;
 
-use super::secrets;
+use super::marks;
 use crate::diagnostic::Redactor;
 use crate::path::spell_key;
 use crate::text::base64;
@@ -113,7 +113,7 @@ fn spellings(text: &str) -> impl Iterator<Item = EcoString> {
 /// What a Secret borrows through an alias is written at the anchor, and is hidden however short.
 fn values_of(root: &Node) -> Vec<EcoString> {
     let mut texts = Vec::new();
-    secrets::for_each_with_borrowed(root, false, &mut |node, text, is_borrowed| {
+    marks::for_each_with_borrowed(root, false, &mut |node, text, is_borrowed| {
         if node.is_wholly_secret() {
             texts
                 .extend(spellings(text).filter(|it| is_borrowed || it.len() >= SHORTEST_UNTOUCHED));

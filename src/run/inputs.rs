@@ -1,11 +1,14 @@
-//! One run, from parsed texts to edited ones. Every way in goes through here.
+//! What a run is given, and the calls that do a job with it.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use super::replacements::replace;
+use crate::build::{Disk, Model};
 use crate::config::{Compiler, Include, Params, Plan};
 use crate::diagnostic::{Diagnostic, Redactor, Result, Severity};
 use crate::embedded::Format;
@@ -47,6 +50,10 @@ pub struct Inputs {
     /// Stand-ins for the images that the templates of charts spell out.
     templates: Vec<Manifest>,
     pub params: Params,
+    /// What lies around the files that we opened.
+    pub disk: Option<Box<dyn Disk>>,
+    /// With `--built`, the paths that stand for their builds.
+    pub built: Option<Vec<PathBuf>>,
     budget: Budget,
 }
 
@@ -225,12 +232,24 @@ impl Inputs {
         // Growing by steps would leave the list in memory twice.
         let mut all = Vec::with_capacity(manifests().map(|it| it.roots().len()).sum());
         all.extend(resources.chain(templates));
+        let model = self
+            .built
+            .as_ref()
+            .map(|paths| Model::of_named(&all, self.disk.as_deref(), replace, paths));
+        let model = model.transpose().map_err(|fault| self.refuse(vec![fault]))?;
+        model.iter().for_each(|it| it.add_to(&mut all));
         let mut state = State::new(plan, &self.params, all, &self.budget);
+        state.remark(model.iter().flat_map(|it| it.unseen(plan.explain)));
         let (result, error) =
             job(&mut state).map_or_else(|it| (T::default(), Some(it)), |it| (it, None));
         let outcome = state.finish(error);
 
-        let with_secrets = manifests().flat_map(Manifest::roots_with_secrets);
+        let built = model
+            .iter()
+            .flat_map(|it| &it.stages)
+            .map(|it| &it.built.root)
+            .filter(|it| it.text_of("kind") == Some("Secret"));
+        let with_secrets = manifests().flat_map(Manifest::roots_with_secrets).chain(built);
         let redactor = Arc::new(outcome.secrets.into_redactor(with_secrets));
         let diagnostics = redacted(outcome.diagnostics, &redactor);
         if diagnostics.iter().any(|it| it.severity() == Severity::Error) {

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::find::Finder;
-use super::tally::{self, IfAbsent, Tally};
+use super::locate::Finder;
+use super::locate::{IfAbsent, Tally, remedies};
 use super::undecoded::undecoded_variables;
 use crate::config::plan::{Optional, Written};
 use crate::diagnostic::{Diagnostic, Result, message};
@@ -127,7 +127,7 @@ fn judge(
         (if_absent == IfAbsent::Fail && is_fault).then(|| misses.best(path, hides)).flatten()
     {
         let fault = Diagnostic::error(message!("{} has no {}", resource, path));
-        let fault = miss.explain(fault, path, &tally::remedies(target), hides);
+        let fault = miss.explain(fault, path, &remedies(target), hides);
         return Err(origin.blame(resource.blame(fault, path.to_string(), &miss.place)));
     }
     state.report.explain(origin, || message!("{}: skipped, because it has no {}", resource, path));

@@ -1,6 +1,5 @@
 //! Which comments SOPS takes to be about a field.
 
-use super::resource::Resource;
 use crate::embedded::Format;
 use crate::path::Step;
 use crate::text::{Budget, lines};
@@ -15,12 +14,10 @@ pub struct Comments<'t> {
 }
 
 impl<'t> Comments<'t> {
-    /// Those of the document that `way` leads to.
-    pub fn of(resource: &'t Resource<'_>, way: &'t [Step]) -> Self {
+    /// Those of the document that `way` leads to, from one in this `format` that `text` starts with.
+    pub fn of(text: &'t str, format: Format, way: &'t [Step]) -> Self {
         let Some(Step::Document { index, embedded }) = way.last() else {
-            let input = &resource.input;
-            let is_ini = input.embedded.is_some_and(|file| file.format == Format::Ini);
-            return Self { text: &input.text.content[input.offset..], is_ini };
+            return Self { text, is_ini: format == Format::Ini };
         };
         let offset = || {
             let stream = Stream::parse(embedded.text(), &Budget::default()).ok()?;

@@ -1,6 +1,5 @@
 //! Documents that SOPS has encrypted.
 
-use super::resource::Resource;
 use super::sops_comments::Comments;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::path::{Place, Step};
@@ -74,15 +73,14 @@ impl<'a> SopsSettings<'a> {
 
     /// Fails if `new` brings plain text that SOPS would have encrypted to `place`, or if `old` holds
     /// what it has. The first `depth` steps lead to the root of this document.
-    pub fn check_write(
-        &self,
-        resource: &Resource<'_>,
+    pub fn check_write<'t>(
+        &'t self,
+        comments: impl FnOnce() -> Comments<'t>,
         (place, depth): (&Place, usize),
         (old, new): (Option<&Node>, &Node),
         patterns: &mut Patterns,
     ) -> Result<()> {
-        let (way, steps) = place.steps.split_at(depth);
-        let coverage = self.coverage(|| Comments::of(resource, way), patterns)?;
+        let (steps, coverage) = (&place.steps[depth..], self.coverage(comments, patterns)?);
         let (mut node, mut is_marked) = (Some(self.root), false);
         for step in steps.iter().take_while(|step| !step.is_document()) {
             is_marked |= coverage.marks(node, step);
@@ -94,15 +92,15 @@ impl<'a> SopsSettings<'a> {
 
     /// Fails if a comment decides whether the field at `place` is encrypted. That comment may stay
     /// when the field goes, and then be about the next one.
-    pub fn check_removal(
-        &self,
-        resource: &Resource<'_>,
+    pub fn check_removal<'t>(
+        &'t self,
+        comments: impl FnOnce() -> Comments<'t>,
         (place, depth): (&Place, usize),
         patterns: &mut Patterns,
     ) -> Result<()> {
-        let coverage = self.coverage(|| Comments::of(resource, &place.steps[..depth]), patterns)?;
-        let parent = Place::at(place.parent());
-        let is_marked = |step| coverage.marks(parent.get(&resource.root), step);
+        let coverage = self.coverage(comments, patterns)?;
+        let parent = Place::at(place.parent().get(depth..).unwrap_or_default());
+        let is_marked = |step| coverage.marks(parent.get(self.root), step);
         let is_own = !place.steps[depth..].iter().any(Step::is_document);
         if is_own
             && matches!(coverage.sign, Sign::Comment(..))

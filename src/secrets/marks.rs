@@ -44,7 +44,7 @@ pub enum Scope {
 
 impl Scope {
     /// The scope of the documents in `text`.
-    pub(super) fn of_text(text: &Text) -> Self {
+    pub fn of_text(text: &Text) -> Self {
         if text.is_secret { Self::Data } else { Self::Outside }
     }
 
@@ -260,7 +260,7 @@ pub(super) fn for_each_with_borrowed(
 }
 
 /// Marks what else is not to be shown of the tree `before`, which the rules have made into `after`.
-pub(super) fn mark_as_read(before: &mut Node, after: &Node, is_hidden: &impl Fn(&Node) -> bool) {
+pub fn mark_as_read(before: &mut Node, after: &Node, is_hidden: &impl Fn(&Node) -> bool) {
     mark_replaced(before, after, is_hidden);
     if !before.holds_secret() {
         return;

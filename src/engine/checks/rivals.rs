@@ -8,6 +8,7 @@ use foldhash::HashSet;
 use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::engine::report::Report;
+use crate::krm::Selectable;
 use crate::krm::{Resource, Schema};
 use crate::path::{CONTAINER_LISTS, Place, Step};
 use crate::tree::Node;
@@ -32,17 +33,13 @@ pub fn watch<'a>(
         !new.is_scalar() || (is_in("env") && !is_lone_value()) || is_in("ports") || is_new_handler()
     };
     if change.node().is_some_and(may_clash) {
-        memory.with_edited_env.insert(task.position, **task);
+        memory.with_new_rivals.insert(task.position, **task);
     }
     Ok(None)
 }
 
-pub fn check_two_values(
-    memory: &Memory<'_>,
-    resources: &[Resource<'_>],
-    report: &mut Report,
-) -> Result<()> {
-    for (&position, task) in &memory.with_edited_env {
+pub fn check(memory: &Memory<'_>, resources: &[Resource<'_>], report: &mut Report) -> Result<()> {
+    for (&position, task) in &memory.with_new_rivals {
         let (resource, mut found) = (&resources[position], Vec::new());
         gather(resource, &resource.root, &mut Vec::new(), &mut found);
         for (place, fault) in found {

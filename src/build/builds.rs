@@ -1,0 +1,151 @@
+//! All the builds of a run. A base is built once, and those that do not include each other in parallel.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::built::Build;
+use super::draft::Draft;
+use super::files::Files;
+use super::graph::Graph;
+use super::replace::Replace;
+use super::root::Root;
+use super::setter::Setters;
+use super::steps::Bases;
+use super::tools::helm;
+use crate::diagnostic::Result;
+use crate::embedded::Format;
+
+pub struct Builds<'d> {
+    pub(super) files: Files<'d>,
+    pub setters: Arc<Setters>,
+    replace: Replace,
+    roots: Vec<Root>,
+    /// Each comes after those that it includes.
+    pub(super) all: Vec<Made>,
+}
+
+pub struct Made {
+    pub root: Root,
+    pub build: Arc<Build>,
+    /// The directories that it includes itself.
+    pub includes: Vec<Arc<Path>>,
+    pub is_component: bool,
+}
+
+impl<'d> Builds<'d> {
+    /// The builds that start from a document of the run.
+    pub fn roots(files: &Files<'_>) -> Vec<Root> {
+        let given = Vec::from_iter(files.given());
+        let documents =
+            given.par_iter().flat_map_iter(|it| it.documents(Format::Yaml).unwrap_or_default());
+        let mut roots: Vec<_> = documents.flat_map_iter(|it| Root::all_in(files, it)).collect();
+        roots.dedup();
+        roots
+    }
+
+    pub fn new(files: Files<'d>, roots: Vec<Root>, replace: Replace) -> Result<Self> {
+        Self { files, setters: Arc::default(), replace, roots, all: Vec::new() }
+            .made(&HashMap::default())
+    }
+
+    /// Makes each build but those that are `kept` from an earlier time and whose bases are too.
+    fn made(mut self, kept: &HashMap<&Root, &Arc<Build>>) -> Result<Self> {
+        let Graph { vertices, cycles } = Graph::of(&self.files, &self.setters, self.roots.clone())?;
+        let included = HashSet::from_iter(vertices.values().flat_map(|it| &it.includes));
+        let mut levels: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut directories = HashMap::default();
+        for (root, vertex) in &vertices {
+            levels.entry(vertex.height).or_default().push((root, vertex));
+        }
+        let is_cycle = |from: &Path, to: &Path| {
+            !cycles.is_empty() && cycles.contains(&(from.into(), to.into()))
+        };
+        for level in levels.into_values() {
+            let bases = Bases { builds: &directories, is_cycle: &is_cycle };
+            let is_current = |build: &&&Arc<Build>| {
+                let is_kept = |base: &Arc<Path>| {
+                    let old = kept.get(&Root::Directory(Arc::clone(base)));
+                    old.zip(bases.builds.get(base)).is_some_and(|(old, now)| Arc::ptr_eq(old, now))
+                };
+                build.bases.iter().all(is_kept)
+            };
+            let made = level.into_par_iter().map(|(root, vertex)| {
+                let is_component = vertex.recipe.as_ref().is_some_and(|it| it.is_component());
+                let build = match kept.get(root).filter(is_current) {
+                    Some(build) => Arc::clone(build),
+                    // A Component that is included has its part in the builds that do so.
+                    None if is_component && included.contains(root.path()) => Arc::default(),
+                    None => {
+                        let draft = Draft::new(&self.files, &self.setters, self.replace);
+                        Arc::new(root.build(draft, vertex.recipe.as_ref(), &bases))
+                    }
+                };
+                Made { root: root.clone(), build, includes: vertex.includes.clone(), is_component }
+            });
+            let made: Vec<_> = made.collect();
+            let bases =
+                made.iter().filter(|it| matches!(it.root, Root::Directory(_)) && !it.is_component);
+            directories.extend(bases.map(|it| (Arc::clone(it.root.path()), Arc::clone(&it.build))));
+            self.all.extend(made);
+        }
+        Ok(self)
+    }
+
+    /// The numbers of the builds that these paths stand for. A directory that is a root stands for its
+    /// build, and any other for those in it that nothing else in it includes.
+    pub fn named(&self, paths: &[PathBuf]) -> Vec<usize> {
+        let mut by_path: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
+        self.all
+            .iter()
+            .enumerate()
+            .for_each(|(at, it)| by_path.entry(it.root.path()).or_default().push(at));
+        let mut named = Vec::new();
+        for path in paths {
+            let is_root = |at: &&usize| matches!(self.all[**at].root, Root::Directory(_));
+            let own = self
+                .files
+                .kustomization(path.parent().unwrap_or(path))
+                .filter(|it| *it.path == **path);
+            let directory = own.and(path.parent()).unwrap_or(path);
+            if let Some(root) = by_path.get(directory).and_then(|all| all.iter().find(is_root)) {
+                named.push(*root);
+                continue;
+            }
+            let below = by_path.range(path.as_path()..).take_while(|(it, _)| it.starts_with(path));
+            let below =
+                Vec::from_iter(below.flat_map(|(_, all)| all).map(|&at| (at, &self.all[at])));
+            let included = HashSet::from_iter(below.iter().flat_map(|(_, it)| self.inner(it)));
+            let is_top = |it: &Made| {
+                !it.is_component
+                    && !included.contains(&it.root)
+                    && it
+                        .root
+                        .file(&self.files)
+                        .is_some_and(|(file, _)| self.files.given_at(&file.path).is_some())
+            };
+            named.extend(below.iter().filter(|(_, it)| is_top(it)).map(|(at, _)| *at));
+        }
+        let mut seen = BTreeSet::new();
+        named.retain(|it| seen.insert(*it));
+        named
+    }
+
+    /// The roots that a build is made on top of.
+    fn inner<'s>(&self, made: &'s Made) -> impl Iterator<Item = Root> + use<'s> {
+        let defaults = made
+            .build
+            .files
+            .iter()
+            .filter(|it| it.ends_with(helm::DEFAULTS) && *it != made.root.path());
+        let layers = made.build.files.iter().filter(|_| matches!(made.root, Root::Argo(..)));
+        made.includes
+            .iter()
+            .cloned()
+            .map(Root::Directory)
+            .chain(defaults.chain(layers).cloned().map(Root::Values))
+    }
+}

@@ -1,0 +1,56 @@
+//! What kustomize does to a resource as it prints it. An edit needs none of this.
+
+use super::built::Built;
+use super::setter::{Role, Setters};
+use crate::krm::Selectable;
+use crate::tree::{Map, Node, ScalarType};
+
+/// The characters in a line of generated base64.
+const LINE: usize = 70;
+
+pub fn printed(built: &Built, setters: &Setters) -> Node {
+    let mut root = built.root.clone();
+    let is_odd = |map: &Node| {
+        map.children().next().is_none()
+            || map.children().any(|it| it.kind() != Some(ScalarType::String))
+    };
+    if built.metadata("annotations").is_some_and(is_odd) && !built.kind().is_empty() {
+        root.get_mut("metadata").and_then(Node::map_mut).into_iter().for_each(spell_annotations);
+    }
+    let is_long = |node: &Node| {
+        node.text().is_some_and(|it| it.len() >= LINE)
+            && setters
+                .of(node)
+                .is_some_and(|it| matches!(it.role, Role::Generated { is_base64: true, .. }))
+    };
+    for key in ["data", "binaryData"]
+        .into_iter()
+        .filter(|key| built.root.get(key).is_some_and(|it| it.holds(&is_long)))
+    {
+        for value in
+            root.get_mut(key).into_iter().flat_map(Node::children_mut).filter(|it| is_long(it))
+        {
+            let lines = value.text().unwrap_or_default().as_bytes().chunks(LINE);
+            respell(value, String::from_iter(lines.map(|it| String::from_utf8_lossy(it) + "\n")));
+        }
+    }
+    root
+}
+
+/// Each becomes a string, and a map without any goes.
+fn spell_annotations(metadata: &mut Map) {
+    let values =
+        Vec::from_iter(metadata.get_mut("annotations").into_iter().flat_map(Node::children_mut));
+    let is_empty = values.is_empty();
+    values.into_iter().for_each(|value| {
+        let text = value.shared_text().unwrap_or_default();
+        respell(value, text.into());
+    });
+    metadata.retain(|key| key != "annotations" || !is_empty);
+}
+
+fn respell(node: &mut Node, text: String) {
+    let meta = *node.meta();
+    *node = Node::string(text);
+    *node.meta_mut() = meta;
+}

@@ -1,0 +1,150 @@
+//! What a build starts from.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::built::Build;
+use super::draft::Draft;
+use super::files::{File, Files};
+use super::recipe::Recipe;
+use super::setter::{Document, Setters};
+use super::steps::{self, Bases};
+use super::tools::{argo, flux, helm};
+use crate::embedded::Format;
+use crate::krm::kustomization::is_kustomization_file;
+use crate::krm::name_in;
+use crate::tree::Node;
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Root {
+    /// The kustomization or the Component of a directory.
+    Directory(Arc<Path>),
+    Values(Arc<Path>),
+    /// A file, and which of its documents.
+    Flux(Arc<Path>, usize),
+    /// The same, and which of the Application's sources.
+    Argo(Arc<Path>, usize, usize),
+}
+
+impl Root {
+    /// The builds that start from a document.
+    pub fn all_in(files: &Files<'_>, document: &Document) -> Vec<Self> {
+        let (path, root) = (|| Arc::clone(&document.path), &document.root);
+        if document.path.file_name().and_then(|it| it.to_str()).is_some_and(is_kustomization_file)
+            && !flux::is_root(root)
+        {
+            Vec::from_iter(document.path.parent().map(|it| Self::Directory(it.into())))
+        } else if flux::is_root(root) {
+            vec![Self::Flux(path(), document.number)]
+        } else if document.number == 0
+            && (helm::global_registry(root).is_some()
+                || helm::overridden(files, document).is_some())
+        {
+            vec![Self::Values(path())]
+        } else {
+            (0..argo::sources(root).len())
+                .map(|source| Self::Argo(path(), document.number, source))
+                .collect()
+        }
+    }
+
+    pub fn path(&self) -> &Arc<Path> {
+        let (Self::Directory(path)
+        | Self::Values(path)
+        | Self::Flux(path, _)
+        | Self::Argo(path, ..)) = self;
+        path
+    }
+
+    /// The file that has its settings, and which of its documents.
+    pub fn file(&self, files: &Files<'_>) -> Option<(Arc<File>, usize)> {
+        match self {
+            Self::Directory(directory) => Some((files.kustomization(directory)?, 0)),
+            Self::Values(path) => Some((Arc::clone(files.given_at(path)?), 0)),
+            Self::Flux(path, number) | Self::Argo(path, number, _) => {
+                Some((Arc::clone(files.given_at(path)?), *number))
+            }
+        }
+    }
+
+    pub fn document(&self, files: &Files<'_>) -> Option<Document> {
+        let (file, number) = self.file(files)?;
+        file.documents(Format::Yaml).ok()?.get(number).cloned()
+    }
+
+    fn stamped(&self, files: &Files<'_>, setters: &Setters) -> Option<Node> {
+        let (file, number) = self.file(files)?;
+        file.roots(Format::Yaml, setters).ok()?.get(number).cloned()
+    }
+
+    /// What messages and `get` call it.
+    pub fn name(&self, files: &Files<'_>) -> String {
+        let path = files.name(self.path());
+        let own = self.document(files).filter(|_| matches!(self, Self::Flux(..) | Self::Argo(..)));
+        own.and_then(|it| Some(format!("{path}#{}", name_in(&it.root)?))).unwrap_or(path)
+    }
+
+    /// There is none for a build of Helm's, or for a kustomization that cannot be read.
+    pub fn recipe(&self, files: &Files<'_>, setters: &Setters) -> Option<Recipe> {
+        let root = self.stamped(files, setters)?;
+        match self {
+            Self::Directory(directory) => {
+                let file = self.file(files)?.0.name.clone();
+                Some(Recipe {
+                    root,
+                    directory: Arc::clone(directory),
+                    file,
+                    stands_for: None,
+                    unseen: None,
+                })
+            }
+            Self::Values(_) => None,
+            Self::Flux(..) => flux::recipe(files, setters, &root),
+            Self::Argo(path, _, source) => {
+                let source = argo::sources(&root)
+                    .get(*source)
+                    .filter(|it| !argo::is_chart(files, path, it))?;
+                argo::recipe(files, setters, source)
+            }
+        }
+    }
+
+    pub fn build(&self, mut draft: Draft<'_>, recipe: Option<&Recipe>, bases: &Bases<'_>) -> Build {
+        let file = self.file(draft.files).map(|it| it.0);
+        draft.file = file.as_ref().map(|it| it.name.clone()).unwrap_or_default();
+        draft.build.files.extend(file.iter().map(|it| Arc::clone(&it.path)));
+        match (self, recipe, file) {
+            (_, Some(recipe), _) => {
+                // A Component that is built alone is for resources that we cannot see.
+                draft.build.has_unseen = recipe.is_component() || recipe.unseen.is_some();
+                if let Some(line) = &recipe.unseen {
+                    draft.skip(
+                        line,
+                        format!(
+                            "{}, which is not in this repository",
+                            line.text().unwrap_or("its path")
+                        ),
+                    );
+                }
+                let own = recipe.stands_for.iter().filter_map(|it| draft.files.kustomization(it));
+                draft.build.files.extend(Vec::from_iter(own.map(|it| Arc::clone(&it.path))));
+                (draft.directory, draft.file) =
+                    (Arc::clone(&recipe.directory), recipe.file.clone());
+                steps::apply(&mut draft, &recipe.root, bases);
+            }
+            (Self::Values(_), _, Some(file)) => _ = helm::values(&mut draft, &file),
+            (Self::Argo(path, _, source), ..) => {
+                let root = self.stamped(draft.files, draft.setters).unwrap_or_default();
+                let source = argo::sources(&root)
+                    .get(*source)
+                    .filter(|it| argo::is_chart(draft.files, path, it));
+                source.and_then(|it| argo::values(&mut draft, path, it));
+            }
+            _ => {
+                draft.fail(&Node::null(), "a kustomization that is empty or not valid YAML");
+                draft.build.has_unseen = true;
+            }
+        }
+        draft.finish()
+    }
+}

@@ -1,0 +1,51 @@
+//! `labels`, `commonLabels` and `commonAnnotations`.
+
+use crate::build::draft::{self, Draft};
+use crate::build::field_specs::{self, FieldSpec, FieldSpecs, places};
+use crate::build::setter::Role;
+use crate::krm::kustomization::field;
+use crate::tree::Node;
+
+/// One element of `labels`.
+pub fn labels(draft: &mut Draft<'_>, entry: &Node, all: &FieldSpecs) {
+    let is_on = |key| {
+        field(entry, key).and_then(Node::text).is_some_and(|it| it.eq_ignore_ascii_case("true"))
+    };
+    let (own, of_resource) =
+        (field_specs::listed(entry, "fieldSpecs"), field_specs::specs("", "metadata/labels+"));
+    let mut implied = Vec::new();
+    if is_on("includeSelectors") {
+        implied = all.of(|it| &it.common_labels);
+    } else {
+        implied.extend(
+            is_on("includeTemplates").then(|| all.of(|it| &it.template_labels)).unwrap_or_default(),
+        );
+        implied.extend(
+            is_on("includeVolumeClaimTemplates")
+                .then(|| all.of(|it| &it.claim_labels))
+                .unwrap_or_default(),
+        );
+        implied.extend(&of_resource);
+    }
+    let mut specs = Vec::from_iter(own.iter().chain(all.of(|it| &it.labels)));
+    implied.retain(|it| !specs.iter().any(|own| own.stands_for(it)));
+    specs.extend(implied);
+    pairs(draft, field(entry, "pairs"), &specs);
+}
+
+/// Writes each entry of the map `pairs` into every map that `specs` lead to.
+pub fn pairs(draft: &mut Draft<'_>, pairs: Option<&Node>, specs: &[&FieldSpec]) {
+    let Some(pairs) = pairs.and_then(Node::as_map).filter(|it| !it.is_empty()) else { return };
+    let setters = draft.setters;
+    for position in draft.positions() {
+        let maps = places(specs.iter().copied(), &draft.resources[position].root);
+        draft.edit(position, |built| {
+            for (place, (key, line)) in
+                maps.iter().flat_map(|place| pairs.iter().map(move |it| (place, it)))
+            {
+                let value = line.derive_string(line.text().unwrap_or_default());
+                draft::write(setters, &mut built.root, &place.child(key), value, line, Role::Pair);
+            }
+        });
+    }
+}

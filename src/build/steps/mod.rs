@@ -1,0 +1,17 @@
+//! The steps of a kustomization, a file for each. `run` has their order.
+
+mod affix;
+mod config;
+mod generate;
+pub mod images;
+mod json_patch;
+pub mod merge;
+mod metadata;
+mod namespace;
+mod patch;
+mod replacements;
+mod replicas;
+mod run;
+mod target;
+
+pub use run::{Bases, apply};

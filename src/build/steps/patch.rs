@@ -1,0 +1,66 @@
+//! Finds the resources of a patch, and applies it as the kind of patch that it is.
+
+use super::{json_patch, merge, target};
+use crate::build::built::Applied;
+use crate::build::draft::Draft;
+use crate::build::listing::is_inline;
+use crate::embedded::Format;
+use crate::krm::kustomization::field;
+use crate::tree::Node;
+
+/// An element of `patchesStrategicMerge`, which is a path or the patch itself.
+pub fn strategic_merge(draft: &mut Draft<'_>, line: &Node) {
+    let patches =
+        if is_inline(line) { draft.inline(line) } else { draft.documents(line, Format::Yaml) };
+    patches.iter().for_each(|patch| apply_one(draft, patch, &Node::null()));
+}
+
+/// An element of `patches` or `patchesJson6902`, or the config of such a transformer.
+pub fn apply(draft: &mut Draft<'_>, entry: &Node) {
+    let given = |key| field(entry, key).filter(|it| !it.is_null() && it.text() != Some(""));
+    let patches = match (given("patch").or(given("jsonOp")), given("path")) {
+        (Some(inline), None) => draft.inline(inline),
+        (None, Some(path)) => draft.documents(path, Format::Yaml),
+        _ => return draft.fail(entry, "a patch that has not just one of `path` and `patch`"),
+    };
+    patches.iter().filter(|it| !it.is_null()).for_each(|patch| apply_one(draft, patch, entry));
+}
+
+fn apply_one(draft: &mut Draft<'_>, patch: &Node, entry: &Node) {
+    let target = field(entry, "target").filter(|it| !it.is_null());
+    let Some(mut positions) =
+        target.map_or_else(|| Some(Vec::new()), |it| target::chosen(draft, it))
+    else {
+        return draft.fail(entry, "a patch whose target is not valid");
+    };
+    if target.is_none() {
+        positions = target::namesakes(draft, patch);
+        if positions.len() > 1 || (positions.is_empty() && !draft.build.has_unseen) {
+            draft.fail(patch, "a patch that does not name exactly one resource");
+            positions.clear();
+        }
+    }
+    let naming = target.or(patch.get("metadata"));
+    if positions.is_empty() && draft.build.has_unseen {
+        let outline = target::outline(naming.unwrap_or(entry), patch);
+        positions.extend(draft.begin(outline, patch, true));
+    }
+    let file = draft.setters.of(patch).map(|it| it.document().name.clone()).unwrap_or_default();
+    let kustomization = std::mem::replace(&mut draft.file, file);
+    for &position in &positions {
+        draft.complete(position);
+        draft.edit(position, |built| {
+            for key in ["name", "namespace"] {
+                built.tie(naming.and_then(|it| field(it, key)), key);
+            }
+        });
+        match patch.as_list() {
+            Some(operations) => json_patch::apply(draft, position, operations),
+            None => merge::apply(draft, position, patch, field(entry, "options")),
+        }
+        draft.complete(position);
+    }
+    draft.file = kustomization;
+    let origins = positions.iter().map(|&it| draft.resources[it].origin.clone()).collect();
+    draft.build.patches.push(Applied { patch: patch.clone(), origins });
+}
