@@ -36,6 +36,50 @@ pub fn run(scratch: &Scratch, report: &mut Report) -> Result<()> {
         }
         tenfold(scratch, report, &format!("get --built, {size} {name}"), &lines)?;
     }
+    edits(scratch, report, size)
+}
+
+fn edits(scratch: &Scratch, report: &mut Report, size: usize) -> Result<()> {
+    let (mut rules, mut copies) = (Vec::new(), Vec::new());
+    for count in [size, 10 * size] {
+        applications(scratch, &format!("apps-{count}"), count)?;
+        let rule = |it: usize| {
+            format!(
+                "- {{sourceValue: v9, targets: [{{select: {{}}, fieldPaths: ['@images.[name=ghcr.io/acme/app-{}].tag']}}]}}\n",
+                5 * it
+            )
+        };
+        scratch.write(&format!("rules-{count}.yaml"), repeat(count / 5, rule))?;
+        rules.push(format!("krm-replace -c rules-{count}.yaml apps-{count}"));
+        expect_count(&scratch.output(&rules[rules.len() - 1])?, "v9", 3 * (count / 5))?;
+        overlays(scratch, &format!("from-{count}"), count)?;
+        (0..count).try_for_each(|it| {
+            scratch.write(
+                &format!("from-{count}/{it}/kustomization.yaml"),
+                "resources: [../base]\nreplicas: [{name: app-0, count: 8}]\n",
+            )
+        })?;
+        copies.push(format!("krm-replace copy spec.replicas --from from-{count} overlays-{count}"));
+        expect_count(&scratch.output(&copies[copies.len() - 1])?, "count: 8", count)?;
+    }
+    tenfold(
+        scratch,
+        report,
+        &format!("{} @images rules over {size} applications", size / 5),
+        &rules,
+    )?;
+    tenfold(scratch, report, &format!("copy between two trees of {size} overlays"), &copies)?;
+
+    applications(scratch, "work/apps", report.size(334))?;
+    scratch.write("work/.git/HEAD", "")?;
+    let lines = ["work/apps", "work/apps/0/base/app.yaml"]
+        .map(|it| format!("krm-replace set @images.*.tag v9 {it}"));
+    expect_count(&scratch.output(&lines[1])?, "v9", 1)?;
+    let [all, one] = scratch.time(report.runs(7), [&lines[0], &lines[1]])?;
+    println!(
+        "  a new tag in a work tree of {} kustomizations: {all:.0} ms for all, {one:.0} ms for one file",
+        3 * report.size(334)
+    );
     Ok(())
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -18,6 +19,7 @@ use super::steps::Bases;
 use super::tools::helm;
 use crate::diagnostic::Result;
 use crate::embedded::Format;
+use crate::tree::Node;
 
 pub struct Builds<'d> {
     pub(super) files: Files<'d>,
@@ -34,6 +36,8 @@ pub struct Made {
     /// The directories that it includes itself.
     pub includes: Vec<Arc<Path>>,
     pub is_component: bool,
+    /// It is built alone, although it is for resources that something else has to bring.
+    pub is_fragment: bool,
 }
 
 impl<'d> Builds<'d> {
@@ -75,16 +79,27 @@ impl<'d> Builds<'d> {
             };
             let made = level.into_par_iter().map(|(root, vertex)| {
                 let is_component = vertex.recipe.as_ref().is_some_and(|it| it.is_component());
+                let is_included = matches!(root, Root::Directory(it) if included.contains(it));
+                let is_fragment = matches!(root, Root::Directory(_))
+                    && !is_included
+                    && vertex.recipe.as_ref().is_some_and(|it| it.is_fragment());
                 let build = match kept.get(root).filter(is_current) {
                     Some(build) => Arc::clone(build),
                     // A Component that is included has its part in the builds that do so.
-                    None if is_component && included.contains(root.path()) => Arc::default(),
+                    None if is_component && is_included => Arc::default(),
                     None => {
-                        let draft = Draft::new(&self.files, &self.setters, self.replace);
+                        let mut draft = Draft::new(&self.files, &self.setters, self.replace);
+                        draft.build.has_unseen = is_fragment;
                         Arc::new(root.build(draft, vertex.recipe.as_ref(), &bases))
                     }
                 };
-                Made { root: root.clone(), build, includes: vertex.includes.clone(), is_component }
+                Made {
+                    root: root.clone(),
+                    build,
+                    includes: vertex.includes.clone(),
+                    is_component,
+                    is_fragment,
+                }
             });
             let made: Vec<_> = made.collect();
             let bases =
@@ -95,9 +110,30 @@ impl<'d> Builds<'d> {
         Ok(self)
     }
 
-    /// The numbers of the builds that these paths stand for. A directory that is a root stands for its
+    /// The builds once the documents of the run are `roots`. One that reads none of those that differ is not made again.
+    pub fn again(&self, roots: &[Node]) -> Result<Self> {
+        let edited = Vec::from_iter(self.files.given().filter_map(|it| it.edited(roots)));
+        let paths = HashSet::from_iter(edited.iter().map(|it| Arc::clone(&it.path)));
+        let kept = self.all.iter().filter(|it| !it.build.files.iter().any(|it| paths.contains(it)));
+        let (files, setters) = (self.files.with(edited), Arc::clone(&self.setters));
+        let builds = Self {
+            files,
+            setters,
+            replace: self.replace,
+            roots: self.roots.clone(),
+            all: Vec::new(),
+        };
+        builds.made(&kept.map(|it| (&it.root, &it.build)).collect())
+    }
+
+    /// Whether the rules may edit the file that has a build's settings.
+    pub fn is_inside(&self, made: &Made) -> bool {
+        made.root.file(&self.files).is_some_and(|(file, _)| self.files.is_input(&file.path))
+    }
+
+    /// The numbers of the builds that these paths stand for, each with its path from there. A directory that is a root stands for its
     /// build, and any other for those in it that nothing else in it includes.
-    pub fn named(&self, paths: &[PathBuf]) -> Vec<usize> {
+    pub fn named(&self, paths: &[PathBuf]) -> Vec<(usize, EcoString)> {
         let mut by_path: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
         self.all
             .iter()
@@ -112,7 +148,7 @@ impl<'d> Builds<'d> {
                 .filter(|it| *it.path == **path);
             let directory = own.and(path.parent()).unwrap_or(path);
             if let Some(root) = by_path.get(directory).and_then(|all| all.iter().find(is_root)) {
-                named.push(*root);
+                named.push((*root, EcoString::new()));
                 continue;
             }
             let below = by_path.range(path.as_path()..).take_while(|(it, _)| it.starts_with(path));
@@ -127,15 +163,24 @@ impl<'d> Builds<'d> {
                         .file(&self.files)
                         .is_some_and(|(file, _)| self.files.given_at(&file.path).is_some())
             };
-            named.extend(below.iter().filter(|(_, it)| is_top(it)).map(|(at, _)| *at));
+            let from_here = |it: &Made| {
+                it.root
+                    .path()
+                    .strip_prefix(path)
+                    .map(|it| it.to_string_lossy().into())
+                    .unwrap_or_default()
+            };
+            named.extend(
+                below.iter().filter(|(_, it)| is_top(it)).map(|(at, it)| (*at, from_here(it))),
+            );
         }
         let mut seen = BTreeSet::new();
-        named.retain(|it| seen.insert(*it));
+        named.retain(|it| seen.insert(it.0));
         named
     }
 
     /// The roots that a build is made on top of.
-    fn inner<'s>(&self, made: &'s Made) -> impl Iterator<Item = Root> + use<'s> {
+    pub(super) fn inner<'s>(&self, made: &'s Made) -> impl Iterator<Item = Root> + use<'s> {
         let defaults = made
             .build
             .files

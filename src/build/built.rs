@@ -34,6 +34,8 @@ pub struct Build {
 pub struct Applied {
     pub patch: Node,
     pub origins: Vec<Line>,
+    /// The root lists it, and not one of its Components.
+    pub is_own: bool,
 }
 
 /// Something that a build went on without.
@@ -53,6 +55,8 @@ pub struct Built {
     pub root: Node,
     /// Where the resource begins.
     pub origin: Line,
+    /// The position of that among the resources of the run, if it is a document that may be edited.
+    pub position: Option<usize>,
     /// It stands for a resource that we cannot see, and has only what patches give it.
     pub is_partial: bool,
     pub affixes: [EcoString; 2],
@@ -79,13 +83,16 @@ pub enum Tie {
 
 impl Built {
     pub fn of_document(root: Node, document: &Document) -> Self {
-        Self::new(root, Line::of_document(document), document.name.clone())
+        let mut built = Self::new(root, Line::of_document(document), document.name.clone());
+        built.position = document.position;
+        built
     }
 
     pub fn new(root: Node, origin: Line, file: EcoString) -> Self {
         let mut built = Self {
             root,
             origin,
+            position: None,
             is_partial: false,
             affixes: Default::default(),
             names: EcoVec::new(),
@@ -119,6 +126,13 @@ impl Built {
         let is_new = self.names.last() != Some(&now);
         self.names.extend(is_new.then_some(now));
         is_new
+    }
+
+    /// Only some steps remember the name that they change. After the others, no later step finds a resource by it.
+    pub fn forget_name_before(&mut self, count: usize) {
+        if self.names.len() > count {
+            self.names.remove(count - 1);
+        }
     }
 
     /// The namespace by which kustomize compares it. A resource of the whole cluster has none.

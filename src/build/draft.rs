@@ -25,6 +25,7 @@ pub struct Draft<'b> {
     /// Where the paths of the current kustomization start, and what messages call its file.
     pub directory: Arc<Path>,
     pub file: EcoString,
+    pub is_in_component: bool,
     pub build: Build,
     pub patterns: Patterns,
     /// A resource that a patch has deleted is null until the end, so that positions hold.
@@ -40,6 +41,7 @@ impl<'b> Draft<'b> {
             replace,
             directory: Path::new("").into(),
             file: EcoString::new(),
+            is_in_component: false,
             build: Build::default(),
             patterns: Patterns::new(PatternSyntax::Go),
             resources: Vec::new(),

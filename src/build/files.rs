@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ecow::EcoString;
@@ -9,9 +11,10 @@ use foldhash::HashMap;
 
 use super::setter::{Document, Setters};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::embedded::Format;
+use crate::embedded::{Embedded, Format};
 use crate::krm::{Manifest, kustomization};
 use crate::text::{Budget, Span, Text};
+use crate::tree::Codec;
 use crate::tree::{Node, Style};
 
 /// What lies outside the inputs. A function has none, and sees only its items.
@@ -24,6 +27,9 @@ pub trait Disk: Sync {
     /// The top of the git work tree that holds `path`.
     fn work_tree(&self, path: &Path) -> Option<PathBuf>;
     fn working_directory(&self) -> &Path;
+    fn is_file(&self, path: &Path) -> bool;
+    /// Every directory at or below `top` that has a kustomization.
+    fn kustomizations(&self, top: &Path) -> Vec<PathBuf>;
 
     /// What messages call a path.
     fn name(&self, path: &Path) -> String;
@@ -36,11 +42,20 @@ pub struct File {
     pub text: Option<Arc<Text>>,
     documents: OnceLock<Result<Vec<Document>>>,
     stamped: OnceLock<Vec<Node>>,
+    /// A generator takes its whole text, so that has to follow an edit.
+    is_read_as_text: AtomicBool,
 }
 
 impl File {
+    /// Whether a generator reads it.
+    pub fn is_data(&self) -> bool {
+        let is_env = |all: &[Document]| all.iter().any(|it| !it.format.is_yaml_or_json());
+        self.is_read_as_text.load(Relaxed) || self.documents(Format::Yaml).is_ok_and(is_env)
+    }
+
     /// A stamped node that stands for the whole text.
     pub fn start(&self, setters: &Setters) -> Node {
+        self.is_read_as_text.store(true, Relaxed);
         let first = self.documents.get().and_then(|it| it.as_ref().ok()?.first());
         setters.stamp(&Document {
             root: Node::null().written(Span::new(0..0), Style::Plain),
@@ -49,6 +64,8 @@ impl File {
             number: 0,
             text: self.text.clone().unwrap_or_else(|| Text::unnamed("")),
             offset: 0,
+            format: first.map_or(Format::Yaml, |it| it.format),
+            read_at: None,
             position: first.and_then(|it| it.position),
         })
     }
@@ -56,7 +73,42 @@ impl File {
     /// A file of the run, whose documents are parsed already.
     pub fn given(documents: Vec<Document>, text: Option<Arc<Text>>) -> Option<Self> {
         let Document { path, name, .. } = documents.first()?.clone();
-        Some(Self { path, name, text, documents: Ok(documents).into(), stamped: OnceLock::new() })
+        Some(Self {
+            path,
+            name,
+            text,
+            documents: Ok(documents).into(),
+            stamped: OnceLock::new(),
+            is_read_as_text: AtomicBool::new(false),
+        })
+    }
+
+    /// The same file with these `roots`, which are those of all documents of the run, unless it has them already.
+    pub fn edited(&self, roots: &[Node]) -> Option<Self> {
+        let old = self.documents(Format::Yaml).ok()?;
+        let root = |it: &Document| it.position.map_or(&it.root, |at| &roots[at]).clone();
+        if old.iter().all(|it| root(it) == it.root) {
+            return None;
+        }
+        let documents =
+            Vec::from_iter(old.iter().map(|it| Document { root: root(it), ..it.clone() }));
+        let rewritten = || {
+            let parsed = Embedded::parse_file(
+                &self.text.as_ref()?.content,
+                old[0].format,
+                true,
+                &Budget::default(),
+            )
+            .ok()?;
+            let roots =
+                documents.iter().map(|it| it.root.closed().ok()).collect::<Option<Vec<_>>>()?;
+            (roots.len() == parsed.documents().len())
+                .then(|| parsed.render(&roots).ok())?
+                .map(Text::unnamed)
+        };
+        let text =
+            self.is_read_as_text.load(Relaxed).then(rewritten).flatten().or(self.text.clone());
+        Self::given(documents, text)
     }
 
     /// Its documents, with the items of each list in the place of that.
@@ -73,6 +125,8 @@ impl File {
                     number,
                     text: Arc::clone(it.input.text),
                     offset: it.input.offset,
+                    format,
+                    read_at: None,
                     position: None,
                 });
             Ok(documents.collect())
@@ -123,6 +177,12 @@ impl<'d> Files<'d> {
         self.given.get(path)
     }
 
+    /// Whether the rules may edit the file.
+    pub fn is_input(&self, path: &Path) -> bool {
+        let documents = self.given.get(path).and_then(|it| it.documents(Format::Yaml).ok());
+        documents.and_then(<[_]>::first).is_some_and(|it| it.position.is_some())
+    }
+
     fn given_below<'s>(&'s self, directory: &'s Path) -> impl Iterator<Item = &'s Arc<Path>> {
         let from = (std::ops::Bound::Included(directory), std::ops::Bound::Unbounded);
         let paths = self.given.range::<Path, _>(from).map(|(path, _)| path);
@@ -171,6 +231,7 @@ impl<'d> Files<'d> {
             text: disk.read(&real),
             documents: OnceLock::new(),
             stamped: OnceLock::new(),
+            is_read_as_text: AtomicBool::new(false),
         };
         Ok(Listed::File(Arc::clone(outside().entry(real).or_insert(Arc::new(file)))))
     }

@@ -2,7 +2,7 @@
 //!
 //! This is all that we know of kustomize, Flux, Argo CD and Helm. It runs no program. A `root` says
 //! what a build starts from, `graph` puts the builds in order, and `steps` make each in a `draft`.
-//! Every node of the result has a `setter`.
+//! Every node of the result has a `setter`, to which `mend` carries an edit.
 
 mod builds;
 mod built;
@@ -10,7 +10,9 @@ mod draft;
 mod field_specs;
 mod files;
 mod graph;
+mod includers;
 pub mod listing;
+mod mend;
 mod model;
 mod output;
 mod recipe;
@@ -24,5 +26,8 @@ mod tools;
 
 pub use built::Built;
 pub use files::{Disk, joined};
-pub use model::Model;
+pub use mend::{Carried, Reach, Refusal, Wanted};
+pub use model::{Model, Wishes};
 pub use replace::{Replaced, Write};
+pub use root::steers;
+pub use stages::Stage;

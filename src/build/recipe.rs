@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 
+use crate::krm::kustomization::elements;
 use crate::tree::Node;
 
 pub struct Recipe {
@@ -19,6 +20,19 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// Whether it only changes resources that something else has to bring.
+    pub fn is_fragment(&self) -> bool {
+        let sources = [
+            "resources",
+            "bases",
+            "components",
+            "generators",
+            "configMapGenerator",
+            "secretGenerator",
+        ];
+        self.is_component() || sources.iter().all(|key| elements(&self.root, key).is_empty())
+    }
+
     pub fn is_component(&self) -> bool {
         self.root.text_of("kind") == Some("Component")
     }

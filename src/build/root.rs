@@ -12,7 +12,8 @@ use super::steps::{self, Bases};
 use super::tools::{argo, flux, helm};
 use crate::embedded::Format;
 use crate::krm::kustomization::is_kustomization_file;
-use crate::krm::name_in;
+use crate::krm::{Resource, Selectable, name_in};
+use crate::path::{Place, Step};
 use crate::tree::Node;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -115,8 +116,7 @@ impl Root {
         draft.build.files.extend(file.iter().map(|it| Arc::clone(&it.path)));
         match (self, recipe, file) {
             (_, Some(recipe), _) => {
-                // A Component that is built alone is for resources that we cannot see.
-                draft.build.has_unseen = recipe.is_component() || recipe.unseen.is_some();
+                draft.build.has_unseen |= recipe.unseen.is_some();
                 if let Some(line) = &recipe.unseen {
                     draft.skip(
                         line,
@@ -147,4 +147,15 @@ impl Root {
         }
         draft.finish()
     }
+}
+
+/// Whether the field at `place` says how something is built, and is not itself what is.
+pub fn steers(resource: &Resource<'_>, place: &Place) -> bool {
+    let root = &resource.root;
+    let has_settings = resource.api_version() == "builtin"
+        || flux::is_root(root)
+        || !argo::sources(root).is_empty();
+    resource.is_kustomization()
+        || resource.is_partial
+        || (has_settings && place.steps.first().and_then(Step::key) != Some("metadata"))
 }

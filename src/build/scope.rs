@@ -61,6 +61,10 @@ impl<'k> ListScope<'k> {
         Self(self.0.map(|[_, parent]| [parent, key]))
     }
 
+    pub fn is_at(self, key: &str) -> bool {
+        self.0.is_some_and(|[_, own]| own == key)
+    }
+
     /// The keys that pair the elements of the list here. Scalars pair by no key, and any other list is replaced.
     pub fn merge_keys(self) -> Option<&'static [&'static str]> {
         Some(match self.0? {

@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use ecow::EcoString;
 
 use crate::diagnostic::Site;
+use crate::embedded::Format;
 use crate::krm::site_in;
 use crate::path::{Place, Step};
 use crate::text::{Budget, Span, Text, lines};
@@ -29,7 +30,10 @@ pub struct Document {
     pub text: Arc<Text>,
     /// Where the document starts in the text.
     pub offset: usize,
-    /// Its position among the resources of the run, if it may be edited.
+    pub format: Format,
+    /// Its position among the resources of the run, if it is one of them.
+    pub read_at: Option<usize>,
+    /// The same, if it may be edited.
     pub position: Option<usize>,
 }
 
@@ -83,6 +87,8 @@ pub enum Role {
     Pair,
     /// It is one key of a list's element, which is of no use without it: a `count`, or a parameter's `value`.
     Setting,
+    /// It is the `global` registry of a chart's values, and the node is that of one image.
+    Global,
     /// It is an entry of `images`.
     Entry,
     /// It is a generator, and the node is the resource that it makes or adds to.
@@ -93,7 +99,7 @@ pub enum Role {
     },
     /// The node is a map that a step made on the way to a field, and no line spells it.
     Implied,
-    /// It is a replacement, which took `source` for the whole value or for the piece between two delimiters.
+    /// It is a replacement or a `copy` of a JSON patch, which took `source` for the whole value or for the piece between two delimiters.
     Replacement {
         source: Node,
         piece: Option<(EcoString, usize)>,
@@ -229,6 +235,14 @@ impl Setter {
 
     pub fn line(&self) -> Line {
         Line::at(self.document(), &self.place())
+    }
+
+    /// Whether an edit has made the line, or given it a value.
+    pub fn is_new(&self) -> bool {
+        let place = self.place();
+        place
+            .get(&self.document().root)
+            .is_some_and(|it| it.span().is_none() || it.meta().hints.is_assigned())
     }
 
     pub fn site(&self) -> Option<Site> {

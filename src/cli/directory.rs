@@ -9,7 +9,7 @@ use ignore::gitignore::Gitignore;
 use walkdir::{DirEntry, WalkDir};
 
 use super::input::{self, is_stdin, name};
-use super::kustomizations::manifests_of;
+use super::kustomizations::listed_by;
 use crate::diagnostic::Diagnostic;
 use crate::embedded::Format;
 use crate::krm::{Argument, FileGlob};
@@ -23,11 +23,13 @@ pub struct Found {
     identity: PathBuf,
     /// How far below the argument it is.
     pub depth: usize,
+    /// Only a generator has led to it, so it is edited through what that makes.
+    pub is_data: bool,
 }
 
 impl Found {
     fn new(path: PathBuf, depth: usize) -> Self {
-        Self { identity: identity(&path), path, depth }
+        Self { identity: identity(&path), path, depth, is_data: false }
     }
 
     pub fn is_named(&self) -> bool {
@@ -50,6 +52,7 @@ impl Found {
         Argument {
             is_named: self.is_named() && !is_stdin(&self.path),
             path_below: names.join("/"),
+            is_data: self.is_data,
             real_path: self.real_path().map(Path::to_owned),
         }
     }
@@ -95,6 +98,8 @@ pub struct FileFinder {
     rules: HashSet<PathBuf>,
     /// A line of explanation for each entry that was passed over.
     pub passed_over: Vec<Diagnostic>,
+    /// A directory also gives the files that its generators read. Those cannot be printed with the rest.
+    pub takes_data: bool,
 }
 
 impl FileFinder {
@@ -103,6 +108,7 @@ impl FileFinder {
             excluded,
             rules: rules.map(|path| identity(path)).collect(),
             passed_over: Vec::new(),
+            takes_data: false,
         }
     }
 
@@ -123,6 +129,11 @@ impl FileFinder {
             );
             files.extend(found);
         }
+        // A file that is also named is meant itself.
+        let named = HashSet::<_>::from_iter(
+            files.iter().filter(|it| !it.is_data).map(|it| it.identity.clone()),
+        );
+        files.retain(|it| !it.is_data || !named.contains(&it.identity));
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(file.identity.clone()));
         Ok(files)
@@ -138,7 +149,7 @@ impl FileFinder {
         let (mut files, mut entries) =
             (Vec::new(), WalkDir::new(directory).sort_by_file_name().into_iter());
         // What kustomizations list, and the directories on the way there.
-        let mut listed = HashSet::new();
+        let (mut listed, mut data) = (HashSet::new(), HashSet::new());
         while let Some(entry) = entries.next().transpose()? {
             let below = entry.path().strip_prefix(directory)?;
             let (absolute, is_directory) =
@@ -166,15 +177,21 @@ impl FileFinder {
                 }
                 None if is_directory => {
                     ignores.extend(ignore_file(&absolute)?);
-                    let manifests = manifests_of(&absolute);
-                    listed
-                        .extend(manifests.iter().flat_map(|it| it.ancestors()).map(Path::to_owned));
+                    for (path, is_data) in
+                        listed_by(&absolute).into_iter().filter(|it| self.takes_data || !it.1)
+                    {
+                        listed.extend(path.ancestors().map(Path::to_owned));
+                        data.extend(is_data.then_some(path));
+                    }
                 }
                 None => match Found::new(entry.path().into(), entry.depth()) {
                     file if self.rules.contains(&file.identity) => {
                         self.pass_over(&file.path, "it holds rules")
                     }
-                    file => files.push(file),
+                    file => files.push(Found {
+                        is_data: data.contains(&absolute) && !has_known_name(&absolute),
+                        ..file
+                    }),
                 },
             }
         }

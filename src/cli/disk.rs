@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
+use walkdir::{DirEntry, WalkDir};
 
 use super::input::FileReader;
 use crate::build::Disk;
+use crate::krm::kustomization::FILE_NAMES;
 use crate::text::Text;
 
 pub struct FileSystem {
@@ -50,6 +52,19 @@ impl Disk for FileSystem {
 
     fn working_directory(&self) -> &Path {
         &self.here
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn kustomizations(&self, top: &Path) -> Vec<PathBuf> {
+        let is_entered =
+            |it: &DirEntry| it.file_name() != ".git" && it.file_name() != "node_modules";
+        let entries =
+            WalkDir::new(top).same_file_system(true).into_iter().filter_entry(is_entered).flatten();
+        let found = entries.filter(|it| FILE_NAMES.iter().any(|name| it.file_name() == *name));
+        found.filter_map(|it| it.path().parent().map(Path::to_owned)).collect()
     }
 
     fn name(&self, path: &Path) -> String {

@@ -188,14 +188,6 @@ impl Job {
             _ if is_function && !self.delivery.prints_resources() => {
                 "--in-place, --diff and --check need -c FILE"
             }
-            _ if self.common.built
-                && !matches!(
-                    self.one_liner().map(|it| &it.action),
-                    Some(Action::Get(_) | Action::Forbid)
-                ) =>
-            {
-                "--built is only for get"
-            }
             2.. => {
                 "stdin can be read only once: with - for -c, --sources or --set-file, name the resources as files"
             }

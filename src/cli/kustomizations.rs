@@ -9,6 +9,7 @@ use super::input::{self, FileReader};
 use crate::build::joined;
 use crate::build::listing::{self, Purpose};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::embedded::Format;
 use crate::krm::{kustomization, parse_stream};
 use crate::secrets::Scope;
 use crate::text::{Budget, Text};
@@ -100,18 +101,26 @@ fn mentions(text: &Text, file: &Path) -> bool {
     text.content.contains(&*file.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// The kustomization of `directory`, and the manifests that it lists. One that cannot be read lists
+/// The kustomization of `directory` and the files that it lists, each with whether it is only data for a generator. One that cannot be read lists
 /// none here, and is reported when it is loaded.
-pub fn manifests_of(directory: &Path) -> Vec<PathBuf> {
+pub fn listed_by(directory: &Path) -> Vec<(PathBuf, bool)> {
     let mut all = Vec::new();
     for path in files_in(directory) {
         let roots = text_of(&path).and_then(|text| roots_of(&text)).unwrap_or_default();
-        let listed = roots
-            .iter()
-            .flat_map(listing::paths)
-            .filter(|it| matches!(it.0, Purpose::Inclusion | Purpose::Patch(_)));
-        all.extend(listed.map(|(_, it)| joined(directory, it)));
-        all.push(path);
+        for (purpose, listed) in roots.iter().flat_map(listing::paths) {
+            let is_data = match purpose {
+                Purpose::Inclusion | Purpose::Patch(_) => false,
+                Purpose::Env { .. } => true,
+                Purpose::Text { .. }
+                    if Format::of_file(listed).is_some_and(|it| !it.is_yaml_or_json()) =>
+                {
+                    true
+                }
+                Purpose::Text { .. } | Purpose::Settings => continue,
+            };
+            all.push((joined(directory, listed), is_data));
+        }
+        all.push((path, false));
     }
     all
 }

@@ -12,6 +12,7 @@ use super::input::{self, FileReader, is_stdin};
 use super::job::{Job, RuleSource};
 use super::kustomizations::{Kustomizations, secret_files_of};
 use super::lock::Lock;
+use super::one_liner::Action;
 use super::output::Messages;
 use super::unreadable::Unreadable;
 use crate::config::{Compiler, Include, Plan, Unparsed};
@@ -102,6 +103,8 @@ pub fn inputs(
         .map(|glob| FileGlob::parse(&from_here(glob)).map_err(|it| it.context("--exclude")));
     let mut finder =
         FileFinder::new(excluded.collect::<Result<_>>()?, job.configs().iter().chain(included));
+    finder.takes_data = !job.delivery.prints_resources()
+        || job.one_liner().is_some_and(|it| matches!(it.action, Action::Get(_) | Action::Forbid));
     // What writes to a pipe may need the lock before it can finish.
     let pipes =
         job.common.sources.iter().filter(|it| is_stdin(it) || !(it.is_file() || it.is_dir()));
@@ -121,6 +124,8 @@ pub fn inputs(
     let mut unreadable = Unreadable::default();
     let mut read = |found: Found, is_read_only| {
         let read = piped.remove(&found.path).map_or_else(|| reader.read(&found.path), Ok);
+        // What a generator reads may be anything, and then is left to the builds.
+        let read = Some(read).filter(|it| it.is_ok() || !found.is_data)?;
         let (encoding, text) = unreadable.sift(&found, read.map_err(Diagnostic::from))?;
         Some(ReadFile { found, encoding, text, is_read_only })
     };
@@ -178,6 +183,9 @@ pub fn parse_all(
         (Vec::new(), Vec::new(), Unreadable::default());
     for (ReadFile { found, encoding, text, is_read_only }, parsed) in files.into_iter().zip(parsed)
     {
+        if found.is_data && parsed.is_err() {
+            continue;
+        }
         match unreadable.sift(&found, parsed) {
             Some(None) => {
                 finder.pass_over(&found.path, "it is a chart's template, and not plain YAML");

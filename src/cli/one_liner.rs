@@ -4,6 +4,8 @@ use super::args::{CommonFlags, FieldFlags, ValueFormat};
 use crate::config::{API_VERSION, OWN_KIND};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::parse_stream;
+use crate::path::{Path, PathSyntax};
+use crate::text::Patterns;
 use crate::text::{Budget, Text};
 use crate::tree::{Map, Node, ScalarType, scalar};
 
@@ -72,9 +74,8 @@ impl OneLiner {
         ];
         let flag = creating.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag));
         // A search creates only in what it finds.
-        let searches = ["@podSpec.", "@containers.", "@images.", "**."]
-            .iter()
-            .any(|it| self.fields.path.starts_with(it));
+        let path = Path::parse(&self.fields.path, PathSyntax::default(), &mut Patterns::default());
+        let searches = path.is_ok_and(|it| it.searches());
         let is_unbounded =
             self.selects_everything() && !searches && !matches!(self.action, Action::Copy);
         if let Some(flag) = flag.filter(|_| is_unbounded && documents > 1) {

@@ -54,7 +54,9 @@ pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
     let real = |path: &PathBuf| {
         std::fs::canonicalize(path).ok().filter(|_| !is_stdin(path)).unwrap_or_default()
     };
-    inputs.built = job.common.built.then(|| job.paths.iter().map(real).collect());
+    inputs.source_paths = job.common.sources.iter().map(real).collect();
+    let is_copy = matches!(job.one_liner().map(|it| &it.action), Some(Action::Copy));
+    inputs.built = (job.common.built || is_copy).then(|| job.paths.iter().map(real).collect());
     plan.strict |= job.common.strict;
     plan.explain |= job.common.explain;
     if plan.explain {

@@ -32,6 +32,18 @@ impl Plan {
             || self.is_own_config(resource)
     }
 
+    pub fn has_counterparts(&self) -> bool {
+        self.rules
+            .iter()
+            .flat_map(|it| &it.sources)
+            .any(|it| matches!(it.provider, Provider::Counterpart(_)))
+    }
+
+    /// The compatible kinds do as the built-in does, which knows of no build.
+    pub fn goes_through_builds(&self) -> bool {
+        self.rules.iter().flat_map(|it| &it.targets).any(|it| !it.is_lenient)
+    }
+
     pub fn is_own_config(&self, resource: &Resource<'_>) -> bool {
         self.configs.iter().any(|[api_version, kind, name]| {
             kind == resource.kind()

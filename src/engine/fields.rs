@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::locate::Finder;
 use super::locate::{IfAbsent, Tally, remedies};
+use super::locate::{passing_stage, reach};
 use super::undecoded::undecoded_variables;
+use crate::build::Reach;
 use crate::config::plan::{Optional, Written};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::engine::edit;
@@ -13,6 +15,7 @@ use crate::engine::task::Task;
 use crate::engine::value::{RuleValue, ValueProvider};
 use crate::krm::host_annotations::hides;
 use crate::path::{self, Misses, Mode, Place, Walk};
+use crate::tree::Node;
 
 pub fn fields(
     state: &mut State<'_>,
@@ -22,7 +25,9 @@ pub fn fields(
 ) -> Result<Vec<(Place, Rc<RuleValue>)>> {
     let Task { target, origin, path, position, number, .. } = *task;
     let mode = if values.deletes(target) { Mode::Delete } else { edit::mode(task) };
-    let if_absent = IfAbsent::of(target, path.searches());
+    // A stage need not have a field, since it is not the only one of its resource.
+    let stage = passing_stage(state, position);
+    let if_absent = IfAbsent::of(target, path.searches() || stage.is_some());
     let finder = Finder {
         position,
         path,
@@ -33,10 +38,15 @@ pub fn fields(
         selector: Some(&target.select),
         task: Some(task),
     };
-    let Walk { places, misses, blocked, warnings, unsearched, is_search } = finder.walk(state)?;
+    let Walk { mut places, misses, blocked, warnings, unsearched, is_search } =
+        finder.walk(state)?;
     undecoded_variables(state, task, values.fixed(), &unsearched, tally);
     state.report.add_all(warnings, |it| task.blame(it, &state.store[position], None));
-    let if_absent = IfAbsent::of(target, is_search);
+    let if_absent = IfAbsent::of(target, is_search || stage.is_some());
+    if let Some(stage) = stage.filter(|_| !places.is_empty()) {
+        tally.paths[number].unfound.remove(&stage.built.position.unwrap_or(position));
+        places.retain(|place| is_inside(state, task, place, values, tally));
+    }
     if let Some(miss) = blocked.first().filter(|_| if_absent != IfAbsent::Count)
         && values.at(state, task, &miss.place)?.is_ok()
     {
@@ -75,7 +85,14 @@ pub fn fields(
     let miss = misses.first().filter(|_| if_absent != IfAbsent::Count);
     match (miss.map(|miss| values.at(state, task, &miss.place)).transpose()?, no_value) {
         (Some(Ok(value)), _) => {
-            judge(state, task, &misses, if_absent, value.node.is_null() && !target.keeps_null)?;
+            match judge(state, task, &misses, if_absent, value.node.is_null() && !target.keeps_null)
+            {
+                // A patch may yet bring the field.
+                Err(fault) if state.model.is_some_and(|it| it.has_stages(position)) => {
+                    _ = tally.paths[number].unfound.insert(position, fault)
+                }
+                judged => judged?,
+            }
             if values.deletes(target) {
                 tally.record(number, position, false, misses);
             }
@@ -94,6 +111,32 @@ pub fn fields(
         (None, None) => {}
     }
     Ok(fields)
+}
+
+/// Whether a line among the inputs sets a field of a stage. The tally is told if only an override could change it.
+fn is_inside(
+    state: &State<'_>,
+    task: &Task<'_>,
+    place: &Place,
+    values: &ValueProvider<'_>,
+    tally: &mut Tally<'_>,
+) -> bool {
+    let (reach, resource) =
+        (reach(state, task.target, task.position, place), &state.store[task.position]);
+    let old = place.get(&resource.root);
+    let would_change = || {
+        old.is_none()
+            || (task.target.overwrites
+                && old
+                    .and_then(Node::text)
+                    .is_none_or(|it| values.fixed().and_then(Node::text) != Some(it)))
+    };
+    if reach == Reach::Outside && !task.path.descends() && would_change() {
+        tally.paths[task.number]
+            .outside
+            .get_or_insert_with(|| message!("{} {}", resource, place.spell(&resource.root)));
+    }
+    reach == Reach::Inside
 }
 
 /// A search finds keys by their name alone, and passes over those that hold something else.

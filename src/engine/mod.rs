@@ -5,6 +5,7 @@
 //! makes them once they have passed the `checks`.
 
 mod apply;
+mod carry;
 mod checks;
 mod drift;
 mod edit;

@@ -1,11 +1,13 @@
 //! Asks about fields instead of writing them: for `get`, and for `--check`.
 
 use ecow::EcoString;
+use foldhash::HashMap;
 
 use super::drift::Drift;
 use super::locate::{self, Tally};
 use super::state::State;
 use super::value::{Lookup, run_steps};
+use crate::build::Reach;
 use crate::diagnostic::Message;
 use crate::diagnostic::{Diagnostic, Result, Site, message};
 use crate::krm::Selectable;
@@ -76,13 +78,31 @@ fn gather<T>(
         for (source, target) in rule.sources.iter().zip(&rule.targets) {
             let mut tally = Tally::new(target, false);
             let mut positions = locate::resources_to_read(state, target, &mut tally)?;
-            let others = locate::besides(state, target, &positions)
-                .into_iter()
-                .map(|(position, _)| position);
+            let others = locate::searched(state, target, None, &positions).into_iter();
             positions.extend(others.filter(|&it| is_audit && state.store[it].is_template));
+            let mut lines = Lines::default();
             for position in positions {
                 let lookup = Lookup { takes_all: true, ..Lookup::new(source, Some(position)) };
-                let (matches, misses) = lookup.matches(state)?;
+                locate::speak_of(state, position);
+                let (mut matches, misses) = lookup.matches(state)?;
+                state.report.speak(true, true);
+                matches.retain(|(place, _)| {
+                    // An audit is about what is deployed, wherever its line is.
+                    let reach = if is_audit {
+                        Reach::Inside
+                    } else {
+                        locate::reach(state, target, position, place)
+                    };
+                    let resource = &state.store[position];
+                    if reach == Reach::Outside {
+                        tally.paths[0].outside.get_or_insert_with(|| {
+                            message!("{} {}", resource, place.spell(&resource.root))
+                        });
+                    }
+                    reach == Reach::Inside
+                        && (state.model.is_none_or(|it| it.is_named() && !is_audit)
+                            || lines.is_new(resource, position, place))
+                });
                 tally.record(0, position, !matches.is_empty(), misses);
                 for (place, node) in matches {
                     let resource = &state.store[position];
@@ -119,4 +139,30 @@ fn whence(resource: &Resource<'_>, place: &Place, field: &str) -> Message {
         }
         false => message!("{}, over {}", all, line),
     })
+}
+
+/// The lines that have been found, each with the position of the resource that led to it first.
+#[derive(Default)]
+struct Lines(HashMap<(String, (usize, usize)), usize>);
+
+impl Lines {
+    /// A line comes up in every stage that it is deciding at. Within one resource, it may hold several matches.
+    fn is_new(&mut self, resource: &Resource<'_>, position: usize, place: &Place) -> bool {
+        let key = |site: Site| (site.path().to_owned(), site.position());
+        // Without files there are no lines, and a stage is told from its document only by being partial.
+        let Some(own) = resource.site_of(place).map(key) else {
+            return resource.provenance.is_none() || resource.is_partial;
+        };
+        // A document has the line of the list for a flag, and a stage that of the element.
+        let holder = resource
+            .site_of(&Place::at(&place.steps[..place.direct_len()]))
+            .map(key)
+            .filter(|it| it.0 == own.0);
+        let is_known = holder
+            .iter()
+            .chain([&own])
+            .any(|it| self.0.get(it).is_some_and(|first| *first != position));
+        self.0.entry(own).or_insert(position);
+        resource.provenance.is_none() || !is_known
+    }
 }

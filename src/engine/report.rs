@@ -20,6 +20,8 @@ pub struct Report {
     pub spared_patches: BTreeSet<String>,
     warnings: Capped,
     notes: Capped,
+    /// Whether warnings and notes are taken just now, and whether lines of explanation are.
+    takes: [bool; 2],
     explanation: Option<Vec<Diagnostic>>,
     changes: Option<Changes>,
 }
@@ -39,9 +41,15 @@ impl Report {
             spared_patches: BTreeSet::new(),
             warnings: Capped::default(),
             notes: Capped::default(),
+            takes: [true; 2],
             explanation: explains.then(Vec::new),
             changes: None,
         }
+    }
+
+    /// One field is met at every stage of its resource, and what is to be said of it is said at one.
+    pub fn speak(&mut self, remarks: bool, explains: bool) {
+        self.takes = [remarks, explains];
     }
 
     pub fn explains(&self) -> bool {
@@ -53,6 +61,8 @@ impl Report {
     pub fn add(&mut self, remark: Diagnostic, complete: impl FnOnce(Diagnostic) -> Diagnostic) {
         if remark.severity() == Severity::Info {
             return self.explanation.iter_mut().for_each(|lines| lines.push(remark.clone()));
+        } else if !self.takes[0] {
+            return;
         }
         let is_note = remark.severity() == Severity::Note;
         let capped = if is_note { &mut self.notes } else { &mut self.warnings };
@@ -75,7 +85,7 @@ impl Report {
     }
 
     pub fn explain(&mut self, origin: &Origin, line: impl FnOnce() -> Message) {
-        if let Some(lines) = &mut self.explanation {
+        if let Some(lines) = self.explanation.as_mut().filter(|_| self.takes[1]) {
             lines.push(origin.blame(Diagnostic::info(line())));
         }
     }
@@ -88,7 +98,9 @@ impl Report {
         old: Option<&Node>,
         new: Option<&Node>,
     ) {
-        if let Some(changes) = self.changes.as_mut().filter(|_| old != new) {
+        if let Some(changes) =
+            self.changes.as_mut().filter(|_| old != new && resource.provenance.is_none())
+        {
             changes.record(task, resource, place, old, new);
         }
         self.explain(task.origin, || {

@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 use std::convert::identity;
 
-use foldhash::HashMap;
-
 use super::report::Report;
 use super::store::{Store, repeated_key};
+use crate::build::Model;
 use crate::config::plan::{ALL_PARAMS, Provider};
 use crate::config::{Params, Plan};
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::images::Promotions;
-use crate::krm::kustomization::PatchId;
 use crate::krm::{Counterparts, Resource};
 use crate::secrets::SecretLog;
 use crate::text::Budget;
@@ -24,8 +22,7 @@ pub struct State<'a> {
     pub(super) report: Report,
     /// It is built when a rule first asks for a counterpart.
     pub(super) counterparts: Option<(Counterparts, Promotions)>,
-    /// Whether the target that is being applied is for each patch.
-    pub(super) meant_patches: HashMap<PatchId, bool>,
+    pub(super) model: Option<&'a Model<'a>>,
 }
 
 pub struct Outcome {
@@ -54,13 +51,14 @@ impl<'a> State<'a> {
             store: Store::new(resources, budget),
             report,
             counterparts: None,
-            meant_patches: HashMap::default(),
+            model: None,
         }
     }
 
-    /// Adds what is to be said of the input.
-    pub fn remark(&mut self, remarks: impl IntoIterator<Item = Diagnostic>) {
-        self.report.add_all(remarks, identity);
+    /// Has the rules go through the builds, whose stages are among the resources.
+    pub fn use_model(&mut self, model: &'a Model<'a>, is_edit: bool) {
+        self.report.add_all(model.unseen(is_edit, self.plan.explain), identity);
+        self.model = Some(model);
     }
 
     pub fn finish(self, error: Option<Diagnostic>) -> Outcome {

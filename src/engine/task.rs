@@ -6,16 +6,6 @@ use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::krm::Resource;
 use crate::path::{Path, Place};
 
-/// Why a resource is edited. One that is not selected is only searched for pods and images.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    Whole,
-    /// It is a kustomization, a patch or a template, and everything is selected.
-    Sources,
-    /// It holds patches for what is selected.
-    Patches,
-}
-
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub target: &'a Target,
@@ -24,32 +14,29 @@ pub struct Task<'a> {
     /// Which of the target's paths it is.
     pub number: usize,
     pub position: usize,
-    pub reach: Reach,
+
     pub is_for_keys: bool,
     /// The path did not lead to the fields. They change because an anchor did.
     pub is_for_aliases: bool,
 }
 
 impl<'a> Task<'a> {
-    pub fn all(target: &'a Target, position: usize, reach: Reach) -> impl Iterator<Item = Self> {
+    /// A resource that is not selected is only searched for pods and images.
+    pub fn all(
+        target: &'a Target,
+        position: usize,
+        is_selected: bool,
+    ) -> impl Iterator<Item = Self> {
         let paths = target.paths.iter().enumerate();
-        paths
-            .filter(move |(_, (_, path))| reach == Reach::Whole || path.first_search().is_some())
-            .flat_map(move |(number, (origin, path))| {
+        paths.filter(move |(_, (_, path))| is_selected || path.named_search().is_some()).flat_map(
+            move |(number, (origin, path))| {
                 let (is_for_keys, is_for_aliases) = (target.written == Written::Keys, false);
-                let task = Self {
-                    target,
-                    origin,
-                    path,
-                    number,
-                    position,
-                    reach,
-                    is_for_keys,
-                    is_for_aliases,
-                };
+                let task =
+                    Self { target, origin, path, number, position, is_for_keys, is_for_aliases };
                 let has_second = target.written == Written::Both && path.ends_by_descending();
                 [task].into_iter().chain(has_second.then_some(Self { is_for_keys: true, ..task }))
-            })
+            },
+        )
     }
 
     /// Fails with a result that nobody can have meant, unless kustomize's built-in gives it too.

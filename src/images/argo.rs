@@ -5,7 +5,6 @@ use super::spot::Spot;
 use super::string::not_a_reference;
 use super::view::{Fields, Found, ImageView, Spelling};
 use crate::diagnostic::{Result, Severity};
-use crate::tree::Node;
 
 #[derive(Debug)]
 struct Override {
@@ -39,10 +38,6 @@ impl Spelling for Override {
 
     fn overrides(&self) -> Option<&Image> {
         Some(&self.name)
-    }
-
-    fn renamed(&self, name: &Image, image: &Image) -> Node {
-        Node::string(spelled(name, image))
     }
 }
 

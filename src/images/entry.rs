@@ -45,7 +45,7 @@ fn value<'n>(map: &'n Node, key: &'n str) -> Option<&'n str> {
 }
 
 impl Spelling for Entry {
-    /// `name` stays here. It follows its containers when all rules have run.
+    /// `name` stays here. The builds have it follow its containers when all rules have run.
     fn write(&self, old: &Image, new: &Image, fields: &mut Fields) -> Result<()> {
         let keeps_name = old.name == new.name && field(&self.map, "newName").is_none();
         let name = Some(&new.name).filter(|_| !keeps_name);
@@ -75,14 +75,5 @@ impl Spelling for Entry {
 
     fn overrides(&self) -> Option<&Image> {
         Some(&self.name)
-    }
-
-    fn renamed(&self, name: &Image, image: &Image) -> Node {
-        let mut copy = self.map.detached();
-        if let Some(map) = copy.map_mut() {
-            map.set(spelling(&self.map, "name"), Node::string(name.to_string()));
-            map.retain(|key| key != spelling(&self.map, "newName") || image.name != name.name);
-        }
-        copy
     }
 }

@@ -9,11 +9,6 @@ pub fn within(path: &Path) -> Option<&[Segment]> {
     Some(path.segments().get(at + 2..).unwrap_or_default())
 }
 
-pub fn takes_all(path: &Path) -> bool {
-    path.first_search() == Some(Search::Images)
-        && path.segments().get(1).is_none_or(|it| matches!(it.kind, SegmentKind::All))
-}
-
 /// Ends the path at the image if it ends at its tag or its digest, which are promoted together.
 pub fn widen(path: &mut Path) {
     if matches!(within(path), Some([part]) if matches!(part.key(), Some("tag" | "digest"))) {

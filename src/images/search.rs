@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use ecow::EcoString;
+
 use super::digests::Digests;
 use super::reference::is_name;
 use super::spot::Spot;
@@ -9,9 +11,11 @@ use super::view::{Found, ImageView};
 use super::{argo, entry, json_patch, map, settings, string};
 use crate::diagnostic::{Diagnostic, message};
 use crate::embedded::{Embedded, Format};
+use crate::krm::Input;
 use crate::krm::{Resource, kustomization};
 use crate::path::{Place, Step, View};
 use crate::text::Budget;
+use crate::text::Text;
 use crate::tree::{Codec, Node};
 
 /// The image at `spot`, if a rule can edit it.
@@ -46,8 +50,16 @@ pub fn passes_over(key: &str) -> bool {
 
 /// Every image of `root`, a closed tree that `resource` has or had, with the place that holds it.
 pub(super) fn all(resource: &Resource<'_>, root: &Node) -> Vec<(Place, Arc<ImageView>)> {
-    fn gather(spot: Spot<'_>, steps: &mut Vec<Step>, all: &mut Vec<(Place, Arc<ImageView>)>) {
-        let found = in_any_spelling(&Spot { steps, ..spot }).and_then(Result::ok);
+    attempts(resource, root)
+        .into_iter()
+        .filter_map(|(place, found)| Some((place, found.ok()?)))
+        .collect()
+}
+
+/// The same, with what is meant to be an image and cannot be read.
+pub(super) fn attempts(resource: &Resource<'_>, root: &Node) -> Vec<(Place, Found)> {
+    fn gather(spot: Spot<'_>, steps: &mut Vec<Step>, all: &mut Vec<(Place, Found)>) {
+        let found = find(&Spot { steps, ..spot });
         all.extend(found.map(|view| (Place::at(steps), view)));
         let parse = || Embedded::parse(spot.node, Format::Yaml, false, &Budget::default()).ok()?;
         let inner = (spot.node.is_scalar() && is_in_string(steps, spot.node))
@@ -69,4 +81,29 @@ pub(super) fn all(resource: &Resource<'_>, root: &Node) -> Vec<(Place, Arc<Image
     let (mut all, digests) = (Vec::new(), &Digests::default());
     gather(Spot { resource, root, steps: &[], node: root, digests }, &mut Vec::new(), &mut all);
     all
+}
+
+/// The images in a tree that is no resource of the run.
+fn in_tree(root: &Node) -> Vec<(Place, Arc<ImageView>)> {
+    all(&Resource::new(root, Input::of(&Text::unnamed(""))), root)
+}
+
+/// Where `root` has entries, outside its strings.
+pub fn entries(root: &Node) -> Vec<Place> {
+    let found = in_tree(root)
+        .into_iter()
+        .filter(|(place, view)| view.spelling.overrides().is_some() && place.is_direct());
+    found.map(|it| it.0).collect()
+}
+
+/// The old and the new name of each image that has another in `new`, other than those of entries.
+pub fn renamed(old: &Node, new: &Node) -> impl Iterator<Item = (EcoString, EcoString)> {
+    let [old, new] = [old, new].map(|it| if old == new { Vec::new() } else { in_tree(it) });
+    let pairs = old
+        .into_iter()
+        .zip(new)
+        .filter(|(a, b)| a.0.steps == b.0.steps && a.1.spelling.overrides().is_none());
+    pairs
+        .map(|(a, b)| (a.1.image.name.clone(), b.1.image.name.clone()))
+        .filter(|(old, new)| old != new)
 }

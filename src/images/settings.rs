@@ -4,16 +4,26 @@ use super::reference::PARTS;
 use super::spot::Spot;
 use super::view::Found;
 use crate::diagnostic::Diagnostic;
+use crate::krm::Selectable;
 
 pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
     spot.node.text().filter(|text| !text.is_empty())?;
     let names_a_part =
         |path: &str| path.rsplit_once("image.").is_some_and(|(_, part)| PARTS.contains(&part));
     let overrides = match spot.key(0)? {
-        "imageRegistry" | "hub" => spot.key(1) == Some("global"),
+        // At the top of values whose images have a registry, it is part of what those build.
+        "imageRegistry" => {
+            spot.key(1) == Some("global")
+                && (spot.steps.len() > 2
+                    || !spot
+                        .root
+                        .holds(&|it| it.get("registry").and(it.get("repository")).is_some()))
+        }
+        "hub" => spot.key(1) == Some("global"),
         // Argo CD gives its `helm.parameters` to Helm after the values.
         "value" => {
             spot.key(2) == Some("parameters")
+                && spot.resource.kind() != "Application"
                 && spot.parent()?.text_of("name").is_some_and(names_a_part)
         }
         _ => false,

@@ -77,7 +77,7 @@ impl Spelling for Whole {
     fn write(&self, _: &Image, new: &Image, fields: &mut Fields) -> Result<()> {
         fields.set_own(&match self {
             Self::Text => new.to_string(),
-            Self::Base64 => base64::encode(&new.to_string()),
+            Self::Base64 => base64::encode(new.to_string()),
             Self::NameOnly => new.name.to_string(),
         });
         Ok(())

@@ -30,11 +30,6 @@ pub trait Spelling: Debug + Send + Sync + 'static {
     fn has_tag_suffix(&self) -> bool {
         false
     }
-
-    /// A copy of this entry that overrides `name` and gives `image`.
-    fn renamed(&self, _name: &Image, image: &Image) -> Node {
-        Node::string(image.to_string())
-    }
 }
 
 /// Gathers the changes to the node that holds an image, and to those around it.
@@ -63,6 +58,8 @@ impl Fields {
 pub struct ImageView {
     pub(super) image: Image,
     pub(super) spelling: Box<dyn Spelling>,
+    /// The names that a built image had before entries changed it.
+    earlier: Vec<EcoString>,
     whole: Node,
     parts: Node,
     digests: Digests,
@@ -75,8 +72,15 @@ impl ImageView {
         let text = |text: EcoString| Node::string(text).secret_if(is_secret);
         let parts = PARTS.into_iter().filter_map(|key| Some((key, text(image.part(key)?))));
         let (parts, whole) = (Node::map(parts.collect()), text(eco_format!("{image}")));
+        let earlier =
+            spot.resource.provenance.map(|it| it.before_entries(spot.node)).unwrap_or_default();
+        let earlier = earlier
+            .iter()
+            .filter_map(|it| Some(Image::parse_leniently(it.text()?)?.name))
+            .collect();
         Arc::new(Self {
             image,
+            earlier,
             spelling: Box::new(spelling),
             whole,
             parts,
@@ -86,7 +90,12 @@ impl ImageView {
 
     /// An entry also goes by the name that it overrides.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        [&self.image].into_iter().chain(self.spelling.overrides()).map(|it| it.name.as_str())
+        [&self.image]
+            .into_iter()
+            .chain(self.spelling.overrides())
+            .map(|it| &it.name)
+            .chain(&self.earlier)
+            .map(EcoString::as_str)
     }
 }
 

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::identity::Selectable;
 use super::kustomization::identities;
 use super::pairing::pair;
+use super::provenance::Provenance;
 use super::resource::Resource;
 use super::schema::Schema;
 use crate::embedded::Embedded;
@@ -25,14 +26,34 @@ pub struct Counterparts {
 
 impl Counterparts {
     pub fn of(resources: &[Resource<'_>]) -> Self {
+        // A kustomization has a counterpart of its own keys, although what it builds stands for it otherwise.
+        let counts =
+            |it: &Resource<'_>| !it.is_template && (!it.is_in_builds || it.is_kustomization());
+        let all = || resources.iter().enumerate().filter(|(_, it)| counts(it));
+        let paths = [false, true].map(|side| {
+            HashSet::from_iter(
+                all()
+                    .filter(|it| it.1.is_read_only == side)
+                    .filter_map(|it| it.1.provenance?.path_below()),
+            )
+        });
         let mut namesakes: HashMap<_, [Vec<usize>; 2]> = HashMap::default();
-        for (position, it) in resources.iter().enumerate().filter(|(_, it)| !it.is_template) {
+        for (position, it) in all() {
             let kind = if it.is_kustomization() { "Kustomization" } else { it.kind() };
-            let key = (kind, it.current().name, it.is_kustomization());
-            namesakes.entry(key).or_default()[usize::from(it.is_read_only)].push(position);
+            // Between two trees of overlays, each build is paired with the one at its path.
+            let path = it
+                .provenance
+                .and_then(Provenance::path_below)
+                .filter(|it| paths.iter().all(|side| side.contains(it)));
+            for path in
+                [path].into_iter().chain((it.is_read_only && path.is_some()).then_some(None))
+            {
+                let key = ((kind, path), it.current().name, it.is_kustomization());
+                namesakes.entry(key).or_default()[usize::from(it.is_read_only)].push(position);
+            }
         }
         let mut by_position = HashMap::default();
-        for ((_, name, _), sides) in &namesakes {
+        for ((_, name, _), sides) in namesakes.iter().filter(|(_, sides)| !sides[0].is_empty()) {
             // Where a side has several of a name, namespaces tell them apart, and else files do.
             let labels = sides.each_ref().map(|side| labels(side, resources, name.is_empty()));
             let are_several = |labels: &Vec<Label<'_>>| match name.is_empty() {
@@ -126,7 +147,7 @@ fn labels<'r>(side: &[usize], resources: &'r [Resource<'_>], are_nameless: bool)
         it if are_nameless => {
             let count = counts.entry(it.file()).or_default();
             *count += 1;
-            (it.input.argument.map_or(it.file(), |it| &it.path_below), *count)
+            (it.path_below().unwrap_or(it.file()), *count)
         }
         it => (it.current().namespace, 0),
     };

@@ -8,8 +8,21 @@ use crate::tree::Node;
 use crate::yaml;
 
 impl Resource<'_> {
-    /// A detached copy of `node`, which is the field at `place`.
-    pub fn copy_with_decor(&self, place: &Place, node: &Node) -> Node {
+    /// A detached copy of `node`, which is the field at `place`. One that was built has the comments of its line among `all`.
+    pub fn copy_with_decor(&self, place: &Place, node: &Node, all: &[Self]) -> Node {
+        if let Some(built) = self.provenance.filter(|_| place.inner().is_none()) {
+            let copy = |(position, place): (usize, Place)| {
+                let written = place
+                    .get(&all[position].root)
+                    .filter(|it| *it == node && it.holds_secret() == node.holds_secret())?;
+                Some(all[position].copy_with_decor(&place, written, all))
+            };
+            return built
+                .document_of(node)
+                .filter(|_| place.is_direct())
+                .and_then(copy)
+                .unwrap_or_else(|| node.detached());
+        }
         let read = || {
             let text = &self.input.text.content[self.input.offset..];
             Box::new(yaml::decors(text, self.original, self.input.extras, self.input.is_json))

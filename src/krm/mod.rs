@@ -17,6 +17,7 @@ mod parse;
 mod provenance;
 mod resource;
 mod resources;
+pub mod rivals;
 mod schema;
 mod selector;
 

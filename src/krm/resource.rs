@@ -26,13 +26,13 @@ pub struct Resource<'a> {
     pub root: Node,
     /// Rules may read it, but it is neither edited nor printed.
     pub is_read_only: bool,
-    /// A kustomization lists its file as a patch.
-    pub is_patch: bool,
+    /// It is a patch, or stands for a resource that we cannot see. What it lacks, the resource may have.
+    pub is_partial: bool,
     /// It stands in for the images that a chart's template spells out, and is never written.
     pub is_template: bool,
     /// A rule has deleted it. It keeps its position and its tree, but no selector matches it.
     pub is_deleted: bool,
-    /// What is built of it stands for it, so no target takes it.
+    /// What is built of it stands for it, so only a target that chooses its file takes it.
     pub is_in_builds: bool,
     pub input: Input<'a>,
     /// The tree as it was read.
@@ -70,6 +70,8 @@ pub struct Argument {
     pub path_below: String,
     /// Its path with links resolved.
     pub real_path: Option<PathBuf>,
+    /// Only a generator has led to it.
+    pub is_data: bool,
 }
 
 impl<'a> Input<'a> {
@@ -131,10 +133,10 @@ impl<'a> Resource<'a> {
         Self {
             root: original.clone(),
             is_read_only: false,
-            is_patch: false,
+            is_partial: false,
             is_template: false,
             is_deleted: false,
-            is_in_builds: false,
+            is_in_builds: input.argument.is_some_and(|it| it.is_data),
             input,
             original,
             names: &[],
@@ -154,6 +156,18 @@ impl<'a> Resource<'a> {
 
     pub fn into_template(self) -> Self {
         Self { is_template: true, ..self }
+    }
+
+    /// How the file, or the build, is reached from its argument.
+    pub fn path_below(&self) -> Option<&str> {
+        self.provenance
+            .map_or(self.input.argument.map(|it| &*it.path_below), Provenance::path_below)
+    }
+
+    /// The file that has the field at `place`.
+    pub fn file_of(&self, place: &Place) -> String {
+        let site = self.provenance.and_then(|_| self.site_of(place));
+        site.map_or_else(|| self.file().to_owned(), |it| it.path().to_owned())
     }
 
     pub fn has_file(&self) -> bool {

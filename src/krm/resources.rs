@@ -28,6 +28,11 @@ impl<'a> Resources<'a> {
         found
     }
 
+    pub fn matches(&self, position: usize, selector: &Selector) -> bool {
+        let resource = &self.all[position];
+        !resource.is_template && !resource.is_deleted && selector.matches(resource)
+    }
+
     /// The CRDs that may define a kind.
     pub(super) fn definitions(
         &mut self,

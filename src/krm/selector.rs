@@ -83,6 +83,11 @@ impl Selector {
             && self.file.as_ref().is_none_or(|glob| glob.matches(resource.file()))
     }
 
+    /// One that asks nothing takes even a document without a kind.
+    pub fn is_empty_or_matches(&self, resource: &impl Selectable) -> bool {
+        self.is_empty() || self.matches(resource)
+    }
+
     /// The same selector for a name that kustomize has given a hash suffix.
     pub fn with_hash_suffix(&self) -> Option<Self> {
         let Some(IdTest::Exact(name)) = &self.name else { return None };

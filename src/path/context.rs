@@ -65,13 +65,13 @@ pub trait WalkContext {
         entrance: Entrance<'_>,
     ) -> Result<Option<Inside>>;
 
-    /// The documents in the string at `steps` that `search` goes on in, with their numbers.
+    /// The documents in the string at `steps` that `search` goes on in.
     fn open_for_search(
         &mut self,
         steps: &[Step],
         string: &Node,
         search: Search,
-    ) -> Option<(Arc<Embedded>, Vec<usize>)>;
+    ) -> Option<Arc<Embedded>>;
 
     /// The image that the node at `steps` spells, if it does.
     fn image(&mut self, steps: &[Step], node: &Node) -> Option<Arc<dyn View>>;
@@ -84,6 +84,9 @@ pub trait WalkContext {
 
     /// Whether what is missing at `steps` may still come from elsewhere, so that no test may count on that.
     fn is_partial(&mut self, steps: &[Step]) -> bool;
+
+    /// Whether a patch has added to this list, so that of two flags the later one is meant to override.
+    fn is_layered(&self, list: &Node) -> bool;
 
     /// Whether the root is one map in which dots are part of a key.
     fn is_flat(&self) -> bool;

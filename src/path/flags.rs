@@ -6,7 +6,8 @@ use super::change::key_is_taken;
 use super::terms::{Change, Op};
 use super::terms::{PartWrite, Room, View};
 use super::terms::{Place, Step};
-use super::words::{Assignment, Form, Words, is_flag, is_one_letter, unquoted};
+use super::words::literal;
+use super::words::{Assignment, Form, Words, is_flag, is_one_letter};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::tree::Node;
 
@@ -17,15 +18,17 @@ const BOOLEANS: [[&str; 2]; 3] = [["false", "true"], ["no", "yes"], ["off", "on"
 pub struct Flags {
     words: Words,
     parts: Node,
+    /// A flag that is there twice is one setting, which a patch has overridden.
+    is_layered: bool,
 }
 
 impl Flags {
-    pub fn of(words: Words) -> Arc<dyn View> {
+    pub fn of(words: Words, is_layered: bool) -> Arc<dyn View> {
         // The keys of a secret list are part of the secret.
         let mut parts = Node::map(words.assignments().map(|it| (it.key, it.value)).collect());
         parts.meta_mut().secrecy =
             words.items().iter().map(|it| it.meta().secrecy).max().unwrap_or_default();
-        Arc::new(Self { words, parts })
+        Arc::new(Self { words, parts, is_layered })
     }
 
     fn all(&self, key: &str) -> Vec<Assignment<'_>> {
@@ -42,7 +45,7 @@ impl Flags {
             .help("join a list with `delimiter`, or serialise it with `coerce: json`"));
         };
         let all = self.all(key);
-        if all.iter().any(|it| it.value != all[0].value) {
+        if !self.is_layered && all.iter().any(|it| it.value != all[0].value) {
             return Err(Diagnostic::error(format!(
                 "{key} is there several times, with different values"
             ))
@@ -121,14 +124,8 @@ impl Flags {
         }
     }
 
-    /// A literal keeps the quotes of its `old` value, and gets a pair if it would lose one of its own.
     fn joined(&self, key: &str, text: &str, old: &str) -> String {
-        let quote = match (unquoted(old).0, unquoted(text).0) {
-            _ if !self.words.are_literals => "",
-            ("", own) => own,
-            (kept, _) => kept,
-        };
-        format!("{key}={quote}{text}{quote}")
+        if self.words.are_literals { literal(key, text, old) } else { format!("{key}={text}") }
     }
 
     /// Puts `words`, which are as secret as `source`, in the place of `count` elements from `start`.

@@ -26,4 +26,4 @@ pub use place::keep_outermost;
 pub use syntax::{Path, PathSyntax, Search, Segment, SegmentKind, Test, spell_key};
 pub use terms::{Change, Op, PartWrite, Place, Room, Step, View};
 pub use walk::{CONTAINER_LISTS, Walk, is_pod_spec};
-pub use words::{Form, Words, is_flag, is_lone_flag, unquoted_literal};
+pub use words::{Form, Words, is_flag, is_lone_flag, literal, unquoted_literal};

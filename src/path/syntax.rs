@@ -101,18 +101,25 @@ impl Path {
         self.segments.iter().any(|it| matches!(it.kind, SegmentKind::Search(Search::Descendants)))
     }
 
-    /// The search for pods, containers or images that the path starts with.
-    pub fn first_search(&self) -> Option<Search> {
-        match self.segments.first()?.kind {
-            SegmentKind::Search(search) => Some(search).filter(|it| *it != Search::Descendants),
+    /// The first search for pods, containers or images, and what follows it.
+    fn after_named_search(&self) -> Option<(Search, &[Segment])> {
+        self.segments.iter().enumerate().find_map(|(at, it)| match it.kind {
+            SegmentKind::Search(search) if search != Search::Descendants => {
+                Some((search, &self.segments[at + 1..]))
+            }
             _ => None,
-        }
+        })
+    }
+
+    pub fn named_search(&self) -> Option<Search> {
+        self.after_named_search().map(|it| it.0)
     }
 
     /// The name in a `[name=...]` that follows that search.
     pub fn chosen_name(&self) -> Option<&str> {
-        let choice = self.first_search().and(self.segments.get(1))?;
-        let SegmentKind::Match(tests) = &choice.kind else { return None };
+        let SegmentKind::Match(tests) = &self.after_named_search()?.1.first()?.kind else {
+            return None;
+        };
         tests.iter().filter_map(Test::equality).find_map(|(key, it)| (key == "name").then_some(it))
     }
 

@@ -168,3 +168,12 @@ impl Words {
 pub fn unquoted_literal(value: &str) -> &str {
     unquoted(value).1
 }
+
+/// A generator's literal. It keeps the quotes of its `old` value, and gets a pair if it would lose one of its own.
+pub fn literal(key: &str, text: &str, old: &str) -> String {
+    let quote = match (unquoted(old).0, unquoted(text).0) {
+        ("", own) => own,
+        (kept, _) => kept,
+    };
+    format!("{key}={quote}{text}{quote}")
+}

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::replacements::replace;
-use crate::build::{Disk, Model};
+use crate::build::{Disk, Model, Wishes};
 use crate::config::{Compiler, Include, Params, Plan};
 use crate::diagnostic::{Diagnostic, Redactor, Result, Severity};
 use crate::embedded::Format;
@@ -54,6 +54,8 @@ pub struct Inputs {
     pub disk: Option<Box<dyn Disk>>,
     /// With `--built`, the paths that stand for their builds.
     pub built: Option<Vec<PathBuf>>,
+    /// The paths that the sources were found by.
+    pub source_paths: Vec<PathBuf>,
     budget: Budget,
 }
 
@@ -164,7 +166,8 @@ impl Inputs {
             Purpose::Check => engine::check,
             _ => |state: &mut State<'_>| engine::apply(state).map(|()| Vec::new()),
         };
-        let Success { result: (drift, roots), mut diagnostics, redactor } = self.run(plan, job)?;
+        let Success { result: (drift, roots), mut diagnostics, redactor } =
+            self.run(plan, job, true)?;
         diagnostics.extend(envelope.as_ref().and_then(ResourceList::missing_items));
         let (mut roots, size) = (roots.into_iter(), AtomicUsize::new(0));
         let documents: Vec<_> =
@@ -217,12 +220,17 @@ impl Inputs {
 
     fn read<T: Default>(&self, plan: &Plan, job: Job<T>) -> Result<Success<T>, Failure> {
         let Success { result: (result, _), diagnostics, redactor } =
-            self.run(plan, job).map_err(|failure| Failure::from(failure.diagnostics))?;
+            self.run(plan, job, false).map_err(|failure| Failure::from(failure.diagnostics))?;
         Ok(Success { result, diagnostics, redactor })
     }
 
     /// What `job` gives, and the roots of the resources after it.
-    fn run<T: Default>(&self, plan: &Plan, job: Job<T>) -> Result<Success<(T, Roots)>, Failure> {
+    fn run<T: Default>(
+        &self,
+        plan: &Plan,
+        job: Job<T>,
+        is_edit: bool,
+    ) -> Result<Success<(T, Roots)>, Failure> {
         let manifests = || self.manifests.iter().chain(&self.sources);
         let read_only =
             self.sources.iter().flat_map(Manifest::resources).map(Resource::into_read_only);
@@ -232,23 +240,23 @@ impl Inputs {
         // Growing by steps would leave the list in memory twice.
         let mut all = Vec::with_capacity(manifests().map(|it| it.roots().len()).sum());
         all.extend(resources.chain(templates));
-        let model = self
-            .built
-            .as_ref()
-            .map(|paths| Model::of_named(&all, self.disk.as_deref(), replace, paths));
-        let model = model.transpose().map_err(|fault| self.refuse(vec![fault]))?;
+        let wishes = Wishes {
+            disk: self.disk.as_deref(),
+            named: self.built.as_deref(),
+            counterparts: plan.has_counterparts().then_some(&self.source_paths),
+            is_edit,
+            replace,
+        };
+        let model = plan.goes_through_builds().then(|| Model::new(&all, &wishes)).transpose();
+        let model = model.map_err(|fault| self.refuse(vec![fault]))?.flatten();
         model.iter().for_each(|it| it.add_to(&mut all));
         let mut state = State::new(plan, &self.params, all, &self.budget);
-        state.remark(model.iter().flat_map(|it| it.unseen(plan.explain)));
+        model.iter().for_each(|it| state.use_model(it, is_edit));
         let (result, error) =
             job(&mut state).map_or_else(|it| (T::default(), Some(it)), |it| (it, None));
         let outcome = state.finish(error);
 
-        let built = model
-            .iter()
-            .flat_map(|it| &it.stages)
-            .map(|it| &it.built.root)
-            .filter(|it| it.text_of("kind") == Some("Secret"));
+        let built = model.iter().flat_map(Model::secrets);
         let with_secrets = manifests().flat_map(Manifest::roots_with_secrets).chain(built);
         let redactor = Arc::new(outcome.secrets.into_redactor(with_secrets));
         let diagnostics = redacted(outcome.diagnostics, &redactor);

@@ -3,6 +3,7 @@
 
 mod audits;
 mod builds;
+mod carried;
 mod charts;
 mod cli;
 mod cluster;

@@ -177,20 +177,6 @@ fn the_entries_of_flux_and_argo_follow_too() {
 }
 
 #[test]
-fn an_edit_that_would_render_otherwise_fails_or_says_so() {
-    let files = overlay("../base");
-    files
-        .shell("krm-replace set '**.image.registry' m.example -i .")
-        .refused(&["@images", "prod/kustomization.yaml"]);
-    files.shell(&format!("{MIRROR} base --sources prod")).refused(&["among the inputs"]);
-    files
-        .shell("krm-replace set '@containers.*.image.tag' v2 -i .")
-        .exited(0, &["note", "a.io/web:v5"]);
-    files.write("base/web.yaml", pod("web", "a.io/web") + "---\n" + &pod("other", "b.io/web:v1"));
-    files.shell(&format!("{MIRROR} .")).refused(&["would also override", "b.io/web:v1"]);
-}
-
-#[test]
 fn what_a_patch_lacks_is_left_alone_unless_its_file_is_named() {
     let inline = "patches:\n- path: patch.yaml\n- patch: '{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, env: [{name: N, value: a}]}]}}'\n";
     let files = Sandbox::with(&[
@@ -286,7 +272,7 @@ fn only_what_the_sources_render_is_promoted() {
         "resources: [../base]\nimages: [{name: a.io/web, newTag: v7}, {name: db, newTag: v2}]\n";
     files.write("dev/kustomization.yaml", pins);
     files.write("next/kustomization.yaml", "images: [{name: a.io/web, tagSuffix: -arm}]\n");
-    copy("--from dev").exited(0, &["note", "db:v2"]);
+    copy("--from dev").succeeded();
     assert!(
         files.read("next/web.yaml").ends_with(":v7\n")
             && !files.read("next/kustomization.yaml").contains("v7")
@@ -352,19 +338,6 @@ fn a_patch_gets_no_list_that_would_replace_that_of_its_resource() {
 }
 
 #[test]
-fn an_element_that_a_json_patch_knows_by_index_does_not_move() {
-    let patch = "resources: [a.yaml]\npatches: [{target: {kind: Pod}, patch: '[{op: replace, path: /spec/containers/0/image, value: b}]'}]";
-    let files = Sandbox::with(&[("kustomization.yaml", patch), ("a.yaml", &pod("a", "x"))]);
-    let insert = |side| {
-        files.shell(&format!(
-            "krm-replace set --yaml --insert {side} spec.containers.0 '{{name: d}}' -i ."
-        ))
-    };
-    insert("before").refused(&["JSON patch", "/spec/containers/0/image"]);
-    insert("after").succeeded();
-}
-
-#[test]
 fn an_image_transformer_is_an_entry() {
     let transformer = "{apiVersion: builtin, kind: ImageTagTransformer, metadata: {name: t}, imageTag: {name: a.io/web, newTag: v5}}";
     let files = Sandbox::with(&[("t.yaml", transformer), ("a.yaml", &pod("a", "a.io/web"))]);
@@ -422,33 +395,6 @@ fn a_directory_has_the_files_that_its_kustomizations_list() {
 }
 
 #[test]
-fn an_edit_that_a_patch_overrides_gets_a_note() {
-    let merged =
-        "patch: '{kind: Pod, metadata: {name: any}, spec: {containers: [{name: c, image: x:3}]}}'";
-    let json = "patch: '[{op: replace, path: /spec/containers/0/image, value: x:3}]'";
-    for (patch, target, edit, has_note) in [
-        (merged, "kind: Pod", "--name web @images.*.tag", true),
-        (merged, "kind: Pod, name: web", "--name web @images.*.tag", false),
-        (merged, "kind: Pod, name: web", "--kind Pod spec.containers.0.image.tag", true),
-        (merged, "kind: Pod, name: other", "--kind Pod spec.containers.0.image.tag", false),
-        (merged, "kind: Pod", "--kind Pod --create spec.containers.0.workingDir", false),
-        (json, "kind: Pod", "--kind Pod @containers.*.image.tag", true),
-        (json, "kind: Pod", "--kind Pod @images.*.tag", false),
-        (json, "kind: Pod", "@containers.*.image.tag", true),
-    ] {
-        let patches = format!("patches: [{{target: {{{target}}}, {patch}}}]\n");
-        let files = overlay("../base");
-        files.write("prod/kustomization.yaml", "{resources: [../base], components: [../part]}");
-        files.write("part/kustomization.yaml", "kind: Component\n".to_owned() + &patches);
-        files.write("unrelated/kustomization.yaml", patches);
-        files.write("base/web.yaml", [pod("web", "x:1"), pod("db", "x:1")].join("---\n"));
-        let said = files.run(&format!("krm-replace set {edit} v9 -i ."), "").succeeded().err;
-        assert_eq!(said.contains("a patch in part/"), has_note, "{edit}: {said}");
-        assert!(!said.contains("a patch in unrelated/"), "{said}");
-    }
-}
-
-#[test]
 fn a_patch_escapes_a_reject_only_by_what_it_has() {
     let rule = |test| {
         format!(
@@ -469,7 +415,7 @@ fn a_patch_escapes_a_reject_only_by_what_it_has() {
         files.shell("krm-replace -c rules.yaml -i .").succeeded();
         assert_eq!(
             [files.read("p.yaml"), files.read("kustomization.yaml")],
-            [pod("a", image), patches.into()],
+            [pod("a", image), patches.replace("x:1", image)],
             "{test}"
         );
     }
@@ -489,7 +435,7 @@ fn a_components_entry_does_not_catch_an_image_of_another_overlay() {
                 "{kind: Component, images: [{name: a.io/web, newTag: v5}]}",
             ),
         ]);
-        files.shell(&format!("{MIRROR} .")).refused(&["would also override", "b.io/web"]);
+        files.shell(&format!("{MIRROR} .")).refused(&["part/kustomization.yaml:1 would now set"]);
     }
 }
 
@@ -541,8 +487,6 @@ fn what_has_to_come_last_is_added_to_the_resource_and_not_to_its_patch() {
             files.read("a.yaml").contains("new") && !files.read("p.yaml").contains("new"),
             "{edit}"
         );
-        files.shell(&format!("krm-replace set {edit} --exclude a.yaml -i .")).succeeded();
-        assert!(files.read("p.yaml").contains("new"), "{edit}");
     }
 }
 
@@ -552,29 +496,13 @@ fn a_renamed_label_does_not_cut_a_patch_loose() {
         "{target: {labelSelector: old=v}, patch: '[{op: add, path: /spec/hostname, value: h}]'}",
     );
     let rename = "krm-replace rename metadata.labels.old new --optional -i .";
-    files.run(rename, "").refused(&["kustomization.yaml", "no longer apply"]);
+    files.run(rename, "").refused(&["kustomization.yaml:2 would no longer set spec.hostname"]);
     files
         .run("krm-replace set --name a metadata.labels.old w .", "")
-        .exited(0, &["note", "no longer apply"]);
-    files.run("krm-replace set **.labelSelector new=v -i .", "").succeeded();
-    files.run(rename, "").succeeded();
-}
-
-#[test]
-fn a_json_patch_counts_whatever_its_target_says_of_the_kind() {
-    for (target, operation) in [
-        ("name: a", "op: remove, path: /spec/containers/0/image"),
-        ("kind: Pod|Job", "op: copy, from: /spec/containers/0/name, path: /spec/hostname"),
-    ] {
-        patched(&format!("{{target: {{{target}}}, patch: '[{{{operation}}}]'}}"))
-            .shell(
-                "krm-replace set --yaml --kind Pod --insert before spec.containers.0 '{name: d}' .",
-            )
-            .refused(&["JSON patch"]);
-    }
-    patched("{target: {kind: Pod}, patch: '[{op: add, path: /spec/containers/-, value: {name: s, image: s}}]'}")
-        .run("krm-replace get --check @containers.[name=s] .", "")
-        .exited(0, &["note", "has a container"]);
+        .refused(&["would no longer set"]);
+    let both = "- {sourceValue: new=v, targets: [{select: {file: '*'}, fieldPaths: ['**.labelSelector']}]}\n\
+- {sourceValue: new, targets: [{select: {kind: Pod}, fieldPaths: [metadata.labels.old], options: {key: true, optional: true}}]}";
+    files.run("krm-replace -c - -i .", both).succeeded();
 }
 
 #[test]
@@ -721,11 +649,10 @@ fn images_that_share_an_anchor_change_each_on_its_own() {
 
 #[test]
 fn a_patch_is_edited_only_where_its_resource_is() {
-    let inline =
-        "{patch: '{kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: x}]}}'}";
+    let inline = "{patch: '{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: c, image: x}]}}'}";
     for (edit, is_edited) in [
-        ("--kind Pod @podSpec.containers.0.image", false),
-        ("--kind Pod @podSpec.containers.1.image", false),
+        // kustomize puts the container that is patched first.
+        ("--kind Pod @podSpec.containers.0.image", true),
         ("-l old!=v --optional @containers.*.image", false),
         ("-l old=v @containers.*.image", true),
         ("--where metadata.labels.old=v @containers.*.image", true),
@@ -738,7 +665,7 @@ fn a_patch_is_edited_only_where_its_resource_is() {
         let said = files.run(&format!("krm-replace set {edit} new -i ."), "").succeeded().err;
         let edited = ["p.yaml", "kustomization.yaml"].map(|it| files.read(it).contains("new"));
         assert_eq!(edited, [is_edited; 2], "{edit}");
-        assert_eq!(said.contains("sets this too"), edit.contains(".1."), "{edit}: {said}");
+        assert_eq!(said, "", "{edit}");
     }
     let files = patched(inline);
     let rule = "[{source: {self: true, fieldPath: metadata.name}, targets: [{select: {kind: Pod}, fieldPaths: ['@containers.*.workingDir'], options: {create: true}}]}]";

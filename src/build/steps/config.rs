@@ -35,7 +35,8 @@ pub fn transform(draft: &mut Draft<'_>, config: &Node) {
     let own = field_specs::listed(config, "fieldSpecs");
     let (specs, get) = (Vec::from_iter(&own), |key| field(config, key));
     match built_in_kind(config) {
-        "PatchTransformer" | "PatchJson6902Transformer" => patch::apply(draft, config),
+        "PatchTransformer" => patch::apply(draft, config),
+        "PatchJson6902Transformer" => patch::json_6902(draft, config),
         "PatchStrategicMergeTransformer" => {
             elements(config, "paths")
                 .iter()

@@ -102,7 +102,12 @@ fn resource(draft: &mut Draft<'_>, kind: &str, generator: &Node) -> Option<usize
         metadata.into_iter().for_each(|it| {
             it.retain(|key| matches!(key, "name" | "namespace" | "labels" | "annotations"))
         });
-        built.root = setters.set(root, generator, Role::Generator, Some(&built.root));
+        built.root = setters.set(
+            root,
+            generator,
+            Role::Generator,
+            Some(&built.root).filter(|_| adds == Some("merge")),
+        );
     });
     Some(position)
 }

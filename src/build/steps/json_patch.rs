@@ -62,10 +62,15 @@ fn operate(draft: &mut Draft<'_>, position: usize, operation: &Node) -> Option<(
         {
             imply(setters, &mut built.root, &tokens, path, op == "replace");
         }
-        let is_own = matches!(op, "add" | "replace");
-        let stamped = |old: Option<&Node>| match is_own {
-            true => setters.set(value.clone(), line, Role::Operation, old),
-            false => value.clone(),
+        let stamped = |old: Option<&Node>| match op {
+            "move" => value.clone(),
+            "copy" => setters.set(
+                value.clone(),
+                line,
+                Role::Replacement { source: value.clone(), piece: None },
+                old,
+            ),
+            _ => setters.set(value.clone(), line, Role::Operation, old),
         };
         let field = put(built, &tokens, op == "replace", stamped)?;
         built.ties.push(Tie::Pointer { line: path.clone(), field });
@@ -87,7 +92,7 @@ fn as_json(value: &Node) -> Option<Node> {
     value.map_scalars(&mut boolean).ok()
 }
 
-fn tokens(pointer: &Node) -> Option<Vec<String>> {
+pub fn tokens(pointer: &Node) -> Option<Vec<String>> {
     let mut tokens = pointer.text()?.split('/').map(|it| it.replace("~1", "/").replace("~0", "~"));
     tokens.next().map(|_| tokens.collect())
 }
@@ -98,7 +103,7 @@ fn index(token: &str, len: usize) -> Option<usize> {
     usize::try_from(index).ok().or(len.checked_add_signed(index)).filter(|it| *it < len)
 }
 
-fn place(root: &Node, tokens: &[String]) -> Option<Place> {
+pub fn place(root: &Node, tokens: &[String]) -> Option<Place> {
     let (mut place, mut node) = (Place::default(), root);
     for token in tokens {
         let (step, child) = match node.as_list() {

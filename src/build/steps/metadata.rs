@@ -17,14 +17,16 @@ pub fn labels(draft: &mut Draft<'_>, entry: &Node, all: &FieldSpecs) {
     if is_on("includeSelectors") {
         implied = all.of(|it| &it.common_labels);
     } else {
-        implied.extend(
-            is_on("includeTemplates").then(|| all.of(|it| &it.template_labels)).unwrap_or_default(),
-        );
-        implied.extend(
-            is_on("includeVolumeClaimTemplates")
-                .then(|| all.of(|it| &it.claim_labels))
-                .unwrap_or_default(),
-        );
+        implied.extend(if is_on("includeTemplates") {
+            all.of(|it| &it.template_labels)
+        } else {
+            Default::default()
+        });
+        implied.extend(if is_on("includeVolumeClaimTemplates") {
+            all.of(|it| &it.claim_labels)
+        } else {
+            Default::default()
+        });
         implied.extend(&of_resource);
     }
     let mut specs = Vec::from_iter(own.iter().chain(all.of(|it| &it.labels)));

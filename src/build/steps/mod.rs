@@ -4,7 +4,7 @@ mod affix;
 mod config;
 mod generate;
 pub mod images;
-mod json_patch;
+pub mod json_patch;
 pub mod merge;
 mod metadata;
 mod namespace;

@@ -15,7 +15,20 @@ pub fn strategic_merge(draft: &mut Draft<'_>, line: &Node) {
     patches.iter().for_each(|patch| apply_one(draft, patch, &Node::null()));
 }
 
-/// An element of `patches` or `patchesJson6902`, or the config of such a transformer.
+/// An element of `patchesJson6902`, which unlike one of `patches` does not remember a name that it changes.
+pub fn json_6902(draft: &mut Draft<'_>, entry: &Node) {
+    let positions =
+        field(entry, "target").and_then(|it| target::chosen(draft, it)).unwrap_or_default();
+    let counts = Vec::from_iter(positions.iter().map(|&it| draft.resources[it].names.len()));
+    apply(draft, entry);
+    for (position, count) in positions.into_iter().zip(counts) {
+        if draft.resources[position].names.len() > count {
+            draft.edit(position, |built| built.forget_name_before(count));
+        }
+    }
+}
+
+/// An element of `patches`, or the config of such a transformer.
 pub fn apply(draft: &mut Draft<'_>, entry: &Node) {
     let given = |key| field(entry, key).filter(|it| !it.is_null() && it.text() != Some(""));
     let patches = match (given("patch").or(given("jsonOp")), given("path")) {
@@ -62,5 +75,9 @@ fn apply_one(draft: &mut Draft<'_>, patch: &Node, entry: &Node) {
     }
     draft.file = kustomization;
     let origins = positions.iter().map(|&it| draft.resources[it].origin.clone()).collect();
-    draft.build.patches.push(Applied { patch: patch.clone(), origins });
+    draft.build.patches.push(Applied {
+        patch: patch.clone(),
+        origins,
+        is_own: !draft.is_in_component,
+    });
 }

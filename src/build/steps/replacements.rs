@@ -103,6 +103,9 @@ fn record(
                 Some(&*slot).filter(|old| !old.span().is_none()),
             );
         }
+        let count = built.names.len();
+        built.record_name();
+        built.forget_name_before(count);
     });
 }
 

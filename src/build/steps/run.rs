@@ -67,7 +67,7 @@ fn transform(draft: &mut Draft<'_>, root: &Node) {
     list("labels").iter().for_each(|it| metadata::labels(draft, it, &specs));
     metadata::pairs(draft, field(root, "commonLabels"), &specs.of(|it| &it.common_labels));
     metadata::pairs(draft, field(root, "commonAnnotations"), &specs.of(|it| &it.annotations));
-    list("patchesJson6902").iter().for_each(|it| patch::apply(draft, it));
+    list("patchesJson6902").iter().for_each(|it| patch::json_6902(draft, it));
     list("replicas").iter().for_each(|it| replicas::apply(draft, it, &specs.of(|it| &it.replicas)));
     images::apply(draft, &[list("images"), list("imageTags")].concat(), &specs.of(|it| &it.images));
     replacements::apply(draft, list("replacements"));
@@ -142,8 +142,9 @@ fn component(draft: &mut Draft<'_>, line: &Node, bases: &Bases<'_>) {
     let Some(root) = draft.roots(line, &file, Format::Yaml).first() else { return };
     let directory = std::mem::replace(&mut draft.directory, directory);
     let name = std::mem::replace(&mut draft.file, file.name.clone());
+    let was_in_component = std::mem::replace(&mut draft.is_in_component, true);
     apply(draft, root, bases);
-    (draft.directory, draft.file) = (directory, name);
+    (draft.directory, draft.file, draft.is_in_component) = (directory, name, was_in_component);
 }
 
 /// The configs that `generators` or `transformers` give, inline, in files or as what a directory builds.

@@ -16,7 +16,7 @@ use crate::tree::{Map, Node, ScalarType, scalar};
 /// The sources of `root`, if it is an Application. `sources` wins over `source`.
 pub fn sources(root: &Node) -> &[Node] {
     let is_application = root.text_of("kind") == Some("Application")
-        && root.text_of("apiVersion").is_some_and(|it| it.starts_with("argoproj.io/"));
+        && root.text_of("apiVersion").is_none_or(|it| it.starts_with("argoproj.io/"));
     let Some(spec) = root.get("spec").filter(|_| is_application) else { return &[] };
     match elements(spec, "sources") {
         [] => spec.get("source").map_or(&[], std::slice::from_ref),

@@ -86,7 +86,7 @@ pub fn layer(draft: &mut Draft<'_>, position: usize, values: &Node) {
     });
     draft.complete(position);
     let origins = vec![draft.resources[position].origin.clone()];
-    draft.build.patches.push(Applied { patch: values.clone(), origins });
+    draft.build.patches.push(Applied { patch: values.clone(), origins, is_own: true });
 }
 
 pub fn finish(draft: &mut Draft<'_>, position: usize) {
@@ -107,6 +107,6 @@ pub fn finish(draft: &mut Draft<'_>, position: usize) {
         gather(&root, &mut Vec::new(), &mut found);
         found
             .iter()
-            .for_each(|place| draft.write(position, place, line.clone(), line, Role::Plain));
+            .for_each(|place| draft.write(position, place, line.clone(), line, Role::Global));
     }
 }

@@ -2,11 +2,8 @@
 
 mod aliases;
 mod identity;
-mod json_patches;
 mod keys;
 mod labels;
-mod overrides;
-mod patch_targets;
 mod proposal;
 mod rivals;
 mod sops;
@@ -19,14 +16,12 @@ use super::report::Report;
 use super::task::Task;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::Resource;
-use crate::krm::kustomization::Layout;
 
 /// An error stops the change. Anything else that is returned is a warning or a note.
 type Check = for<'a> fn(&Proposal<'_, 'a>, &mut Memory<'a>) -> Result<Option<Diagnostic>>;
 
 const CHECKS: &[Check] = &[
     identity::check,
-    json_patches::check,
     keys::check,
     labels::check,
     aliases::check,
@@ -34,8 +29,6 @@ const CHECKS: &[Check] = &[
     tags::check,
     template::check,
     rivals::watch,
-    overrides::watch,
-    patch_targets::watch,
 ];
 
 #[derive(Default)]
@@ -55,21 +48,12 @@ impl<'a> Checks<'a> {
     /// What earlier rules did to a resource no longer matters once `task` deletes it.
     pub fn delete(&mut self, task: &Task<'a>) {
         self.0.with_new_rivals.remove(&task.position);
-        self.0.with_edited_metadata.remove(&task.position);
-        self.0.overlaps.retain(|it| it.task.position != task.position);
         self.0.deletions.push(*task);
     }
 
     /// Checks what one rule may break and a later one mend.
-    pub fn finish(
-        &self,
-        resources: &[Resource<'_>],
-        layout: &Layout,
-        report: &mut Report,
-    ) -> Result<()> {
+    pub fn finish(&self, resources: &[Resource<'_>], report: &mut Report) -> Result<()> {
         sops::check_deletions(&self.0, resources, report)?;
-        overrides::note(&self.0, resources, layout, report);
-        patch_targets::check(&self.0, resources, layout, report)?;
         rivals::check(&self.0, resources, report)
     }
 }

@@ -19,7 +19,8 @@ pub fn check<'a>(
 ) -> Result<Option<Diagnostic>> {
     let &Proposal { task, resource, change, old, .. } = proposal;
     let (place, new, mut warning) = (&change.place, change.node(), None);
-    if old == new {
+    // A stage is held to this when its changes reach a document.
+    if old == new || resource.provenance.is_some() {
         return Ok(None);
     }
     old.filter(|_| new.is_some())

@@ -103,7 +103,7 @@ pub(super) fn check_has_no_directive(field: &Field<'_>, value: &Node) -> Result<
     };
     let has_one = |node: &Node| node.as_map().is_some_and(|map| map.keys().any(is_directive));
     let may_be_patch = || {
-        field.resource.is_patch
+        field.resource.is_partial
             || field.place.inner().is_some()
             || field.coerce == Some(Coerce::Keep)
             || field.resource.original.holds(&has_one)

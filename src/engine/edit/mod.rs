@@ -73,7 +73,7 @@ pub fn changes(
     }
     let (mut schema, mut changes, mut is_found) =
         (state.store.schema(task.position), Vec::new(), false);
-    if task.path.first_search().is_some() {
+    if task.path.named_search().is_some() {
         schema = schema.with_pods();
     }
     let first_value = fields.first().map(|(_, value)| Rc::clone(value));
@@ -90,16 +90,8 @@ pub fn changes(
             });
             continue;
         }
-        let is_in_patch = locate::spares(Some(&task.target.select), resource, &place.steps);
-        if is_in_patch
-            && (!task.target.overwrites || locate::starts_whole_list(resource, &place, &schema))
-        {
+        if locate::is_spared(task.target, resource, &place, &schema) {
             report.spared_patches.insert(resource.file().to_owned());
-            continue;
-        }
-        let patched = is_in_patch.then(|| store.layout.patched_by(task.position, resource, &place));
-        let patched = Vec::from_iter(patched.into_iter().flatten().map(|it| &store[it]));
-        if !patched.is_empty() && locate::is_other_element(resource, &place, task.path, &patched) {
             continue;
         }
         let old = editor.subject(&place, store.field(task.position, &place).map_err(blame)?);
@@ -112,14 +104,12 @@ pub fn changes(
             .iter()
             .for_each(|(name, remark)| tally.unfilled.add(name, remark, resource, &place));
         report.add_all(remarks, blame);
-        let mut worked_out = worked_out.map_err(blame)?;
+        let worked_out = worked_out.map_err(blame)?;
         if let Some(fault) = objection.filter(|_| !worked_out.is_empty()) {
             report.add(task.refuse(fault).map_err(blame)?, blame);
         }
         is_found |= !worked_out.is_empty() || value.node.is_null();
-        if !patched.is_empty() {
-            worked_out.retain(|change| !locate::adds_in_order(resource, change));
-        }
+
         changes.extend(worked_out);
     }
     let editor = editor(&task.target.edit);

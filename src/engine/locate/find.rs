@@ -2,26 +2,24 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::open::Opener;
-use super::patches::spares;
+use super::partial::spares;
 use super::tally::IfAbsent;
+use crate::build::Model;
 use crate::config::Origin;
 use crate::config::plan::StringOptions;
 use crate::diagnostic::{Result, message};
 use crate::embedded::Embedded;
 use crate::engine::state::State;
 use crate::engine::store::ListIndexes;
-use crate::engine::task::{Reach, Task};
+use crate::engine::task::Task;
 use crate::images;
 use crate::krm::Selectable;
-use crate::krm::kustomization::PatchId;
-use crate::krm::{FieldType, Resource, Schema, Selector, host_annotations, kustomization};
+use crate::krm::{FieldType, Schema, Selector, host_annotations, kustomization};
 use crate::path::{
     Entrance, Inside, Mode, Path, Place, Search, Step, Test, View, Walk, WalkContext,
 };
-use crate::tree::{Codec, Node, Shape};
+use crate::tree::{Node, Shape};
 
 /// What to look for in one resource.
 #[derive(Clone, Copy)]
@@ -63,7 +61,7 @@ impl Finder<'_> {
             opener,
             kind_schema,
             lists,
-            meant_patches: &state.meant_patches,
+            model: state.model,
             selector,
             task,
             unopened: None,
@@ -94,7 +92,7 @@ struct ResourceContext<'c> {
     /// What the resource's kind says, even if it is held to nothing.
     kind_schema: Schema,
     lists: &'c mut ListIndexes,
-    meant_patches: &'c HashMap<PatchId, bool>,
+    model: Option<&'c Model<'c>>,
     selector: Option<&'c Selector>,
     task: Option<&'c Task<'c>>,
     /// Whether a test was skipped because it asked about something that a patch lacks.
@@ -120,35 +118,23 @@ impl WalkContext for ResourceContext<'_> {
         steps: &[Step],
         string: &Node,
         search: Search,
-    ) -> Option<(Arc<Embedded>, Vec<usize>)> {
+    ) -> Option<Arc<Embedded>> {
         let is_entered = match search {
             Search::Descendants => false,
             Search::Images => images::is_in_string(steps, string),
             Search::PodSpecs | Search::Containers => kustomization::is_inline_patch(steps, string),
         };
-        let embedded = is_entered.then(|| self.opener.open_yaml(steps, string))??;
-        let (resource, entry) = (self.opener.resource, Place::at(&steps[..steps.len() - 1]));
-        let is_meant = |index: usize, document: &Node| {
-            let Some(task) = self.task else { return true };
-            let known = self.meant_patches.get(&PatchId::new(task.position, Some((string, index))));
-            let subject = kustomization::subject(document, entry.get(&resource.root));
-            let is_rejected = || task.target.rejects(&Resource::new(&subject, resource.input));
-            match task.reach {
-                Reach::Whole => !is_rejected(),
-                reach => known.copied().unwrap_or(reach == Reach::Sources),
-            }
-        };
-        let documents = embedded.documents().iter().enumerate();
-        let chosen = documents.filter(|&(index, it)| is_meant(index, it)).map(|it| it.0).collect();
-        Some((embedded, chosen))
+        // A patch that a build has applied is edited through its resources.
+        let is_applied =
+            self.model.is_some_and(|it| it.has_applied(self.opener.position, string.span()))
+                && !self.selector.is_some_and(Selector::chooses_files);
+        (is_entered && !is_applied).then(|| self.opener.open_yaml(steps, string))?
     }
 
     fn image(&mut self, steps: &[Step], node: &Node) -> Option<Arc<dyn View>> {
         let found = images::find(&self.opener.spot(steps, node))?;
-        let is_reached = self.task.is_none_or(|it| it.reach != Reach::Patches)
-            || kustomization::is_in_patch(self.opener.resource, steps);
         match found {
-            _ if !is_reached || !self.is_searched(steps) => None,
+            _ if !self.is_searched(steps) => None,
             Ok(view) => {
                 let name = self.task.and_then(|it| it.path.chosen_name());
                 if let Some(note) =
@@ -180,6 +166,13 @@ impl WalkContext for ResourceContext<'_> {
         let is_spared = spares(self.selector, self.opener.resource, steps);
         self.is_spared |= is_spared;
         is_spared
+    }
+
+    fn is_layered(&self, list: &Node) -> bool {
+        self.opener
+            .resource
+            .provenance
+            .is_some_and(|built| list.children().any(|it| built.is_from_operation(it)))
     }
 
     fn is_flat(&self) -> bool {

@@ -1,52 +1,34 @@
 //! Finds the resources that a source or a target means.
 
-use super::besides::besides;
+use std::collections::BTreeSet;
+
 use super::find::Finder;
-use super::patches::spares;
+use super::reach::passing_stage;
 use super::tally::{IfAbsent, Tally};
 use crate::config::Origin;
 use crate::config::plan::{StringOptions, Target};
-use crate::diagnostic::{Diagnostic, Message, Result, listed, message};
+use crate::diagnostic::{Message, Result, message};
 use crate::engine::state::State;
-use crate::engine::task::Reach;
 use crate::krm::Selectable;
 use crate::krm::{Resource, Selector};
-use crate::path::{Mode, Path, Place};
+use crate::path::Search;
+use crate::path::{Mode, Path};
 use crate::secrets::VALUE_FIELDS;
 
-/// The one resource that a source names, if there is one.
-pub fn source(
+/// Those that match, of all resources or `among` some.
+pub(super) fn matching(
     state: &mut State<'_>,
     selector: &Selector,
     origin: &Origin,
-) -> Result<Option<usize>> {
-    let mut matches = matching(state, selector, origin)?;
-    if let Some(hashed) = matches.is_empty().then(|| selector.with_hash_suffix()).flatten() {
-        matches = matching(state, &hashed, origin)?;
+    among: Option<&[usize]>,
+) -> Result<Vec<usize>> {
+    let candidates = match among {
+        Some(among) => {
+            among.iter().copied().filter(|&it| state.store.matches(it, selector)).collect()
+        }
+        None => state.store.select(selector),
     }
-    // A Kptfile often has its application's name, so a deployed resource wins over a tool's config.
-    let is_deployed = |&position: &usize| !state.plan.is_tooling(&state.store[position]);
-    if selector.kind.is_none() && matches.iter().any(is_deployed) {
-        matches.retain(is_deployed);
-    }
-    if matches.len() <= 1 {
-        return Ok(matches.pop());
-    }
-    let all = matches.iter().map(|&position| &state.store[position]);
-    let is_one_file = all.clone().all(|it| it.file() == state.store[matches[0]].file());
-    let names = all.map(|resource| match is_one_file || resource.kind().is_empty() {
-        true => message!("{}", resource),
-        false => message!("{} in {}", resource, resource.file()),
-    });
-    let fault =
-        message!("{} resources match {}, and a source must match one", matches.len(), selector);
-    let help = "narrow it with `kind`, `name`, `namespace`, `labelSelector` or `file`; \
-                to read from each target, use `self: true`";
-    Err(Diagnostic::error(fault).found(listed(names)).help(help))
-}
-
-fn matching(state: &mut State<'_>, selector: &Selector, origin: &Origin) -> Result<Vec<usize>> {
-    let candidates = state.store.select(selector).into_iter();
+    .into_iter();
     let tests = selector.tests.as_deref();
     let passing =
         candidates.map(|it| Ok(passes(state, tests, selector, it, origin)?.then_some(it)));
@@ -76,55 +58,147 @@ fn passes(
     Ok(!finder.walk(state)?.places.is_empty())
 }
 
-/// The resources that a target edits, and how far into each it reaches. A rule that `reads_self`
-/// stays in those that it selects, since a kustomization does not have their fields.
+/// The resources that a target edits, each with whether it is selected. The others are only searched, unless
+/// the rule `reads_self`, since a kustomization does not have the fields of its resources.
 pub fn resources(
     state: &mut State<'_>,
     target: &Target,
     reads_self: bool,
     tally: &mut Tally<'_>,
-) -> Result<Vec<(usize, Reach)>> {
-    let all = selected(state, target, &target.select, tally)?;
-    let is_meant = |it: &usize| !lacks_only_labels(state, target, *it, &all);
-    let selected = Vec::from_iter(all.iter().copied().filter(is_meant));
-    let besides = if reads_self { Vec::new() } else { besides(state, target, &selected) };
-    tally.selected += besides.len();
-    Ok(selected.into_iter().map(|position| (position, Reach::Whole)).chain(besides).collect())
+) -> Result<Vec<(usize, bool)>> {
+    let among = with_images(state, target);
+    let selected = selected(state, target, &target.select, among.as_deref(), tally)?;
+    let searched =
+        if reads_self { Vec::new() } else { searched(state, target, among.as_deref(), &selected) };
+    tally.selected += searched.len();
+    let mut all = Vec::from_iter(
+        selected.into_iter().map(|it| (it, true)).chain(searched.into_iter().map(|it| (it, false))),
+    );
+    // A document comes before its stages, so that what is wrong with an edit is said of its own line.
+    all.sort_by_key(|(position, is_selected)| {
+        (state.store[*position].provenance.is_some(), !is_selected)
+    });
+    Ok(all)
 }
 
-/// Whether a patch is among the `selected` only because it lacks the labels that keep its resources out.
-fn lacks_only_labels(
+/// Whether a resource may be chosen at one stage and not at the next.
+fn asks_content(Target { select, reject, .. }: &Target) -> bool {
+    select.labels.is_some()
+        || select.annotations.is_some()
+        || select.tests.is_some()
+        || !reject.is_empty()
+}
+
+/// The resources in which the target's paths can find anything, if each asks for an image by its name.
+fn with_images(state: &mut State<'_>, target: &Target) -> Option<Vec<usize>> {
+    if asks_content(target) {
+        return None;
+    }
+    let mut all = BTreeSet::new();
+    for (_, path) in &target.paths {
+        // The explanation lists every resource that is passed over.
+        let name = path
+            .chosen_name()
+            .filter(|_| path.named_search() == Some(Search::Images) && !state.report.explains())?;
+        all.extend(state.store.with_image(name)?);
+    }
+    // If none is selected, it takes all the others to say what was missed.
+    all.iter().any(|&it| state.store.matches(it, &target.select)).then(|| all.into_iter().collect())
+}
+
+/// What a search for pods or images takes besides the `selected` resources, if the selector names nothing: the
+/// kustomizations, patches and templates, which have no kind to be selected by.
+pub fn searched(
     state: &State<'_>,
     target: &Target,
-    position: usize,
+    among: Option<&[usize]>,
     selected: &[usize],
-) -> bool {
-    let resource = &state.store[position];
-    let mut selectors = target.reject.iter().map(|(_, it)| it).chain([&target.select]);
-    if !selectors.any(|it| it.labels.is_some()) || !spares(Some(&target.select), resource, &[]) {
-        return false;
+) -> Vec<usize> {
+    let searches = Vec::from_iter(target.paths.iter().filter_map(|(_, path)| path.named_search()));
+    let (select, store) = (&target.select, &state.store);
+    if searches.is_empty()
+        || !(select.is_empty() || (select.is_only_a_file() && select.tests.is_none()))
+    {
+        return Vec::new();
     }
-    let patched = state.store.layout.patched_by(position, resource, &Place::default());
-    resource.metadata_map("labels").is_none()
-        && !patched.is_empty()
-        && patched.iter().all(|it| selected.binary_search(it).is_err())
+    let is_searched = |&position: &usize| {
+        let it = &store[position];
+        let shapes = match it.is_template {
+            true => {
+                searches.contains(&Search::Images)
+                    && select.file.as_ref().is_none_or(|glob| glob.matches(it.file()))
+            }
+            false => {
+                select.is_empty()
+                    && (it.is_partial || it.is_kustomization())
+                    && is_offered(state, target, it)
+            }
+        };
+        shapes
+            && !it.is_read_only
+            && !it.is_deleted
+            && !target.rejects(it)
+            && selected.binary_search(&position).is_err()
+    };
+    match among {
+        Some(among) => among.iter().copied().filter(is_searched).collect(),
+        None => (0..store.len()).filter(is_searched).collect(),
+    }
+}
+
+/// A target takes a document or what is built of it, and not both. It means the document if it chooses that by
+/// its file, or has to do as kustomize's built-in does.
+fn is_offered(state: &State<'_>, target: &Target, resource: &Resource<'_>) -> bool {
+    let means_documents = target.select.chooses_files() || target.is_lenient;
+    // `copy` also takes a kustomization's own keys, which no build has.
+    let is_copied = || {
+        resource.is_kustomization()
+            && state.plan.has_counterparts()
+            && target.paths.iter().all(|(_, it)| !it.searches())
+    };
+    // The pods in a file that a generator takes are only text to the cluster. Its images are still pulled.
+    let is_only_text = || {
+        let seeks_pods = |path: &Path| path.named_search().is_some_and(|it| it != Search::Images);
+        target.paths.iter().all(|(_, it)| seeks_pods(it))
+            && state.model.is_some_and(|it| it.is_data(resource))
+    };
+    match resource.provenance {
+        Some(_) => !means_documents && !resource.is_read_only,
+        None => !(resource.is_in_builds || is_only_text()) || means_documents || is_copied(),
+    }
 }
 
 fn selected(
     state: &mut State<'_>,
     target: &Target,
     select: &Selector,
+    among: Option<&[usize]>,
     tally: &mut Tally<'_>,
 ) -> Result<Vec<usize>> {
-    let (mut matched, mut selected) = (matching(state, select, &target.origin)?, Vec::new());
-    matched.retain(|&it| !state.store[it].is_in_builds);
+    let (mut matched, mut selected) = (matching(state, select, &target.origin, among)?, Vec::new());
+    matched.retain(|&it| is_offered(state, target, &state.store[it]));
     tally.matched = matched.len();
     for position in matched {
         let Some(reason) = reason_to_leave_out(state, target, position)? else {
             selected.push(position);
             continue;
         };
-        state.report.explain(&target.origin, || message!("{}: {}", state.store[position], reason));
+        if passing_stage(state, position).is_none() {
+            state
+                .report
+                .explain(&target.origin, || message!("{}: {}", state.store[position], reason));
+        }
+    }
+    // A resource is chosen as its kustomization builds it, whatever it was like on the way there.
+
+    if let Some(model) = state
+        .model
+        .filter(|_| asks_content(target) && !select.chooses_files() && !target.is_lenient)
+    {
+        let all = selected.clone();
+        selected.retain(|&it| {
+            model.home(it).is_none_or(|(_, output)| all.binary_search(&output).is_ok())
+        });
     }
     tally.selected = selected.len();
     Ok(selected)
@@ -138,12 +212,21 @@ fn reason_to_leave_out(
     if state.store[position].is_read_only {
         return Ok(Some(message!("skipped, because it is only a source")));
     }
-    for (index, entry) in &target.reject {
+    let is_passing = passing_stage(state, position).is_some();
+    for (index, entry) in target.reject.iter().filter(|(_, it)| !(is_passing && it.file.is_some()))
+    {
         if entry.matches(&state.store[position]) && is_rejected(state, target, entry, position)? {
             return Ok(Some(message!("rejected by reject[{}] {}", index, entry)));
         }
     }
     let (select, resource) = (&target.select, &state.store[position]);
+    if select.labels.is_some()
+        && resource.is_partial
+        && resource.metadata_map("labels").is_none()
+        && !select.chooses_files()
+    {
+        return Ok(Some(message!("skipped, because it is a patch and does not tell its labels")));
+    }
     let is_named = || {
         let is_by_file = select.is_only_a_file() || select.spells_file_of(resource);
         select.spells_kind_of(resource)
@@ -163,10 +246,10 @@ fn is_rejected(
     entry: &Selector,
     position: usize,
 ) -> Result<bool> {
-    let is_patch = state.store[position].is_patch;
+    let is_partial = state.store[position].is_partial;
     let mut holds =
         |tests: Option<&Path>| passes(state, tests, &target.select, position, &target.origin);
-    if !is_patch {
+    if !is_partial {
         return holds(entry.tests.as_deref());
     }
     for negation in entry.tests.iter().flat_map(|it| it.negations()) {
@@ -183,9 +266,9 @@ pub fn resources_to_read(
     target: &Target,
     tally: &mut Tally<'_>,
 ) -> Result<Vec<usize>> {
-    let found = selected(state, target, &target.select, tally)?;
+    let found = selected(state, target, &target.select, None, tally)?;
     let hashed = target.select.with_hash_suffix().filter(|_| tally.matched == 0);
-    hashed.map_or(Ok(found), |hashed| selected(state, target, &hashed, tally))
+    hashed.map_or(Ok(found), |hashed| selected(state, target, &hashed, None, tally))
 }
 
 /// Whether the target's value is plainly bound for a Secret. That is known before the value is

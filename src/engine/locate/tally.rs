@@ -1,6 +1,7 @@
 //! What can be said about a target only when it has been through all of its resources.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use super::impossible::{impossible, impossible_test};
 use super::in_comments::InComments;
@@ -71,6 +72,10 @@ pub struct PathTally {
     pub lacks_counterpart: bool,
     /// A field that a search found, and that has the wrong shape for the edit.
     pub misfit: Option<Message>,
+    /// The documents that lack the path, each with the error to give unless one of its stages has it.
+    pub unfound: BTreeMap<usize, Diagnostic>,
+    /// A built field that was passed over, because no line among the inputs sets it.
+    pub outside: Option<Message>,
 }
 
 impl PathTally {
@@ -128,11 +133,14 @@ impl<'a> Tally<'a> {
         is_in: impl Fn(&str) -> bool,
     ) {
         let (resource, text) = (&state.store[task.position], sought.name);
-        match IfAbsent::of(self.target, task.path.searches() || sought.may_be_absent) {
+        match IfAbsent::of(
+            self.target,
+            task.path.searches() || sought.may_be_absent || resource.provenance.is_some(),
+        ) {
             IfAbsent::Count => {
                 let (_, was_found) = self.sought.get_or_insert((text, false));
                 *was_found |= is_found;
-                if !*was_found {
+                if !*was_found && resource.provenance.is_none() {
                     self.in_comments.search(resource, is_in);
                 }
             }
@@ -151,7 +159,10 @@ impl<'a> Tally<'a> {
 
     pub fn finish(self, state: &mut State<'_>) -> Result<()> {
         let Target { origin, select, optional, .. } = self.target;
-        if let Some(fault) = self.unfilled.fault(state.params) {
+        self.report_outside(state)?;
+        if let Some(fault) = self.paths.iter().find_map(|it| it.unfound.values().next()) {
+            return Err(fault.clone());
+        } else if let Some(fault) = self.unfilled.fault(state.params) {
             return Err(origin.blame(fault));
         } else if *optional == Optional::Yes {
             if self.selected == 0 {
@@ -205,6 +216,27 @@ impl<'a> Tally<'a> {
         Ok(())
     }
 
+    fn report_outside(&self, state: &mut State<'_>) -> Result<()> {
+        for ((origin, _), tally) in self
+            .target
+            .paths
+            .iter()
+            .zip(&self.paths)
+            .filter(|_| self.target.optional != Optional::Yes)
+        {
+            let Some(field) = &tally.outside else { continue };
+            let help = "to change it for this overlay alone give --built, and for all of them name the base too";
+            let fault = origin.blame(
+                Diagnostic::error(message!("no line among the inputs sets {}", field)).help(help),
+            );
+            if !tally.has_match {
+                return Err(fault);
+            }
+            state.report.add(fault.with_severity(Severity::Note), |it| it);
+        }
+        Ok(())
+    }
+
     /// An audit passes if it finds nothing, so it must not ask for a field that nothing can have.
     pub fn check_is_possible(&self, state: &mut State<'_>) -> Result<()> {
         let Target { origin, select, paths, .. } = self.target;
@@ -219,6 +251,15 @@ impl<'a> Tally<'a> {
 
     /// Like [`Self::finish`], for a target that only chooses what to read.
     pub fn finish_reading(self, state: &mut State<'_>) -> Result<()> {
+        if let Some(field) =
+            self.paths.first().filter(|it| !it.has_match).and_then(|it| it.outside.as_ref())
+        {
+            let fault = Diagnostic::error(message!("no line among the inputs sets {}", field));
+            return Err(self
+                .target
+                .origin
+                .blame(fault.help("to read what is built, give --built")));
+        }
         match (self.target.paths.first(), self.paths.first()) {
             // An audit that can never match would pass for ever.
             (Some((origin, path)), Some(tally)) if tally.has_only_slips(path) => Err(self

@@ -21,9 +21,21 @@ impl<'a> Store<'a> {
         changes: Vec<Change>,
         report: &mut Report,
     ) -> Result<()> {
+        self.edits.record(task, &self.resources[task.position], &changes);
         if delete::is_asked(task, &changes) {
-            return self.delete(task, report);
+            self.delete(task, report)
+        } else {
+            self.change(task, changes, report)
         }
+    }
+
+    /// The same for changes that delete no resource, which those that are carried to a line never do.
+    pub fn change(
+        &mut self,
+        task: &Task<'a>,
+        changes: Vec<Change>,
+        report: &mut Report,
+    ) -> Result<()> {
         let changes = views::resolve(task, &self[task.position], changes, report)?;
         self.commit(task, changes, report)?;
         while let Some((position, mut changes)) = self.aliases.next_due(&self.resources)? {
@@ -44,8 +56,8 @@ impl<'a> Store<'a> {
         Ok(())
     }
 
-    /// Turns the strings that were edited as documents back into text, and runs the last checks.
-    pub fn finish(&mut self, report: &mut Report) -> Result<()> {
+    /// Turns the strings that were edited as documents back into text.
+    pub fn close_strings(&mut self) -> Result<()> {
         for (position, origin) in std::mem::take(&mut self.with_open_strings) {
             self.resources.edit(position, false, Node::close).map_err(|fault| {
                 let resource = &self[position];
@@ -54,12 +66,17 @@ impl<'a> Store<'a> {
                 origin.into_iter().fold(fault, |fault, origin| origin.blame(fault))
             })?;
         }
-        self.keep_image_entries_tied(report)?;
-        report.add_all(self.digests.note(), |it| it);
-        self.checks.finish(&self.resources, &self.layout, report)
+        Ok(())
     }
 
-    pub(super) fn commit(
+    /// Runs the checks that wait for all rules.
+    pub fn finish(&mut self, report: &mut Report) -> Result<()> {
+        self.close_strings()?;
+        report.add_all(self.digests.note(), |it| it);
+        self.checks.finish(&self.resources, report)
+    }
+
+    fn commit(
         &mut self,
         task: &Task<'a>,
         mut changes: Vec<Change>,
@@ -67,7 +84,7 @@ impl<'a> Store<'a> {
     ) -> Result<()> {
         self.fit_images(task, &mut changes)?;
         let Some(first) = changes.first() else { return Ok(()) };
-        self.remember(task, &changes);
+        self.images.forget(task.position);
         let blame = |store: &Self, fault, change: &Change| {
             task.blame(fault, &store[task.position], Some(&change.place))
         };
@@ -107,10 +124,7 @@ impl<'a> Store<'a> {
             let texts = self.part_edits.entry((task.position, place.steps.clone()));
             texts.or_insert_with(|| [old.clone(), Node::null()])[1] = new.clone();
         }
-        self.checks.run(
-            &Proposal { task, resource, layout: &self.layout, schema: &schema, change, old },
-            report,
-        )?;
+        self.checks.run(&Proposal { task, resource, schema: &schema, change, old }, report)?;
         report.explain_change(task, resource, place, old, new);
         let size = |node: Option<&Node>| node.map_or(0, Node::size) as isize;
         self.growth += size(new) - size(old);

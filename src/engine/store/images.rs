@@ -1,13 +1,19 @@
 //! Makes the further changes that an edit of images needs in order to render as it was meant.
 
+use std::collections::BTreeSet;
+
 use super::resources::Store;
-use crate::diagnostic::{Result, Severity};
-use crate::engine::report::Report;
+use crate::diagnostic::Result;
 use crate::engine::task::Task;
 use crate::images::{self, Spot};
 use crate::path::{Change, Path, Place};
 
 impl<'a> Store<'a> {
+    /// The resources that may have an image of this name, if an index can tell.
+    pub fn with_image(&mut self, name: &str) -> Option<BTreeSet<usize>> {
+        self.images.candidates(&self.resources, name)
+    }
+
     /// Whether `path` could have meant the field at `place`, which it could not edit.
     pub fn could_mean(&mut self, path: &Path, position: usize, place: &Place) -> bool {
         let resource = &self.resources[position];
@@ -33,7 +39,9 @@ impl<'a> Store<'a> {
             let stale = self.digests.stale(&resource.root, changes);
             changes.extend(stale.map_err(|fault| task.blame(fault, resource, None))?);
         }
-        self.digests.follow(task.position, resource, changes);
+        if resource.provenance.is_none() {
+            self.digests.follow(task.position, resource, changes);
+        }
         Ok(())
     }
 
@@ -42,34 +50,5 @@ impl<'a> Store<'a> {
         if task.target.follows_aliases.is_none() && images::paths::within(task.path).is_some() {
             changes.retain(|it| !images::is_part(&self[task.position].root, &it.place));
         }
-    }
-
-    pub(super) fn remember(&mut self, task: &Task<'a>, changes: &[Change]) {
-        let is_by_search = images::paths::within(task.path).is_some();
-        if is_by_search {
-            self.image_edits.entry(task.position).or_insert(*task);
-        } else if changes.iter().any(images::is_touched_by) {
-            self.image_edits.insert(task.position, *task);
-        }
-    }
-
-    pub(super) fn keep_image_entries_tied(&mut self, report: &mut Report) -> Result<()> {
-        let edits = std::mem::take(&mut self.image_edits);
-        if edits.is_empty() {
-            return Ok(());
-        }
-        let is_by_search = |position| {
-            edits.get(&position).is_some_and(|task| images::paths::within(task.path).is_some())
-        };
-        for it in images::consequences(&self.resources, &self.layout, is_by_search) {
-            let Some(task) = edits.get(&it.cause) else { continue };
-            if let Some(remark) = it.remark {
-                let remark = task.origin.blame(self[it.cause].mention(remark, String::new()));
-                let is_error = remark.severity() == Severity::Error;
-                report.add(if is_error { task.refuse(remark)? } else { remark }, |it| it);
-            }
-            self.commit(&Task { position: it.position, ..*task }, it.changes, report)?;
-        }
-        Ok(())
     }
 }

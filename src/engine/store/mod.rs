@@ -2,6 +2,7 @@
 
 mod commit;
 mod delete;
+mod edits;
 mod images;
 mod lists;
 mod resources;

@@ -5,14 +5,14 @@ use std::ops::Deref;
 
 use foldhash::HashMap;
 
+use super::edits::Edits;
 use super::lists::ListIndexes;
 use super::strings::ParsedStrings;
 use crate::config::Origin;
 use crate::diagnostic::Result;
 use crate::engine::checks::Checks;
-use crate::engine::task::Task;
+use crate::images::ImageIndex;
 use crate::images::{Digests, Namesakes};
-use crate::krm::kustomization::Layout;
 use crate::krm::{Aliases, Resource, Resources, Schema, Schemas, Selector};
 use crate::path::{Place, Step};
 use crate::secrets::SecretLog;
@@ -22,11 +22,10 @@ use crate::tree::Node;
 /// Wherever a resource is a number, that is its position here.
 pub struct Store<'a> {
     pub(super) resources: Resources<'a>,
-    pub layout: Layout,
     pub(super) digests: Digests,
     pub(super) namesakes: Namesakes,
-    /// A task that may have changed an image in each resource. It is one with `@images` only if all were.
-    pub(super) image_edits: HashMap<usize, Task<'a>>,
+    pub(super) images: ImageIndex,
+    pub edits: Edits<'a>,
     pub(super) schemas: Schemas,
     /// Those of the resource that was asked about last. They are dropped when an identity or a CRD changes.
     pub(super) last_schemas: Option<(usize, [Schema; 2])>,
@@ -43,12 +42,12 @@ pub struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(mut resources: Vec<Resource<'a>>, budget: &Budget) -> Self {
+    pub fn new(resources: Vec<Resource<'a>>, budget: &Budget) -> Self {
         Self {
-            layout: Layout::of(&mut resources),
             digests: Digests::default(),
             namesakes: Namesakes::default(),
-            image_edits: HashMap::default(),
+            images: ImageIndex::default(),
+            edits: Edits::default(),
             resources: Resources::new(resources),
             schemas: Schemas::default(),
             last_schemas: None,

@@ -33,7 +33,11 @@ pub struct ValueProvider<'a> {
 
 impl<'a> ValueProvider<'a> {
     /// Reads every source but `self`. It gives nothing if the rule is to be skipped.
-    pub fn read(state: &mut State<'_>, rule: &'a Rule) -> Result<Option<Self>> {
+    pub fn read(
+        state: &mut State<'_>,
+        rule: &'a Rule,
+        build: Option<usize>,
+    ) -> Result<Option<Self>> {
         let is_secret = rule.targets.iter().any(|target| locate::writes_secret(state, target));
         let (mut sources, mut home, mut is_skipped) = (Vec::new(), None, false);
         for source in &rule.sources {
@@ -42,8 +46,10 @@ impl<'a> ValueProvider<'a> {
                     sources.push((source, None));
                     continue;
                 }
-                Provider::Resource(selector, _) => locate::source(state, selector, &source.origin)
-                    .map_err(|fault| source.origin.blame(fault))?,
+                Provider::Resource(selector, _) => {
+                    locate::source(state, selector, &source.origin, build)
+                        .map_err(|fault| source.origin.blame(fault))?
+                }
                 Provider::Inline(_) | Provider::Param(_) => None,
             };
             home = position;

@@ -3,7 +3,6 @@
 use super::no_value::Reason;
 use super::rule_value::RuleValue;
 use super::source::Lookup;
-use crate::config::plan::{Provider, Rule};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::engine::state::State;
 use crate::images::{Promotions, paths};
@@ -18,7 +17,7 @@ impl Lookup<'_, '_> {
         };
         let schema = state.store.kind_schema(own);
         let (store, origin) = (&state.store, &self.source.origin);
-        let index = || (Counterparts::of(store), Promotions::of(store, &store.layout));
+        let index = || (Counterparts::of(store), Promotions::of(store));
         let (documents, images) = state.counterparts.get_or_insert_with(index);
         let blame = |fault: Diagnostic, resource: &Resource<'_>| {
             let field = place.spell(&resource.root);
@@ -31,7 +30,8 @@ impl Lookup<'_, '_> {
         if let Some(part) =
             self.path().and_then(paths::within).filter(|_| Promotions::covers(place))
         {
-            let value = images.value(place, part.first().and_then(|it| it.key()), store);
+            let value =
+                images.value(&store[own], place, part.first().and_then(|it| it.key()), store);
             let value = value.map_err(|fault| blame(fault, &store[own]))?;
             return self.given(value, state);
         }
@@ -44,11 +44,7 @@ impl Lookup<'_, '_> {
             let lookup = Lookup { position: Some(other), beside: Some((target, &place)), ..*self };
             values.extend(lookup.field(state)?.ok().map(|value| (other, value)));
         }
-        // A patch is applied to the resource of its name, and so has the last word.
         let store = &state.store;
-        if values.iter().any(|(other, _)| store[*other].is_patch) {
-            values.retain(|(other, _)| store[*other].is_patch);
-        }
         let Some((last, value)) = values.pop() else { return Ok(Err(Reason::Provider)) };
         if let Some((other, rival)) = values.iter().find(|(_, it)| it.node != value.node) {
             let fault = message!(
@@ -62,17 +58,5 @@ impl Lookup<'_, '_> {
             return Err(blame(Diagnostic::error(fault).help(help), &store[own]));
         }
         Ok(Ok(value))
-    }
-}
-
-/// If a rule was to copy every image, this says which entries of the sources found no place.
-pub fn note_unpromoted(state: &mut State<'_>) {
-    let copies = |rule: &&Rule| {
-        rule.sources.iter().any(|it| matches!(it.provider, Provider::Counterpart(_)))
-    };
-    let targets = state.plan.rules.iter().filter(copies).flat_map(|rule| &rule.targets);
-    let whole = targets.flat_map(|it| &it.paths).find(|(_, path)| paths::takes_all(path));
-    if let (Some((origin, _)), Some((_, images))) = (whole, &state.counterparts) {
-        state.report.add_all(images.untaken(), |it| origin.blame(it));
     }
 }

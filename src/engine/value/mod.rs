@@ -10,7 +10,6 @@ mod steps;
 mod transform;
 
 pub use compose::ValueProvider;
-pub use counterpart::note_unpromoted;
 pub use filler::{Filled, Filler};
 pub use rule_value::{Preparation, RuleValue, check_is_text, encoded};
 pub use source::Lookup;

@@ -187,7 +187,7 @@ impl<'a> Lookup<'a, '_> {
                 report.add_all(caution, blame);
             }
             let copy = if self.keeps_decor {
-                resource.copy_with_decor(&place, &node)
+                resource.copy_with_decor(&place, &node, &state.store)
             } else {
                 node.detached()
             };

@@ -1,11 +1,7 @@
-//! What a kustomization says about the files around it.
+//! What a kustomization says that tells how to read a document. What it builds is the business of `build`.
 
 mod keys;
-mod layout;
-mod patch;
 mod patch_lists;
 
 pub use keys::{FILE_NAMES, elements, field, is_kustomization_file, spelling};
-pub use layout::{Include, Layout};
-pub use patch::{Patch, PatchId};
-pub use patch_lists::{identities, is_in_patch, is_inline_patch, subject};
+pub use patch_lists::{identities, is_in_patch, is_inline_patch};

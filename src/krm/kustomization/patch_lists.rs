@@ -1,6 +1,6 @@
 //! The patches of a kustomization. What a patch lacks, the resource may still have.
 
-use super::keys::{elements, field};
+use super::keys::field;
 use crate::embedded::{Embedded, Format};
 use crate::krm::{Resource, name_in};
 use crate::path::Step;
@@ -9,30 +9,22 @@ use crate::tree::{Codec, Map, Node};
 
 const LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
 
-/// One element of a list of patches.
-pub(super) struct Listed<'n> {
-    pub entry: &'n Node,
-    pub file: Option<&'n str>,
-    pub inline: Option<&'n Node>,
-}
-
-pub(super) fn listed(root: &Node) -> impl Iterator<Item = Listed<'_>> {
-    entries(root).map(Listed::of)
-}
-
-/// Flux has the lists under `spec`, and Argo CD under `spec.source.kustomize`.
-pub(super) fn entries(root: &Node) -> impl Iterator<Item = &Node> {
-    let keys = ["spec", "source", "kustomize"];
-    let holder = keys.into_iter().fold(root, |node, key| node.get(key).unwrap_or(node));
-    LISTS.into_iter().flat_map(|key| elements(holder, key))
-}
-
 /// If `key` holds a list of patches, this gives each entry a `name` that tells what it is for.
 pub fn identities(key: &str, entries: &[Node]) -> Option<Vec<Node>> {
-    let identity = |entry| {
-        let listed = Listed::of(entry);
-        let subject = subject(&listed.inline_documents().pop().unwrap_or_default(), Some(entry));
-        let name = format!("{:?}", [listed.file, subject.text_of("kind"), name_in(&subject)]);
+    let identity = |entry: &Node| {
+        let inline =
+            field(entry, "patch").or(Some(entry).filter(|it| it.is_scalar() && is_document(it)));
+        let parsed = inline
+            .and_then(|it| Embedded::parse(it, Format::Yaml, false, &Budget::default()).ok()?);
+        let (patch, target) =
+            (parsed.as_ref().and_then(|it| it.documents().last()), field(entry, "target"));
+        let id = |key| target.and_then(|it| field(it, key)?.text());
+        let file = field(entry, "path").unwrap_or(entry).text().filter(|_| inline.is_none());
+        let own = patch.filter(|_| target.is_none()).and_then(name_in);
+        let name = format!(
+            "{:?}",
+            [file, id("kind").or(patch.and_then(|it| it.text_of("kind"))), id("name").or(own)]
+        );
         Node::map(Map::from_iter([("name", Node::string(name))]))
     };
     is_list(key).then(|| entries.iter().map(identity).collect())
@@ -40,43 +32,6 @@ pub fn identities(key: &str, entries: &[Node]) -> Option<Vec<Node>> {
 
 fn is_list(key: &str) -> bool {
     LISTS.iter().any(|it| it.eq_ignore_ascii_case(key))
-}
-
-impl<'n> Listed<'n> {
-    pub fn of(entry: &'n Node) -> Self {
-        if entry.text().is_some() && is_document(entry) {
-            return Self { entry, file: None, inline: Some(entry) };
-        }
-        let file = field(entry, "path").unwrap_or(entry).text();
-        Self { entry, file, inline: field(entry, "patch") }
-    }
-
-    pub fn inline_documents(&self) -> Vec<Node> {
-        let parse = |it| Embedded::parse(it, Format::Yaml, false, &Budget::default()).ok()?;
-        self.inline.and_then(parse).map(|it| it.documents().to_vec()).unwrap_or_default()
-    }
-}
-
-/// As much of the resource that a patch is for as the patch, or the `target` of its entry, tells.
-pub fn subject(patch: &Node, entry: Option<&Node>) -> Node {
-    let Some(target) = entry.and_then(|it| field(it, "target")) else { return patch.clone() };
-    let given = |key| Some((key, field(target, key)?.detached()));
-    let pick = |keys: &[&'static str]| Map::from_iter(keys.iter().copied().filter_map(given));
-    let api_version = ["group", "version"].map(|key| field(target, key).and_then(Node::text));
-    let mut subject = pick(&["kind"]);
-    if subject.is_empty() {
-        subject = ["apiVersion", "kind"]
-            .into_iter()
-            .filter_map(|key| Some((key, patch.get(key)?.detached())))
-            .collect();
-    } else {
-        subject.set(
-            "apiVersion",
-            Node::string(Vec::from_iter(api_version.into_iter().flatten()).join("/")),
-        );
-    }
-    subject.set("metadata", Node::map(pick(&["name", "namespace"])));
-    Node::map(subject)
 }
 
 /// The name of a file has no colon and no line break.
@@ -99,6 +54,6 @@ fn leads_to_patch(steps: &[Step]) -> bool {
 
 /// Whether the field at `steps` is in a patch file or in an inline patch.
 pub fn is_in_patch(resource: &Resource<'_>, steps: &[Step]) -> bool {
-    resource.is_patch
+    resource.is_partial
         || steps.iter().position(Step::is_document).is_some_and(|at| leads_to_patch(&steps[..at]))
 }

@@ -87,9 +87,9 @@ impl Walker<'_> {
         start: usize,
     ) -> Result<()> {
         let opened = self.context.open_for_search(&self.here.steps, string, search);
-        let Some((embedded, chosen)) = opened else { return Ok(()) };
+        let Some(embedded) = opened else { return Ok(()) };
         let documents = place::documents(Some(string), &embedded);
-        chosen.into_iter().filter(|&index| index < documents.len()).try_for_each(|index| {
+        (0..documents.len()).try_for_each(|index| {
             let step = Step::Document { index, embedded: Arc::clone(&embedded) };
             self.below(step, |it| it.scan(&documents[index], search, at, start))
         })

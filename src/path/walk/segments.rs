@@ -206,7 +206,10 @@ impl Walker<'_> {
 
     /// Unless the list has the key at `at`, the rest of the path is one key, as in an env file.
     fn flags(&mut self, list: Option<&Node>, at: usize) -> Result<()> {
-        let view = Flags::of(Words::at(self.root, &self.here.steps, list));
+        let view = Flags::of(
+            Words::at(self.root, &self.here.steps, list),
+            list.is_some_and(|it| self.context.is_layered(it)),
+        );
         let is_dotted =
             self.path.segments[at].key().is_some_and(|key| view.parts().get(key).is_none());
         let step = Step::View { view: Arc::clone(&view), is_whole: false };

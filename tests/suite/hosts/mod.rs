@@ -4,6 +4,7 @@ mod builds;
 mod compatible;
 mod container;
 mod differential;
+mod edits;
 mod helm;
 mod images;
 mod kustomization;

@@ -142,9 +142,10 @@ impl Generator {
         let listed = json!({"apiVersion": "v1", "kind": "List", "items": all.split_off(5)});
         let rest = all.split_off(1).iter().map(yaml).collect::<Vec<_>>().join("---\n");
         let resources = [yaml(&all[0]), rest, yaml(&listed)].map(|text| self.file("yaml", &text));
-        let env = self.file("env", "# A comment\nSIZE=s\nQUOTED=\"q\"\n");
+
         let text = self.file("txt", "some\ntext\n");
-        let generator = |name: &str| {
+        let mut generator = |name: &str| {
+            let env = self.file("env", "# A comment\nSIZE=s\nQUOTED=\"q\"\n");
             let literals = ["MODE=dev", "FRUIT='apple pie'"];
             json!([{"name": name, "literals": literals, "envs": [env], "files": [format!("T={text}")], "options": {"annotations": {"id": name}}}])
         };

@@ -1,0 +1,27 @@
+//! Carries what the rules made of built resources to the lines that set them.
+//!
+//! `claims` changes the lines that there are, and `ties` and `entries` have steps follow. Then the builds
+//! are made again, and `deviations` says what is still amiss. `additions` and `overrides` write what
+//! is missing, and `verdict` refuses the rest. Nothing here changes a document of the run.
+
+mod additions;
+mod claims;
+mod deviations;
+mod entries;
+mod ledger;
+mod lessons;
+mod overrides;
+mod patches;
+mod reach;
+mod request;
+mod run;
+mod strays;
+mod ties;
+mod trial;
+mod verdict;
+
+pub use ledger::Carried;
+pub use reach::Reach;
+pub use request::Wanted;
+pub use strays::HOLDERS;
+pub use verdict::Refusal;

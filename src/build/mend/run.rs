@@ -1,0 +1,151 @@
+//! The rounds in which the lines are changed, and the attempts that an overlay is given.
+
+use foldhash::HashMap;
+
+use super::additions;
+use super::claims::Claims;
+use super::entries::{self, Use};
+use super::ledger::Ledger;
+use super::lessons::Lessons;
+use super::overrides::Overrides;
+use super::request::Request;
+use super::strays;
+use super::ties::{self, Pointers};
+use super::trial;
+use super::verdict::{Judge, Refusal};
+use crate::build::builds::Builds;
+use crate::build::built::Tie;
+use crate::diagnostic::Diagnostic;
+use crate::text::{PatternSyntax, Patterns};
+use crate::tree::Node;
+
+impl From<Diagnostic> for Refusal {
+    fn from(fault: Diagnostic) -> Self {
+        Self { fault, stage: None, shared: None }
+    }
+}
+
+impl Request<'_> {
+    /// Works out the changes that make the builds what is wanted. `roots` are the documents as the rules left them.
+    pub fn mend(&self, roots: Vec<Node>) -> Result<Ledger, Refusal> {
+        let (judge, mut lessons) = (Judge::new(self), Lessons::default());
+        loop {
+            let mut ledger = Ledger::new(roots.clone(), lessons.clone());
+            let (refusals, mut has_learned) = (attempt(&judge, &mut ledger)?, false);
+            for Refusal { stage, shared, .. } in refusals.iter().filter(|_| self.may_override) {
+                has_learned |= match shared {
+                    Some(line) => lessons.shared.insert(line.clone()),
+                    None => stage.is_some_and(|it| lessons.need_new_patch.insert(it)),
+                };
+            }
+            if !has_learned {
+                return refusals.into_iter().next().map_or(Ok(ledger), Err);
+            }
+        }
+    }
+
+    /// Compares once more if making the changes has led to others, as when an alias follows its anchor.
+    pub fn confirm(&self, mut ledger: Ledger, roots: Vec<Node>) -> Result<(), Refusal> {
+        if roots == ledger.roots {
+            return Ok(());
+        }
+        ledger.roots = roots;
+        let now = self.builds.again(&ledger.roots)?;
+        trial::refusals(&Judge::new(self), &now, &ledger).into_iter().next().map_or(Ok(()), Err)
+    }
+}
+
+fn attempt(judge: &Judge<'_>, ledger: &mut Ledger) -> Result<Vec<Refusal>, Refusal> {
+    let request = judge.request;
+    change_lines(request, ledger);
+    ledger.finish_round()?;
+    let mut now = request.builds.again(&ledger.roots)?;
+    add_lines(judge, &now, ledger)?;
+    if ledger.finish_round()? {
+        now = now.again(&ledger.roots)?;
+    }
+    Ok(trial::refusals(judge, &now, ledger))
+}
+
+fn change_lines(request: &Request<'_>, ledger: &mut Ledger) {
+    let setters = &*request.builds.setters;
+    let stages = || {
+        request
+            .stages
+            .iter()
+            .zip(&request.wanted)
+            .enumerate()
+            .filter(|(_, (_, it))| !it.root.is_null())
+    };
+    for (stage, (it, wanted)) in stages() {
+        Claims { ledger, setters, stage, is_claiming: true }.between(
+            &it.built.root,
+            &wanted.root,
+            "",
+        );
+    }
+    let (mut pointers, mut images) = (Pointers::default(), Vec::new());
+    let mut numbers = HashMap::default();
+    for (stage, (it, wanted)) in stages() {
+        let has_unseen = request.builds.all[it.build].build.has_unseen;
+        // Of a named build only the output is a stage, and so it stands for those before it.
+        let earlier = it.built.stages().take(if request.may_override { usize::MAX } else { 1 });
+        for tie in earlier.flat_map(|it| &it.ties) {
+            match tie {
+                Tie::Text { line, field } => {
+                    _ = ties::follow_text(ledger, setters, stage, line, field)
+                }
+                Tie::Pointer { line, field }
+                    if it.built.root != wanted.root
+                        && it.built.root.holds(&|it| it.span() == field.span()) =>
+                {
+                    let nodes = [line, field, &wanted.root];
+                    setters.of(line).and_then(|it| {
+                        pointers.follow(ledger, &it, stage, nodes, !request.may_override)
+                    });
+                }
+                Tie::Pointer { .. } => {}
+                Tie::Image { field } => {
+                    let Some(entry) = setters.of(field) else { continue };
+                    let number = *numbers.entry(entry.line()).or_insert(images.len());
+                    images.extend((number == images.len()).then(|| (entry, Vec::new())));
+                    let is_last = it.built.root.holds(&|it| it.span() == field.span());
+                    images[number].1.push(Use { field: field.clone(), stage, has_unseen, is_last });
+                }
+            }
+        }
+    }
+    pointers.finish(ledger);
+    if !request.may_override {
+        strays::follow(ledger, request, &numbers.into_keys().collect());
+    }
+    let mut patterns = Patterns::new(PatternSyntax::Go);
+    for (entry, uses) in images {
+        entries::mend(ledger, setters, &mut patterns, &entry, &uses);
+    }
+}
+
+fn add_lines(judge: &Judge<'_>, now: &Builds<'_>, ledger: &mut Ledger) -> Result<(), Refusal> {
+    let (request, mut overrides) = (judge.request, Overrides::new(judge, now));
+    for mut outcome in judge.outcomes(now, ledger) {
+        let Some((stage, built)) = outcome.stage.zip(outcome.now) else { continue };
+        outcome.deviations.retain(|it| {
+            let is_new = it.now.as_ref().is_none_or(Node::is_null) && it.wanted.is_some();
+            it.is_asked()
+                && !(is_new
+                    && additions::add(
+                        ledger,
+                        &now.setters,
+                        stage,
+                        &built.root,
+                        it,
+                        !request.may_override,
+                    )
+                    .is_some())
+        });
+        if request.may_override {
+            overrides.add(outcome);
+        }
+    }
+    overrides.write(ledger)
+}

@@ -1,0 +1,357 @@
+//! An edit goes to every line among the inputs that sets the field, or names the line in its way.
+
+use crate::builds::{WEB, patch, tree};
+use crate::support::{Ran, Sandbox};
+
+const PROD: &str = "prod/kustomization.yaml";
+const MIRROR: &str = "set '@images.*.registry' m.example";
+
+fn edit(files: &Sandbox, arguments: &str) -> Ran {
+    files.shell(&format!("krm-replace {arguments} -i"))
+}
+
+fn operation(fields: &str) -> String {
+    format!("patches:\n- target: {{kind: Deployment}}\n  patch: |\n    - {{{fields}}}\n")
+}
+
+fn inline(spec: &str) -> String {
+    format!(
+        "patches:\n- patch: |\n{}",
+        crate::support::indent(&crate::support::indent(&patch(spec)))
+    )
+}
+
+#[test]
+fn a_change_is_carried_to_each_spelling() {
+    let container = "/spec/template/spec/containers/0";
+    let merging = "configMapGenerator: [{name: c, literals: ['A=\"a b\"', B=b]}]\n";
+    for (prod, arguments, old, new) in [
+        ("replicas: [{name: web, count: 5}]\n".into(), "set spec.replicas 7", "5", "7"),
+        (
+            "replicas: [{name: web, count: 5}]\n".into(),
+            "delete spec.replicas",
+            "{name: web, count: 5}",
+            "",
+        ),
+        (
+            "replicas: [{name: web, count: 5}]\n".into(),
+            "set --name web metadata.name api",
+            "web",
+            "api",
+        ),
+        (inline("{replicas: 3}"), "set spec.replicas 7", "3", "7"),
+        (inline("{replicas: 3}"), "set --name web metadata.name api", "web", "api"),
+        (
+            inline("{template: {spec: {hostname: a}}}"),
+            "set @podSpec.hostname b",
+            "hostname: a",
+            "hostname: b",
+        ),
+        (operation("op: replace, path: /spec/replicas, value: 3"), "set spec.replicas 7", "3", "7"),
+        (
+            operation(&format!("op: add, path: {container}/args/-, value: --workers=4")),
+            "set '@containers.*.args.--workers' 8",
+            "=4",
+            "=8",
+        ),
+        (
+            operation(&format!("op: replace, path: {container}/args/1, value: -v")),
+            "delete '@containers.*.args.--workers'",
+            "args/1",
+            "args/0",
+        ),
+        (
+            operation(&format!("op: remove, path: {container}/env/1")),
+            "delete '@containers.*.env.[name=LOG]'",
+            "env/1",
+            "env/0",
+        ),
+        (
+            operation("op: add, path: /spec/template/spec/containers/-, value: {name: p}"),
+            "set --overwrite false '@containers.*.workingDir' /srv",
+            "{name: p}",
+            "{name: p, workingDir: /srv}",
+        ),
+        (
+            "commonAnnotations: {team: a}\n".into(),
+            "set --kind Deployment metadata.annotations.team b",
+            "team: a",
+            "team: b",
+        ),
+        (
+            "labels: [{pairs: {team: a}}]\n".into(),
+            "rename --kind Deployment metadata.labels.team owner",
+            "team",
+            "owner",
+        ),
+        (merging.into(), "set --kind ConfigMap data.A c", "a b", "c"),
+        (merging.into(), "rename --kind ConfigMap data.B C", "B=", "C="),
+        (merging.into(), "set --kind ConfigMap --create data.D d", "B=b", "B=b, D=d"),
+        (
+            merging.into(),
+            "set --kind ConfigMap --create metadata.labels.k v",
+            "B=b]",
+            "B=b], options: {labels: {k: v}}",
+        ),
+        (
+            "images: [{name: ghcr.io/acme/api, newTag: v5}]\n".into(),
+            "set --kind Deployment '@containers.*.image.tag' v9",
+            "v5",
+            "v9",
+        ),
+        (
+            "images: [{name: ghcr.io/acme/api, newTag: v5}]\n".into(),
+            "set '**.image.registry' m.example",
+            "ghcr.io",
+            "m.example",
+        ),
+        (
+            "images: [{name: ghcr.io/acme/api, newName: own.example/api}]\n".into(),
+            "set '@images.[name=ghcr.io/acme/api].name' ghcr.io/acme/new",
+            "acme/api",
+            "acme/new",
+        ),
+    ] {
+        let prod: String = prod;
+        let files = tree(&prod, &[]);
+        edit(&files, &format!("{arguments} --strict .")).succeeded();
+        assert_eq!(
+            files.read(PROD),
+            format!("resources: [../base]\n{}", prod.replace(old, new)),
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn a_new_field_goes_once_to_the_line_that_made_its_parent() {
+    let prod = inline("{template: {spec: {containers: [{name: app, image: a}]}}}")
+        + "labels: [{pairs: {team: a}}]\n";
+    let files = tree(&prod, &[]);
+    edit(&files, "set --create '@containers.*.env.[name=TZ].value' UTC .").succeeded();
+    edit(&files, "set --create --kind Deployment metadata.labels.tier web .").succeeded();
+    assert!(["TZ", "tier: web"].iter().all(|it| files.read("base/web.yaml").contains(it)));
+    assert!(files.read(PROD).ends_with(&prod));
+}
+
+#[test]
+fn what_would_not_build_as_asked_is_refused_with_the_line_in_the_way() {
+    let both = "resources: [web.yaml, worker.yaml]\n";
+    let (worker, three) = (WEB.replace("web", "worker"), patch("{replicas: 3}"));
+    let copy = "replacements: [{source: {name: worker}, targets: [{select: {name: web}, fieldPaths: ['spec.template.spec.containers.0.env.0.value']}]}]\n";
+    let secret = inline(
+        "{template: {spec: {containers: [{name: app, env: [{name: DB, valueFrom: {secretKeyRef: {name: s}}}]}]}}}",
+    );
+    for (prod, arguments, words) in [
+        (
+            "patches: [{path: p.yaml, target: {kind: Deployment}}]\n",
+            "set --name web spec.replicas 7 .",
+            &["prod/p.yaml:4", "worker", "--built"][..],
+        ),
+        (
+            "namespace: shop\n",
+            "set -n shop --name web spec.replicas 7 .",
+            &["base/web.yaml:5", "in base", "--built"],
+        ),
+        (
+            "commonLabels: {app: a}\n",
+            "set metadata.labels.app b .",
+            &["kustomization.yaml:2", "selector"],
+        ),
+        (
+            copy,
+            "set --name web '@containers.*.env.0.value' x .",
+            &["copied from base/worker.yaml:3"],
+        ),
+        (
+            copy,
+            "delete --name web '@containers.*.env' base",
+            &["would no longer build", "kustomization.yaml:2"],
+        ),
+        (
+            "patches: [{path: p.yaml, target: {name: w.b}}]\n",
+            "set --name web metadata.name api base",
+            &["prod/p.yaml:4 would no longer set"],
+        ),
+        (
+            "images: [{name: ghcr.io/acme/.*, newTag: v5}]\n",
+            &format!("{MIRROR} ."),
+            &["kustomization.yaml:2"],
+        ),
+        (
+            "images: [{name: ghcr.io/acme/api, newTag: v5}]\n",
+            &format!("{MIRROR} base"),
+            &["kustomization.yaml:2 would no longer set"],
+        ),
+        (
+            "images: [{name: m.example/acme/api, newTag: v5}]\n",
+            &format!("{MIRROR} base"),
+            &["kustomization.yaml:2 would now set"],
+        ),
+        (
+            &secret,
+            "set --overwrite false '@containers.*.env.[name=DB].value' a .",
+            &["`valueFrom`", "prod/kustomization.yaml"],
+        ),
+        (
+            "patches: [{path: p.yaml}]\n",
+            "delete spec.replicas prod",
+            &["base/web.yaml:5", "--built"],
+        ),
+        ("", "set spec.replicas 3 --exclude p.yaml prod", &["--built"]),
+        ("patches: [{path: p.yaml}]\n", "delete --name web . .", &["prod/p.yaml"]),
+    ] {
+        let files = tree(
+            prod,
+            &[
+                ("base/kustomization.yaml", both),
+                ("base/worker.yaml", &worker),
+                ("prod/p.yaml", &three),
+            ],
+        );
+        edit(&files, arguments).refused(words);
+        assert_eq!(files.read("base/web.yaml"), WEB, "{arguments}");
+    }
+}
+
+#[test]
+fn an_overlay_outside_the_inputs_may_override_and_a_broken_one_is_in_nobodys_way() {
+    let broken =
+        "resources: [../base, gone.yaml]\nimages: [{name: ghcr.io/acme/api, newTag: v5}]\n";
+    let files = tree("replicas: [{name: web, count: 5}]\n", &[("old/kustomization.yaml", broken)]);
+    for arguments in ["set spec.replicas 2", MIRROR] {
+        assert_eq!(edit(&files, &format!("{arguments} --strict base")).succeeded().err, "");
+    }
+    assert!(files.read(PROD).contains("count: 5"));
+}
+
+#[test]
+fn a_file_is_the_same_however_it_is_reached() {
+    let files = tree("images: [{name: ghcr.io/acme/api, newTag: v5}]\n", &[(".git/HEAD", "")]);
+    files
+        .shell(&format!("cd base && krm-replace {MIRROR} -i web.yaml"))
+        .refused(&["../prod/kustomization.yaml:2"]);
+    files.shell(&format!("cd base && krm-replace {MIRROR} -i ../*/*.yaml")).succeeded();
+    assert!(files.read(PROD).contains("{name: m.example/acme/api, newTag: v5}"));
+}
+
+#[test]
+fn an_image_is_edited_where_a_replacement_takes_it_from() {
+    let rule = |options| {
+        format!(
+            "replacements: [{{source: {{name: p, fieldPath: data.I}}, targets: [{{select: {{name: web}}, fieldPaths: [spec.template.spec.containers.0.image], options: {{{options}}}}}]}}]\n"
+        )
+    };
+    for (literal, options) in [("I=ghcr.io/acme/api:v5", ""), ("I=v5", "delimiter: ':', index: 1")]
+    {
+        let prod = format!(
+            "configMapGenerator: [{{name: p, literals: ['{literal}']}}]\n{}",
+            rule(options)
+        );
+        let files = tree(&prod, &[]);
+        edit(&files, "set '@images.*.tag' v6 .").succeeded();
+        assert!(files.read(PROD).ends_with(&prod.replace("v5", "v6")));
+    }
+}
+
+#[test]
+fn a_source_is_read_from_the_build_of_its_target() {
+    let rule = "[{source: {name: c, fieldPath: data.N}, targets: [{select: {kind: Deployment}, fieldPaths: [spec.replicas]}]}]";
+    let base = "resources: [web.yaml]\nconfigMapGenerator: [{name: c, literals: [N=2]}]\n";
+    let prod = "configMapGenerator: [{name: c, behavior: merge, literals: [N=8]}]\nreplicas: [{name: web, count: 5}]\n";
+    let files = tree(prod, &[("base/kustomization.yaml", base), ("rules.yaml", rule)]);
+    edit(&files, "-c rules.yaml .").succeeded();
+    assert!(
+        files.read("base/web.yaml").contains("replicas: 2")
+            && files.read(PROD).contains("count: 8")
+    );
+}
+
+#[test]
+fn a_generators_files_are_its_lines() {
+    let kustomization = "configMapGenerator: [{name: c, files: [app.yaml], envs: [a.env]}]\n";
+    let files = Sandbox::with(&[
+        ("kustomization.yaml", kustomization),
+        ("app.yaml", "port: 1 # why\ncontainers: [{name: a}]\n"),
+        ("a.env", "A=a\n"),
+    ]);
+    edit(&files, "set --name c 'data.[app.yaml].port' 2 .").succeeded();
+    edit(&files, "set --name c data.A b .").succeeded();
+    edit(&files, "set --create --optional '@containers.*.image' b .").succeeded();
+    assert_eq!(
+        [files.read("app.yaml"), files.read("a.env")],
+        ["port: 2 # why\ncontainers: [{name: a}]\n", "A=b\n"]
+    );
+}
+
+#[test]
+fn values_over_a_chart_are_edited_and_audited() {
+    let files = Sandbox::with(&[
+        ("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}"),
+        (
+            "c/values.yaml",
+            "global: {imageRegistry: old.example}\nimage: {registry: ghcr.io, repository: acme/api, tag: v1}\n",
+        ),
+        ("c/values-prod.yaml", "image: {tag: latest}\n"),
+    ]);
+    files
+        .shell("krm-replace get --check '@images.[tag=latest]' .")
+        .exited(3, &["values-prod.yaml:1"]);
+    edit(&files, "set '@images.[repository=acme/api].tag' v9 --strict .").succeeded();
+    edit(&files, &format!("{MIRROR} --strict .")).succeeded();
+    assert_eq!(files.read("c/values-prod.yaml"), "image: {tag: v9}\n");
+    assert_eq!(files.read("c/values.yaml").matches("m.example").count(), 2);
+}
+
+#[test]
+fn get_prints_each_line_once_and_an_audit_sees_what_is_deployed() {
+    let prod = operation(
+        "op: add, path: /spec/template/spec/containers/0/securityContext, value: {privileged: true}",
+    );
+    let files = tree(
+        &(prod + "replicas: [{name: web, count: 5}]\n"),
+        &[("eu/kustomization.yaml", "resources: [../prod]\nnamespace: eu\n")],
+    );
+    assert_eq!(files.shell("krm-replace get spec.replicas .").succeeded().out, "1\n5\n");
+    assert_eq!(
+        files.shell("krm-replace get '@containers.*.args.--workers' .").succeeded().out,
+        "2\n"
+    );
+    for inputs in [".", "eu"] {
+        let ran = files.shell(&format!(
+            "krm-replace get --check '@containers.*.securityContext.privileged' {inputs}"
+        ));
+        assert_eq!(ran.exited(3, &["prod/kustomization.yaml:5"]).err.matches("error").count(), 1);
+    }
+}
+
+#[test]
+fn the_images_in_an_inline_patch_of_a_flux_kustomization_are_mirrored() {
+    let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: f}\nspec: {path: ./base}\n";
+    let prod = "patches:\n- patch: |\n    apiVersion: kustomize.toolkit.fluxcd.io/v1\n    kind: Kustomization\n    metadata: {name: f}\n    \
+        spec: {images: [{name: ghcr.io/acme/api, newTag: v5}]}\n";
+    let files = tree(
+        "",
+        &[
+            ("flux/kustomization.yaml", &format!("resources: [f.yaml]\n{prod}")),
+            ("flux/f.yaml", flux),
+        ],
+    );
+    edit(&files, &format!("{MIRROR} .")).succeeded();
+    let patched = files.read("flux/kustomization.yaml");
+    assert!(patched.contains("{name: m.example/acme/api, newTag: v5}"), "{patched}");
+}
+
+#[test]
+fn an_entry_that_no_build_applies_gets_a_copy_for_the_new_name() {
+    let set = "kind: ApplicationSet\nspec: {template: {spec: {source: {path: '{{path}}', kustomize: {images: ['ghcr.io/acme/api:v5']}}}}}\n";
+    let files = tree("", &[("set.yaml", set)]);
+    edit(&files, &format!("{MIRROR} .")).succeeded();
+    assert!(
+        files
+            .read("set.yaml")
+            .contains("['ghcr.io/acme/api=m.example/acme/api:v5', 'm.example/acme/api:v5']"),
+        "{}",
+        files.read("set.yaml")
+    );
+}
