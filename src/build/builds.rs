@@ -26,6 +26,8 @@ pub struct Builds<'d> {
     pub setters: Arc<Setters>,
     replace: Replace,
     roots: Vec<Root>,
+    /// The paths that the command line names. A Component among them is also built alone.
+    named: Vec<PathBuf>,
     /// Each comes after those that it includes.
     pub(super) all: Vec<Made>,
 }
@@ -51,8 +53,13 @@ impl<'d> Builds<'d> {
         roots
     }
 
-    pub fn new(files: Files<'d>, roots: Vec<Root>, replace: Replace) -> Result<Self> {
-        Self { files, setters: Arc::default(), replace, roots, all: Vec::new() }
+    pub fn new(
+        files: Files<'d>,
+        roots: Vec<Root>,
+        named: Vec<PathBuf>,
+        replace: Replace,
+    ) -> Result<Self> {
+        Self { files, setters: Arc::default(), replace, roots, named, all: Vec::new() }
             .made(&HashMap::default())
     }
 
@@ -79,7 +86,7 @@ impl<'d> Builds<'d> {
             };
             let made = level.into_par_iter().map(|(root, vertex)| {
                 let is_component = vertex.recipe.as_ref().is_some_and(|it| it.is_component());
-                let is_included = matches!(root, Root::Directory(it) if included.contains(it));
+                let is_included = matches!(root, Root::Directory(it) if included.contains(it) && !(is_component && self.named.iter().any(|named| **named == **it)));
                 let is_fragment = matches!(root, Root::Directory(_))
                     && !is_included
                     && vertex.recipe.as_ref().is_some_and(|it| it.is_fragment());
@@ -121,6 +128,7 @@ impl<'d> Builds<'d> {
             setters,
             replace: self.replace,
             roots: self.roots.clone(),
+            named: self.named.clone(),
             all: Vec::new(),
         };
         builds.made(&kept.map(|it| (&it.root, &it.build)).collect())

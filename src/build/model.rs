@@ -106,7 +106,8 @@ impl<'d> Model<'d> {
         if roots.is_empty() && !resources.iter().any(|it| HOLDERS.contains(&it.kind())) {
             return Ok(None);
         }
-        let builds = Builds::new(files, roots, wishes.replace)?;
+        let builds =
+            Builds::new(files, roots, wishes.named.unwrap_or_default().to_vec(), wishes.replace)?;
         let named = wishes.named.map(|paths| builds.named(paths));
         let mut model = Self {
             stages: named

@@ -237,12 +237,18 @@ impl Setter {
         Line::at(self.document(), &self.place())
     }
 
+    /// Whether an edit has made the line.
+    pub fn is_added(&self) -> bool {
+        self.place().nodes(&self.document().root).skip(1).any(|it| it.span().is_none())
+    }
+
     /// Whether an edit has made the line, or given it a value.
     pub fn is_new(&self) -> bool {
-        let place = self.place();
-        place
-            .get(&self.document().root)
-            .is_some_and(|it| it.span().is_none() || it.meta().hints.is_assigned())
+        self.is_added()
+            || self
+                .place()
+                .get(&self.document().root)
+                .is_some_and(|it| it.meta().hints.is_assigned())
     }
 
     pub fn site(&self) -> Option<Site> {

@@ -66,7 +66,8 @@ impl OneLiner {
     }
 
     /// Without a selector, a field would be created in documents that nobody thought of.
-    pub fn check_scope(&self, documents: usize) -> Result<()> {
+    /// This gives the flag that asks for that.
+    pub fn creates_anywhere(&self) -> Option<&'static str> {
         let is_given = |key, value| self.options.get(key).and_then(Node::text) == Some(value);
         let creating = [
             ("--create", is_given("create", "true")),
@@ -78,13 +79,7 @@ impl OneLiner {
         let searches = path.is_ok_and(|it| it.searches());
         let is_unbounded =
             self.selects_everything() && !searches && !matches!(self.action, Action::Copy);
-        if let Some(flag) = flag.filter(|_| is_unbounded && documents > 1) {
-            let fault = format!("{flag} would add the field to each of {documents} documents");
-            return Err(Diagnostic::error(fault).help(
-                "choose among them with --kind, --name, -n, -l or --where; --kind '.*' takes every resource",
-            ));
-        }
-        Ok(())
+        flag.filter(|_| is_unbounded)
     }
 
     /// The rule as a config. That of `get` copies each field onto itself.

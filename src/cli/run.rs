@@ -62,9 +62,7 @@ pub fn run(job: &Job, messages: &Messages) -> Result<Exit, Failure> {
     if plan.explain {
         messages.report(&finder.passed_over);
     }
-    if let Some(line) = job.one_liner() {
-        line.check_scope(inputs.manifests.iter().map(|it| it.resources().len()).sum())?;
-    }
+    plan.needs_one_document = job.one_liner().and_then(|line| line.creates_anywhere());
 
     let purpose = match job.one_liner().map(|line| &line.action) {
         Some(&Action::Get(format)) => {

@@ -16,6 +16,8 @@ pub struct Plan {
     pub rules: Vec<Rule>,
     pub strict: bool,
     pub explain: bool,
+    /// A flag that creates a field without a selector, which is meant only if there is just one document.
+    pub needs_one_document: Option<&'static str>,
     /// What is worth saying about the config itself, although it can run.
     pub notes: Vec<Diagnostic>,
     /// The apiVersion, kind and name of each config, which kpt also sends as an item.

@@ -18,6 +18,7 @@ use crate::path::{Change, Place};
 
 /// After an error the resources are half edited, and must not be used.
 pub fn apply(state: &mut State<'_>) -> Result<()> {
+    locate::check_scope(state)?;
     for rule in &state.plan.rules {
         apply_rule(state, rule, &mut |_, _, _| {})?;
     }

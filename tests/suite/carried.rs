@@ -226,6 +226,15 @@ fn an_overlay_outside_the_inputs_may_override_and_a_broken_one_is_in_nobodys_way
 }
 
 #[test]
+fn a_field_that_is_created_without_a_selector_is_for_the_one_document() {
+    let prod = inline("{replicas: 3}") + "configMapGenerator: [{name: c, literals: [A=a]}]\n";
+    let files = tree(&prod, &[]);
+    edit(&files, "set --built --create spec.paused true prod").refused(&["each of 2 documents"]);
+    assert_eq!(edit(&files, "set --create namespace shop prod").succeeded().err, "");
+    assert!(files.read(PROD).ends_with(&(prod + "namespace: shop\n")));
+}
+
+#[test]
 fn a_file_is_the_same_however_it_is_reached() {
     let files = tree("images: [{name: ghcr.io/acme/api, newTag: v5}]\n", &[(".git/HEAD", "")]);
     files

@@ -22,6 +22,7 @@ mod left_behind;
 mod limits;
 mod messages;
 mod one_liners;
+mod overlays;
 mod params;
 mod properties;
 mod repositories;

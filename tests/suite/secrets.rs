@@ -36,7 +36,7 @@ fn so_is_a_patch_in_a_file() {
     for (kind, patch, path, is_shown) in [
         ("Secret", &*operations, "0.value", false),
         ("''", &*operations, "0.value", false),
-        ("Secret", "kind: Any\ndata: {a: hunter2}\n", "data.a", false),
+        ("Secret", "kind: Any\ndata: {a: hunter2}\n", "--coerce keep data.a", false),
         ("ConfigMap", &*operations, "0.value", true),
     ] {
         let listing = format!("patches: [{{target: {{kind: {kind}}}, path: p.yaml}}]\n");

@@ -272,6 +272,13 @@ impl<'o> Overlay<'o> {
             built.names.iter().find(|it| self.names.get(it) == Some(&1)).or(built.names.last());
         let ids =
             name.into_iter().flat_map(|it| [("name", &it.name), ("namespace", &it.namespace)]);
+        // The ids in a patch only say what it is for.
+        let mut patch = patch.clone();
+        patch
+            .get_mut("metadata")
+            .and_then(Node::map_mut)
+            .into_iter()
+            .for_each(|it| it.retain(|key| key != "name" && key != "namespace"));
         let metadata = Map::from_iter(
             ids.filter(|(_, it)| !it.is_empty()).map(|(key, it)| (key, Node::string(it.clone()))),
         );
@@ -287,7 +294,7 @@ impl<'o> Overlay<'o> {
                     .map(|(key, it)| (key, it.clone()))
                     .collect(),
             ),
-            None => patches::folded(&Node::map(ids), patch, ListScope::root("", "")),
+            None => patches::folded(&Node::map(ids), &patch, ListScope::root("", "")),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Says whether a resource that was built again differs for a good reason, and names the line in the way if not.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -99,6 +100,7 @@ impl Trial<'_> {
             (Some(before), None) => {
                 let line = setters.contributing(&before.root).last();
                 let is_deleted = !is_wanted
+                    || self.is_removed_below(&before.root)
                     || before.is_partial
                     || line.as_ref().is_some_and(|it| self.ledger.current(it).is_none());
                 let fault = message!("{} would no longer be built", self.subject());
@@ -147,8 +149,11 @@ impl Trial<'_> {
         }
         let is_followed = match (&deviation.before, &deviation.now) {
             (None, Some(now)) => return self.of_extra(deviation, now, new.first()?),
-            (Some(before), None) => before
-                .holds(&|it| self.judge.setters.all(it).any(|it| self.ledger.has_changed(&it))),
+            (Some(before), None) => {
+                before
+                    .holds(&|it| self.judge.setters.all(it).any(|it| self.ledger.has_changed(&it)))
+                    || (self.is_removed_below(before) && !self.is_removed_below(&deviation.parent))
+            }
             _ => self.has_followed(&old, &new),
         };
         // Half of an element is left where its maker has gone and a patch for it has not.
@@ -174,12 +179,7 @@ impl Trial<'_> {
             );
             return self.refuse(fault, line, FOLLOW);
         }
-        let stamps = Vec::from_iter(
-            std::iter::successors(deviation.before.clone(), |it| {
-                self.judge.setters.of(it)?.overridden
-            })
-            .map(|it| it.span()),
-        );
+        let stamps = self.stamps(deviation.before.as_ref());
         old.iter()
             .find_map(|line| self.of_claims(deviation, line, &stamps))
             .or_else(|| self.of_selector(deviation, old.first()?))
@@ -196,13 +196,21 @@ impl Trial<'_> {
                     | Role::Generated { from: Generated::File, .. }
             )
         };
-        let kept = old.iter().filter(|it| self.ledger.current(it).is_some());
-        // What a line overrides may be new, but the lines that were there must all still apply.
-        let is_same = kept.clone().map(file).eq(new.iter().map(file).take(kept.count()));
-        let is_caught = new
-            .first()
-            .is_some_and(|it| !it.is_new() && old.iter().all(|old| file(old) != file(it)));
-        is_same && !is_caught && old.iter().any(|it| is_derived(it) || self.ledger.has_changed(it))
+        // Each line that is still there must still apply, and any other has to be new.
+        let mut kept = old.iter().filter(|it| self.ledger.current(it).is_some()).peekable();
+        let mut added = new.len().saturating_sub(kept.clone().count());
+        let is_known = new.iter().all(|line| {
+            // An entry that was copied for one image may have caught another.
+            let is_added = added > 0
+                && line.is_added()
+                && (self.judge.request.may_override || !matches!(line.role, Role::Entry));
+            added -= usize::from(is_added);
+            is_added || kept.next_if(|it| file(it) == file(line)).is_some()
+        });
+        is_known
+            && kept.next().is_none()
+            && (new.iter().any(Setter::is_new)
+                || old.iter().any(|it| is_derived(it) || self.ledger.has_changed(it)))
     }
 
     fn not_as_asked(
@@ -268,7 +276,16 @@ impl Trial<'_> {
                 )
             }
         };
-        let refusal = self.refuse(fault, new, help)?;
+        let is_past_help = self.judge.request.may_override && help.contains("--built");
+        let refusal = self.refuse(
+            fault,
+            new,
+            if is_past_help {
+                "no patch of the overlay can override that line; edit it where it stands"
+            } else {
+                help
+            },
+        )?;
         let parent = || {
             maker(self.judge.setters, &deviation.parent)
                 .filter(|it| self.ledger.additions.keys().any(|key| key.0 == *it))
@@ -276,15 +293,43 @@ impl Trial<'_> {
         Some(Refusal { shared: claims.and(old).map(Setter::line).or_else(parent), ..refusal })
     }
 
+    /// Whether the rules removed a node from a named build that this one is made of.
+    fn is_removed_below(&self, node: &Node) -> bool {
+        let stamps = self.stamps(Some(node));
+        let has_it = |root: &Node| root.holds(&|it| stamps.contains(&it.span()));
+        let mut below = self
+            .outcome
+            .before
+            .into_iter()
+            .flat_map(|it| self.judge.named_stages(self.outcome.build, it));
+        below.any(|stage| {
+            has_it(&self.judge.request.stages[stage].root)
+                && !has_it(&self.judge.request.wanted[stage].root)
+        })
+    }
+
+    /// Those of a node, and of all that it overrides.
+    fn stamps(&self, node: Option<&Node>) -> Vec<Span> {
+        successors(node.cloned(), |it| self.judge.setters.of(it)?.overridden)
+            .map(|it| it.span())
+            .collect()
+    }
+
     /// Whether what `stage` asked for is meant for this resource too, which is so if this is made from that.
     fn follows(&self, stage: usize) -> bool {
         let asking = &self.judge.request.stages[stage];
-        (!self.judge.request.may_override
-            || self.judge.is_made_of(self.outcome.build, asking.build))
-            && self
-                .outcome
-                .before
-                .is_some_and(|it| it.stages().any(|it| Arc::ptr_eq(it, &asking.built)))
+        let is_earlier = |it: &Arc<Built>| it.stages().any(|it| Arc::ptr_eq(it, &asking.built));
+        let is_part = || {
+            self.outcome.build != asking.build
+                && self.judge.request.builds.all[asking.build].is_component
+        };
+        match self.judge.request.may_override {
+            true => {
+                self.judge.is_made_of(self.outcome.build, asking.build)
+                    && (is_part() || self.outcome.before.is_some_and(is_earlier))
+            }
+            false => self.outcome.before.is_some_and(is_earlier),
+        }
     }
 
     fn of_claims(&self, deviation: &Deviation, line: &Setter, stamps: &[Span]) -> Option<Refusal> {

@@ -100,6 +100,17 @@ impl<'j> Judge<'j> {
         self.builds[build].1.contains(&named)
     }
 
+    /// The numbers of the stages of named builds that the resource `built` of `build` is made of.
+    pub fn named_stages(&self, build: usize, built: &Arc<Built>) -> Vec<usize> {
+        let in_each = |it| {
+            self.builds[build]
+                .1
+                .iter()
+                .filter_map(move |&named| self.stages.get(&(Some(named), address(it))))
+        };
+        built.stages().flat_map(in_each).copied().collect()
+    }
+
     pub fn compared<'b>(&'b self, now: &'b Builds<'_>) -> Vec<(usize, &'b Made, &'b Made)> {
         let by_root = HashMap::from_iter(now.all.iter().map(|it| (&it.root, it)));
         let all = self.request.builds.all.iter().enumerate();

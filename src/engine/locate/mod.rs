@@ -14,6 +14,6 @@ mod unfilled;
 pub use find::Finder;
 pub use partial::is_spared;
 pub use reach::{passing_stage, reach, speak_of};
-pub use select::{resources, resources_to_read, searched, writes_secret};
+pub use select::{check_scope, resources, resources_to_read, searched, writes_secret};
 pub use sources::source;
 pub use tally::{IfAbsent, Sought, Tally, remedies};

@@ -7,6 +7,7 @@ use super::reach::passing_stage;
 use super::tally::{IfAbsent, Tally};
 use crate::config::Origin;
 use crate::config::plan::{StringOptions, Target};
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::{Message, Result, message};
 use crate::engine::state::State;
 use crate::krm::Selectable;
@@ -163,7 +164,12 @@ fn is_offered(state: &State<'_>, target: &Target, resource: &Resource<'_>) -> bo
             && state.model.is_some_and(|it| it.is_data(resource))
     };
     match resource.provenance {
-        Some(_) => !means_documents && !resource.is_read_only,
+        Some(_) => {
+            !means_documents
+                && !resource.is_read_only
+                && (state.plan.needs_one_document.is_none()
+                    || state.model.is_some_and(|it| it.is_named()))
+        }
         None => !(resource.is_in_builds || is_only_text()) || means_documents || is_copied(),
     }
 }
@@ -288,4 +294,20 @@ pub fn writes_secret(state: &mut State<'_>, target: &Target) -> bool {
     };
     target.select.kind.as_ref().is_some_and(|kind| kind.spelling() == "Secret")
         || state.store.select(&target.select).into_iter().any(|it| is_reached(&state.store[it]))
+}
+
+pub fn check_scope(state: &State<'_>) -> Result<()> {
+    let Some(flag) = state.plan.needs_one_document else { return Ok(()) };
+    let is_named = state.model.is_some_and(|it| it.is_named());
+    let is_data = |it: &Resource<'_>| it.input.argument.is_some_and(|it| it.is_data);
+    let counts = |it: &&Resource<'_>| {
+        if is_named { !it.is_in_builds } else { it.provenance.is_none() && !is_data(it) }
+    };
+    let documents =
+        state.store.iter().filter(|it| !it.is_read_only && !it.is_template).filter(counts).count();
+    if documents <= 1 {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!("{flag} would add the field to each of {documents} documents"))
+.help("choose among them with --kind, --name, -n, -l or --where; --kind '.*' takes every resource"))
 }

@@ -1,0 +1,163 @@
+//! `--built` edits one overlay by what it builds, and `copy` promotes completely.
+
+use crate::builds::{WEB, patch, tree};
+use crate::support::Sandbox;
+
+const PROD: &str = "prod/kustomization.yaml";
+
+/// Runs each edit on `prod`, and gives what its kustomization has after its first line.
+fn edited(files: &Sandbox, edits: &[&str]) -> String {
+    let base = files.read("base/web.yaml");
+    for edit in edits {
+        files.shell(&format!("krm-replace {edit} --built --strict -i prod")).succeeded();
+        files.shell(&format!("krm-replace {edit} --built --optional --check prod")).succeeded();
+    }
+    assert_eq!(files.read("base/web.yaml"), base);
+    files.read(PROD).split_once('\n').unwrap().1.to_owned()
+}
+
+fn inline(lines: &str) -> String {
+    let patch = format!("apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\n{lines}");
+    format!("patches:\n- patch: |\n{}", crate::support::indent(&crate::support::indent(&patch)))
+}
+
+#[test]
+fn an_image_becomes_an_entry_and_then_changes_there() {
+    let (files, tag) = (tree("", &[]), "set '@images.[name=ghcr.io/acme/api].tag'");
+    assert_eq!(
+        edited(&files, &[&format!("{tag} 1.20")]),
+        "images:\n- name: ghcr.io/acme/api\n  newTag: \"1.20\"\n"
+    );
+    let all = edited(&files, &["set '@images.*.registry' m.example", &format!("{tag} v3")]);
+    assert_eq!(
+        all,
+        "images:\n- name: ghcr.io/acme/api\n  newTag: \"v3\"\n  newName: m.example/acme/api\n"
+    );
+}
+
+#[test]
+fn an_image_that_another_container_shares_becomes_a_patch() {
+    let files =
+        tree("", &[("base/web.yaml", &format!("{WEB}---\n{}", WEB.replace("web", "worker")))]);
+    let pod = "spec:\n  template:\n    spec:\n      containers:\n      - name: app\n        image: ghcr.io/acme/api:v2\n";
+    assert_eq!(edited(&files, &["set --name web '@images.*.tag' v2"]), inline(pod));
+}
+
+#[test]
+fn several_edits_make_one_patch() {
+    let edits = [
+        "set spec.replicas 2",
+        "delete '@containers.*.env.[name=OLD]'",
+        "set '@containers.*.args.--workers' 8",
+        "set spec.replicas 3",
+    ];
+    let spec = "spec:\n  replicas: 3\n  template:\n    spec:\n      containers:\n      - name: app\n        env:\n        \
+        - name: OLD\n          $patch: delete\n        args:\n        - --workers=8\n        - --debug\n";
+    assert_eq!(edited(&tree("", &[]), &edits), inline(spec));
+}
+
+#[test]
+fn the_line_or_the_patch_that_the_overlay_has_is_used() {
+    let prod = "replicas: [{name: web, count: 5}]\npatches: [{path: p.yaml}]\n";
+    let files = tree(prod, &[("prod/p.yaml", &patch("{paused: true}"))]);
+    assert_eq!(
+        edited(&files, &["set spec.replicas 6", "set --create spec.minReadySeconds 5"]),
+        prod.replace('5', "6")
+    );
+    assert_eq!(files.read("prod/p.yaml"), patch("{paused: true, minReadySeconds: 5}"));
+}
+
+#[test]
+fn a_shared_patch_stays_and_is_overridden() {
+    let prod = "patches:\n- path: p.yaml\n  target: {kind: Deployment}\n";
+    let both = format!("{WEB}---\n{}", WEB.replace("web", "worker"));
+    let files = tree(prod, &[("base/web.yaml", &both), ("prod/p.yaml", &patch("{replicas: 3}"))]);
+    let own = inline("spec:\n  replicas: 7\n").replacen("patches:\n", prod, 1);
+    assert_eq!(edited(&files, &["set --name web spec.replicas 7"]), own);
+    assert_eq!(files.read("prod/p.yaml"), patch("{replicas: 3}"));
+}
+
+#[test]
+fn a_resource_is_deleted_and_a_key_renamed_by_a_patch() {
+    let files = tree("", &[("eu/kustomization.yaml", "resources: [../prod]\n")]);
+    assert_eq!(edited(&files, &["delete --name web ."]), inline("$patch: delete\n"));
+    let files =
+        tree("", &[("base/web.yaml", &WEB.replace("{name: web}", "{name: web, labels: {a: x}}"))]);
+    assert_eq!(
+        edited(&files, &["rename metadata.labels.a b"]),
+        inline("  labels:\n    b: x\n    a: null\n")
+    );
+}
+
+#[test]
+fn what_includes_the_overlay_follows_it() {
+    let files = tree("", &[("eu/kustomization.yaml", "resources: [../prod]\nnamespace: eu\n")]);
+    edited(
+        &files,
+        &[
+            "set '@images.*.tag' v2",
+            "set --create spec.paused true",
+            "set spec.replicas 4",
+            "delete '@containers.*.args'",
+        ],
+    );
+    let read = |path| files.shell(&format!("krm-replace get --built {path} eu")).out;
+    assert_eq!(
+        ["'@images.*.tag'", "spec.paused", "spec.replicas", "'@containers.*.args'"].map(read),
+        ["v2\n", "true\n", "4\n", ""]
+    );
+}
+
+#[test]
+fn an_override_repeats_no_secret_and_one_that_would_not_hold_is_refused() {
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {a.json: '{\"user\": \"a\", \"pw\": \"hunter2\"}'}\n";
+    let files = tree("namespace: shop\n", &[("base/web.yaml", &format!("{WEB}---\n{secret}"))]);
+    let before = files.read(PROD);
+    let edit =
+        |arguments: &str| files.shell(&format!("krm-replace set --built {arguments} -i prod"));
+    assert!(!edit("'stringData.[a.json].user' b").refused(&["secret"]).err.contains("hunter2"));
+    edit("--name web metadata.namespace other").refused(&["prod/kustomization.yaml:2"]);
+    assert_eq!(files.read(PROD), before);
+}
+
+#[test]
+fn promotion_adds_what_prod_lacks_wherever_staging_has_it_from() {
+    let pod = |name: &str, image: &str| WEB.replace("web", name).replace("api:v1", image);
+    let base = [pod("web", "api:v1"), pod("worker", "job:v3"), pod("cron", "api:v1")].join("---\n");
+    let staging = "resources: [../base]\npatches: [{path: p.yaml}]\n";
+    let files = tree(
+        "images: [{name: ghcr.io/acme/job, newName: own.example/job, newTag: v2}]\n",
+        &[
+            ("base/web.yaml", &base),
+            ("staging/kustomization.yaml", staging),
+            ("staging/p.yaml", &pod("web", "api:v6")),
+        ],
+    );
+    files.shell("krm-replace copy '@images.*' --from staging --strict -i prod").succeeded();
+    let images = files.shell("krm-replace get --built '@images.*' prod").out;
+    assert_eq!(images, "ghcr.io/acme/api:v6\nown.example/job:v3\nghcr.io/acme/api:v1\n");
+}
+
+#[test]
+fn trees_of_overlays_are_paired_by_path() {
+    let files = tree("", &[]);
+    for (path, count) in [("from/a", 2), ("from/b", 3), ("to/a", 1), ("to/b", 1)] {
+        files.write(
+            format!("{path}/kustomization.yaml"),
+            format!("resources: [../../base]\nreplicas: [{{name: web, count: {count}}}]\n"),
+        );
+    }
+    files.shell("krm-replace copy spec.replicas --from from -i to").succeeded();
+    assert_eq!(files.shell("krm-replace get --built spec.replicas to").out, "2\n3\n");
+}
+
+#[test]
+fn a_file_of_values_gains_only_the_key_that_differs() {
+    let files = Sandbox::with(&[
+        ("c/Chart.yaml", "{apiVersion: v2, name: c, version: 1.0.0}"),
+        ("c/values.yaml", "image: {repository: acme/api, tag: v1}\nreplicas: 1\n"),
+        ("c/values-prod.yaml", "replicas: 3\n"),
+    ]);
+    files.shell("krm-replace set --built '@images.*.tag' v2 -i c/values-prod.yaml").succeeded();
+    assert_eq!(files.read("c/values-prod.yaml"), "replicas: 3\nimage:\n  tag: v2\n");
+}
