@@ -1,10 +1,19 @@
 //! The command line, as clap reads it. The doc comments are the text of `--help`.
+//!
+//! The common flags have no heading, so `--help` lists them first.
 
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
-use super::option_flags::{OptionFlags, help};
+use super::option_flags::{OptionFlags, help, hiding};
+
+const SELECTING: &str = "More ways to select";
+const OTHER: &str = "Inputs and messages";
+
+/// The options that are of no use to `delete` and `rename`, which write no value.
+const NEED_A_VALUE: &[&str] =
+    &["create", "overwrite", "key", "variables", "exhaustive", "insert", "merge"];
 
 /// Edits fields of Kubernetes resources and config files, and changes no other byte.
 ///
@@ -18,7 +27,7 @@ pub struct CommandLine {
     pub command: Option<Command>,
 
     /// Files and directories that form one set of resources [default: stdin]
-    #[arg(value_name = "PATH")]
+    #[arg(value_name = "FILE")]
     pub paths: Vec<PathBuf>,
 
     /// Read rules from FILE; repeat to run several in order
@@ -51,8 +60,10 @@ pub enum Command {
     /// Write a value to the fields that a path leads to
     Set(SetArgs),
     /// Delete the fields that a path leads to, or with the path . the selected resources
+    #[command(mut_args(hiding(&[NEED_A_VALUE])))]
     Delete(DeleteArgs),
     /// Give the entries that a path leads to another key
+    #[command(mut_args(hiding(&[NEED_A_VALUE, &["keepNull", "coerce"]])))]
     Rename(RenameArgs),
     /// Give the fields that a path leads to the values that they have in other files
     Copy(CopyArgs),
@@ -69,7 +80,7 @@ pub struct GetArgs {
     /// Files and directories [default: stdin]
     #[arg(value_name = "FILE")]
     pub paths: Vec<PathBuf>,
-    /// How to print each value
+    /// How to print each value; with --built, wide and records also name the build
     #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
     pub output: ValueFormat,
     /// Print no values, but report each match as an error and exit with 3; no match is success
@@ -85,7 +96,7 @@ pub struct GetArgs {
 pub struct SetArgs {
     #[command(flatten)]
     pub fields: FieldFlags,
-    /// Untyped text, which the field's type decides about; one that spells a flag goes after --
+    /// The value, which gets the type that the field needs; one that spells a flag goes after --
     #[arg(allow_hyphen_values = true)]
     pub value: String,
     /// Read VALUE as YAML
@@ -138,16 +149,16 @@ pub struct FieldFlags {
     #[arg(long)]
     pub name: Option<String>,
     /// Only resources in this namespace, a regular expression
-    #[arg(short, long)]
+    #[arg(short, long, help_heading = SELECTING)]
     pub namespace: Option<String>,
     /// Only resources with these labels, such as tier=web
-    #[arg(short = 'l', long)]
+    #[arg(short = 'l', long, help_heading = SELECTING)]
     pub selector: Option<String>,
-    /// Only documents for which TEST holds, such as spec.type=LoadBalancer or 'no spec.replicas'; repeat for several
-    #[arg(long = "where", value_name = "TEST")]
+    /// Only documents that pass PATH=v, PATH!=v, PATH~=regex, PATH!~=regex, 'has PATH' or 'no PATH'; repeat for several
+    #[arg(long = "where", value_name = "TEST", help_heading = SELECTING)]
     pub tests: Vec<String>,
     /// Print the rule as a config, and do nothing else
-    #[arg(long)]
+    #[arg(long, display_order = 100)]
     pub print_rule: bool,
 }
 
@@ -187,29 +198,29 @@ impl Delivery {
 
 #[derive(Args)]
 pub struct CommonFlags {
-    /// Take each kustomization for what it builds
+    /// Take a kustomization for what it builds, so that an edit changes that overlay alone
     #[arg(long)]
     pub built: bool,
     /// Files that rules may read, but that are neither edited nor printed; - is stdin
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = OTHER)]
     pub sources: Vec<PathBuf>,
     /// Pass over what matches this line of .gitignore syntax in a directory
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, value_name = "GLOB", help_heading = OTHER)]
     pub exclude: Vec<String>,
     /// Succeed, and print nothing, if stdin is empty
-    #[arg(long)]
+    #[arg(long, help_heading = OTHER)]
     pub allow_empty: bool,
     /// Fail on warnings
-    #[arg(long)]
+    #[arg(long, help_heading = OTHER)]
     pub strict: bool,
     /// Report on stderr what each rule did
-    #[arg(long)]
+    #[arg(long, help_heading = OTHER)]
     pub explain: bool,
     /// How to print messages on stderr
-    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = OTHER)]
     pub message_format: MessageFormat,
     /// Also append the messages to FILE, for a host that hides stderr
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = OTHER)]
     pub log_file: Option<PathBuf>,
 }
 

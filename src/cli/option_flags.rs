@@ -9,6 +9,13 @@ use crate::tree::{Map, Node, scalar};
 /// The options that make sense for a command that only reads.
 const FOR_READING: [&str; 3] = ["optional", "as", "encoding"];
 
+/// The options that `--help` lists among the common flags.
+const COMMON: [&str; 4] = ["create", "optional", "overwrite", "merge"];
+
+/// A config's `optional` may also be `some`, which is what a command does without the flag.
+const OPTIONAL_HELP: &str = "Succeed even if nothing matches. With false, every selected resource must have the path \
+    [default: one must have it]";
+
 /// The options that were given, as a config has them. Without `EDITS`, only those for reading exist.
 pub struct OptionFlags<const EDITS: bool>(pub Map);
 
@@ -49,8 +56,12 @@ impl<const EDITS: bool> FromArgMatches for OptionFlags<EDITS> {
 }
 
 fn flag(key: &'static Key) -> Arg {
-    let help = key.description.trim_end_matches('.').replace('`', "");
-    let flag = Arg::new(key.name.as_str()).long(key.flag()).help(help);
+    let name = key.name.as_str();
+    let description = if name == "optional" { OPTIONAL_HELP } else { &key.description };
+    let flag = Arg::new(name)
+        .long(key.flag())
+        .help(description.trim_end_matches('.').replace('`', ""))
+        .help_heading((!COMMON.contains(&name)).then_some("More about the field"));
     let values = match key.choices.as_slice() {
         [] if key.takes_boolean => ValueParser::bool(),
         [] => ValueParser::string(),
@@ -68,13 +79,21 @@ fn flag(key: &'static Key) -> Arg {
     }
 }
 
+/// Leaves these options out of a command's help. They are still parsed, so that an error can say why.
+pub fn hiding(groups: &[&[&'static str]]) -> impl Fn(Arg) -> Arg + use<> {
+    let names = groups.concat();
+    move |flag| if names.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
+}
+
 /// What `--help` says after the flags.
 pub fn help() -> String {
-    let listed = |keys: &[Key]| {
-        let names: Vec<_> = keys.iter().map(|key| key.name.as_str()).collect();
+    let listed = |keys: &[Key], hidden: &[&str]| {
+        let names = keys.iter().map(|key| key.name.as_str());
+        let names: Vec<_> = names.filter(|name| !hidden.contains(name)).collect();
         Vec::from_iter(names.chunks(5).map(|line| line.join(", "))).join(&format!(",\n{:20}", ""))
     };
+    // Only the compatible kinds accept `create` on a source, and they ignore it.
     include_str!("help.txt")
-        .replace("SOURCE_OPTIONS", &listed(&SOURCE_OPTIONS))
-        .replace("TARGET_OPTIONS", &listed(&TARGET_OPTIONS))
+        .replace("SOURCE_OPTIONS", &listed(&SOURCE_OPTIONS, &["create"]))
+        .replace("TARGET_OPTIONS", &listed(&TARGET_OPTIONS, &[]))
 }

@@ -219,7 +219,7 @@ pub struct TargetOptions {
     pub key: bool,
     /// With `false`, the aliases of an edited anchor keep the old value. With `true`, even a selector follows.
     pub follow_aliases: Option<bool>,
-    /// Replace each variable in the field with its entry in the value. Show how one is spelled: `${NAME}`.
+    /// Replace each variable of this spelling, such as `${NAME}`, with its entry in the value.
     #[schemars(pattern("NAME"))]
     #[schemars(extend("x-flag" = "SPELLING"))]
     pub variables: Option<String>,
@@ -249,10 +249,10 @@ pub struct TargetOptions {
     /// Merge a map into a map (null removes a key), or a list into a list.
     #[serde(default)]
     pub merge: bool,
-    /// The resource's field is encoded: decode, edit, encode.
+    /// Decode the field first, and encode what is written to it.
     #[schemars(extend("x-flag" = "ENCODING"))]
     pub encoding: Option<FieldEncoding>,
-    /// The type to write. `true` means `string`.
+    /// The type to write, in place of the one that the field needs. In a config, `true` means `string`.
     #[schemars(with = "Option<Either<Coerce, bool>>")]
     #[schemars(extend("x-flag" = "TYPE"))]
     pub coerce: Option<Coerce>,

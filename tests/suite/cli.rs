@@ -336,6 +336,21 @@ fn the_rules_in_the_help_run_and_completions_name_the_flags() {
 }
 
 #[test]
+fn the_help_of_a_command_lists_its_common_flags_first_and_only_those_that_it_takes() {
+    let help =
+        |command| Sandbox::new().run(&format!("krm-replace {command} -h"), "").succeeded().out;
+    for command in ["set", "delete", "rename", "copy"] {
+        let help = help(command);
+        let common = help.split("Options:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+        for flag in ["--in-place", "--diff", "--built", "--kind", "--optional"] {
+            assert!(common.contains(flag), "{command} {flag}");
+        }
+        assert!(!common.contains("--pattern") && help.contains("--pattern"), "{command}");
+        assert_eq!(help.contains("--merge"), matches!(command, "set" | "copy"), "{command}");
+    }
+}
+
+#[test]
 fn a_no_break_space_is_named() {
     replace("  []", "apiVersion:\u{a0}v1\nkind: A\n")
         .refused(&["not valid YAML", "line 1 has a no-break space"]);
