@@ -81,6 +81,14 @@ fn the_pages_that_need_tools_print_what_they_show() {
 }
 
 #[test]
+fn the_command_in_the_text_of_the_readme_is_one_that_the_how_to_runs() {
+    let read = |page| std::fs::read_to_string(support::project().join(page)).unwrap();
+    let readme = read("README.md");
+    let command = readme.split('`').find(|it| it.starts_with("krm-replace set ")).unwrap();
+    assert!(read("docs/how-to.md").contains(&format!("$ {command}\n")), "{command}");
+}
+
+#[test]
 fn links_lead_somewhere() {
     for page in pages().chain([support::project().join("examples/README.md")]) {
         let text = std::fs::read_to_string(&page).unwrap();
