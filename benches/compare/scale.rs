@@ -29,8 +29,8 @@ pub fn run(scratch: &Scratch, report: &mut Report) -> Result<()> {
 
     for (form, line, input, limit) in [
         ("stream", STREAM, "large/resources.yaml", 12.0),
-        ("List", "krm-replace -c large/rules.yaml list.yaml", "list.yaml", 20.0),
-        ("ResourceList", "krm-replace < resource-list.yaml", "resource-list.yaml", 20.0),
+        ("List", "krm-replace -c large/rules.yaml list.yaml", "list.yaml", 13.0),
+        ("ResourceList", "krm-replace < resource-list.yaml", "resource-list.yaml", 13.0),
     ] {
         check(line, 10)?;
         let peak = scratch.peak_memory(line)?;

@@ -43,13 +43,11 @@ pub fn run(scratch: &Scratch, report: &mut Report) -> Result<()> {
     let [ours, list, json, varied, cat, jaq] = scratch
         .time(report.runs(15), [FILTER, AS_LIST, AS_JSON, VARIED, "cat resources.yaml", JAQ])?;
     println!("  {} resources, 50 rules: {ours:.1} ms; cat {cat:.1} ms", workload.documents.len());
-    report.at_least(10.0, jaq / ours, &format!("jaq: {jaq:.0} ms, {:.1} times that", jaq / ours));
+    report.at_least(15.0, jaq / ours, &format!("jaq: {jaq:.0} ms, {:.1} times that", jaq / ours));
     println!("  yq, one run: {yq:.0} ms, {:.0} times that", yq / ours);
-    for (name, time) in [
-        ("as a ResourceList", list),
-        ("as one-line JSON", json),
-        ("no two Deployments alike", varied),
-    ] {
+    let line = format!("as a ResourceList: {list:.1} ms, {:.2} times the stream", list / ours);
+    report.at_most(1.25, list / ours, &line);
+    for (name, time) in [("as one-line JSON", json), ("no two Deployments alike", varied)] {
         println!("  {name}: {time:.1} ms, {:.2} times the stream", time / ours);
     }
     Ok(())

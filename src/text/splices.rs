@@ -2,6 +2,8 @@
 
 use std::cell::LazyCell;
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::limits::Limit;
 use super::lines;
@@ -23,7 +25,8 @@ struct Splice {
 #[derive(Default)]
 pub struct Splices {
     edits: Vec<Splice>,
-    added: usize,
+    /// The bytes of all new texts, with those of every branch.
+    added: Arc<AtomicUsize>,
 }
 
 impl Splices {
@@ -40,9 +43,9 @@ impl Splices {
     }
 
     fn push(&mut self, edit: Splice) {
-        self.added += edit.text.len();
+        let added = self.added.fetch_add(edit.text.len(), Ordering::Relaxed) + edit.text.len();
         // Past the limit `apply` refuses, and until then nothing more needs to be kept.
-        if Limit::OutputSize.check(self.added).is_ok()
+        if Limit::OutputSize.check(added).is_ok()
             && !(edit.range.is_empty() && edit.text.is_empty())
         {
             self.edits.push(edit);
@@ -57,12 +60,23 @@ impl Splices {
         self.replace(range, "");
     }
 
+    /// An empty set for another thread, which counts towards the same limit.
+    pub fn branch(&self) -> Self {
+        Self { edits: Vec::new(), added: Arc::clone(&self.added) }
+    }
+
+    /// Goes on with the replacements of a [branch](Self::branch).
+    pub fn append(&mut self, mut branch: Self) {
+        self.edits.append(&mut branch.edits);
+    }
+
     /// `text` with the replacements made.
     pub fn apply(mut self, text: &str) -> Result<String, SpliceError> {
-        Limit::OutputSize.check(self.added).map_err(SpliceError::Past)?;
+        let added = self.added.load(Ordering::Relaxed);
+        Limit::OutputSize.check(added).map_err(SpliceError::Past)?;
         self.edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
         let removed: usize = self.edits.iter().map(|edit| edit.range.len()).sum();
-        let mut spliced = String::with_capacity(text.len() + self.added.saturating_sub(removed));
+        let mut spliced = String::with_capacity(text.len() + added.saturating_sub(removed));
         let (mut done, newline) = (0, LazyCell::new(|| lines::newline(text)));
         for Splice { range, text: new, has_breaks } in self.edits {
             // Removals may share the white space between them.

@@ -32,7 +32,11 @@ impl OpenString {
             let closed = self.documents.iter().map(Node::closed).collect::<Result<Vec<_>>>()?;
             self.codec.render(&closed).map(Node::string)
         };
-        self.text.get_or_init(render).clone()
+        // Rendering runs on other threads too, and none of those may wait for this cell.
+        self.text.get().cloned().unwrap_or_else(|| {
+            let text = render();
+            self.text.get_or_init(|| text).clone()
+        })
     }
 }
 

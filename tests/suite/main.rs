@@ -20,6 +20,7 @@ mod install;
 mod jsonc;
 mod left_behind;
 mod limits;
+mod lists;
 mod messages;
 mod one_liners;
 mod overlays;

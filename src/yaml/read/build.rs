@@ -9,6 +9,7 @@ use super::block_scalar::{self, Header};
 use super::error::{Result, SyntaxError};
 use super::extras::{Extras, NodeProperties, Parsed};
 use super::flow_scalar;
+use super::items::Item;
 use super::outline::{Outline, Token, TokenKind};
 use super::structure::{Event, MISPLACED};
 use super::tags::{admits, standard_name, typed};
@@ -22,34 +23,45 @@ pub struct Scratch {
     entries: Vec<Entry>,
 }
 
-pub fn build(
+/// The tree of an item that was cut out of its document.
+pub struct BuiltItem {
+    pub node: Node,
+    extras: Option<Box<Extras>>,
+}
+
+/// `items` are those that were cut out of `outline`, in their order.
+pub fn document(
     text: &str,
     outline: &Outline,
     events: &[Event],
+    items: Vec<Result<BuiltItem>>,
     scratch: &mut Scratch,
     lease: &Lease,
 ) -> Result<Parsed> {
-    // An error leaves its open collections behind.
-    scratch.items.clear();
-    scratch.entries.clear();
+    let Outline { len, is_json, .. } = *outline;
     let mut builder = Builder {
-        text: &text[..outline.len],
-        is_json: outline.is_json,
-        events: events.iter(),
-        tokens: &outline.tokens,
         end: outline.tokens.first().map_or(outline.content_end, |token| token.span.start()),
-        depth: 0,
-        anchors: HashMap::new(),
-        extras: None,
-        scratch,
-        lease,
+        items: items.into_iter(),
+        ..Builder::new(&text[..len], is_json, &outline.tokens, events, scratch, lease)
     };
-    let event = builder.event();
-    let root = builder.node(event, false)?;
-    if !builder.tokens.is_empty() {
-        return Err(builder.error(MISPLACED));
-    }
-    Ok(Parsed { root, len: outline.len, is_json: outline.is_json, extras: builder.extras })
+    let root = builder.only_node(false)?;
+    Ok(Parsed { root, len, is_json, extras: builder.extras })
+}
+
+pub fn item(
+    text: &str,
+    is_json: bool,
+    item: &Item,
+    events: &[Event],
+    scratch: &mut Scratch,
+    lease: &Lease,
+) -> Result<BuiltItem> {
+    // The root and the list are above it, and the first event is that of the list.
+    let mut builder =
+        Builder { depth: 2, ..Builder::new(text, is_json, &item.tokens, events, scratch, lease) };
+    builder.event();
+    let in_flow = builder.take_indicator(b'-').is_none();
+    Ok(BuiltItem { node: builder.only_node(in_flow)?, extras: builder.extras })
 }
 
 struct Builder<'a> {
@@ -60,6 +72,7 @@ struct Builder<'a> {
     tokens: &'a [Token],
     end: usize,
     depth: usize,
+    items: std::vec::IntoIter<Result<BuiltItem>>,
     /// Nothing stands for an anchor whose node is still open.
     anchors: HashMap<&'a str, Option<Node>>,
     extras: Option<Box<Extras>>,
@@ -68,6 +81,39 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    fn new(
+        text: &'a str,
+        is_json: bool,
+        tokens: &'a [Token],
+        events: &'a [Event],
+        scratch: &'a mut Scratch,
+        lease: &'a Lease,
+    ) -> Self {
+        // An error leaves its open collections behind.
+        scratch.items.clear();
+        scratch.entries.clear();
+        Self {
+            text,
+            is_json,
+            events: events.iter(),
+            tokens,
+            end: 0,
+            depth: 0,
+            items: Default::default(),
+            anchors: HashMap::new(),
+            extras: None,
+            scratch,
+            lease,
+        }
+    }
+
+    /// The node that all the tokens belong to.
+    fn only_node(&mut self, in_flow: bool) -> Result<Node> {
+        let event = self.event();
+        let node = self.node(event, in_flow)?;
+        if self.tokens.is_empty() { Ok(node) } else { Err(self.error(MISPLACED)) }
+    }
+
     fn event(&mut self) -> Event {
         self.events.next().copied().unwrap_or(Event::End)
     }
@@ -176,8 +222,18 @@ impl<'a> Builder<'a> {
         match token.scalar(self.text, self.is_json)? {
             Some((text, style)) => Ok(typed(&text, style, tag).written(token.span, style)),
             None if token.kind == TokenKind::Alias => self.alias(token.span),
+            None if token.kind == TokenKind::Item => self.next_item(),
             None => Err(SyntaxError::new(token.span.start(), MISPLACED)),
         }
+    }
+
+    fn next_item(&mut self) -> Result<Node> {
+        let BuiltItem { node, extras } =
+            self.items.next().ok_or_else(|| self.error(MISPLACED))??;
+        if let Some(extras) = extras {
+            self.extras().absorb(*extras);
+        }
+        Ok(node)
     }
 
     fn alias(&mut self, span: Span) -> Result<Node> {

@@ -43,6 +43,18 @@ pub struct NodeProperties {
 }
 
 impl Extras {
+    /// Takes in those of another part of the same document.
+    pub(super) fn absorb(&mut self, part: Self) {
+        let Self { aliases, aliased, properties, placeholders, merges, overridden, keys } = part;
+        self.aliases.extend(aliases);
+        self.aliased.extend(aliased);
+        self.properties.extend(properties);
+        self.placeholders.extend(placeholders);
+        self.merges.extend(merges);
+        self.overridden.extend(overridden);
+        self.keys.extend(keys);
+    }
+
     pub(in crate::yaml) fn properties(extras: Option<&Self>, node: &Node) -> NodeProperties {
         let known = extras.and_then(|extras| extras.properties.get(&node.span()));
         known

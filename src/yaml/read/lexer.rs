@@ -1,6 +1,7 @@
 //! Finds the tokens of one document as go-yaml does, and writes its outline.
 
 use super::error::{Result, SyntaxError};
+use super::items::{Cutter, Item};
 use super::outline::{Outline, SCALAR, Token, TokenKind};
 use super::{block_scalar, flow_scalar, json};
 use crate::text::lines::{self, BOM};
@@ -9,26 +10,6 @@ use crate::tree::Style;
 
 /// Manifests have a token for every six bytes or more.
 const BYTES_PER_TOKEN: usize = 6;
-
-/// Replaces `out` with the outline of the document that `text` starts with.
-pub fn scan(text: &str, out: &mut Outline) -> Result<()> {
-    out.clear();
-    // Growing by steps would leave a long list's tokens in memory twice.
-    out.tokens.reserve(text.len() / BYTES_PER_TOKEN);
-    let mut lexer = Lexer {
-        text,
-        at: 0,
-        line: 0,
-        fresh_line: true,
-        comment_end: 0,
-        flow: 0,
-        key: KeyState::Allowed,
-        out,
-    };
-    lexer.document()?;
-    out.len = lexer.at;
-    reject_controls(&text[..out.len])
-}
 
 fn reject_controls(text: &str) -> Result<()> {
     let is_control = |b: u8| b < b' ' && b != b'\t' && b != b'\n' && b != b'\r';
@@ -55,7 +36,7 @@ enum KeyState {
     Impossible,
 }
 
-struct Lexer<'a> {
+pub struct Lexer<'a> {
     text: &'a str,
     at: usize,
     /// Where the line starts, and whether it has no token yet.
@@ -64,13 +45,48 @@ struct Lexer<'a> {
     comment_end: usize,
     flow: usize,
     key: KeyState,
+    has_marker: bool,
+    is_done: bool,
+    cutter: Cutter,
     out: &'a mut Outline,
 }
 
-impl Lexer<'_> {
-    fn document(&mut self) -> Result<()> {
-        let mut started = false;
+impl<'a> Lexer<'a> {
+    /// Replaces `out` with the outline of the document that `text` starts with, as it goes.
+    pub fn new(text: &'a str, out: &'a mut Outline) -> Self {
+        out.clear();
+        // Growing by steps would leave a long document's tokens in memory twice.
+        out.tokens.reserve(text.len() / BYTES_PER_TOKEN);
+        Self {
+            text,
+            at: 0,
+            line: 0,
+            fresh_line: true,
+            comment_end: 0,
+            flow: 0,
+            key: KeyState::Allowed,
+            has_marker: false,
+            is_done: false,
+            cutter: Cutter::default(),
+            out,
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// The outline so far.
+    pub fn outline(&self) -> &Outline {
+        self.out
+    }
+
+    /// Goes on until it has cut out a batch of items, or the document ends.
+    pub fn next_batch(&mut self) -> Result<Vec<Item>> {
         loop {
+            if self.cutter.is_full() {
+                return Ok(self.cutter.take_batch());
+            }
             self.skip_trivia()?;
             self.out.content_end = self.at;
             let rest = &self.text.as_bytes()[self.at..];
@@ -85,14 +101,14 @@ impl Lexer<'_> {
                         self.at =
                             next.ok_or_else(|| self.error("nothing may follow `...` on its line"))?;
                         break;
-                    } else if started || !is_empty {
+                    } else if self.has_marker || !is_empty {
                         break;
                     }
-                    started = true;
+                    self.has_marker = true;
                     (self.at, self.fresh_line, self.key) =
                         (self.at + 3, false, KeyState::Impossible);
                 }
-                [b'%', ..] if self.at == self.line && (started || !is_empty) => break,
+                [b'%', ..] if self.at == self.line && (self.has_marker || !is_empty) => break,
                 [b'%', ..] if self.at == self.line && is_directive(rest) => {
                     self.at = lines::line_end(self.text, self.at)
                 }
@@ -112,7 +128,12 @@ impl Lexer<'_> {
                 }
             }
         }
-        if self.flow > 0 { Err(self.error("a `[` or `{` is never closed")) } else { Ok(()) }
+        if self.flow > 0 {
+            return Err(self.error("a `[` or `{` is never closed"));
+        }
+        (self.is_done, self.out.len) = (true, self.at);
+        reject_controls(&self.text[..self.at])?;
+        Ok(self.cutter.take_batch())
     }
 
     fn error(&self, reason: &str) -> SyntaxError {
@@ -183,11 +204,15 @@ impl Lexer<'_> {
 
     fn token(&mut self, first: u8) -> Result<()> {
         let column = self.at - self.line;
+        let (text, at) = (self.text, self.at);
+        let stands_alone = || flow_scalar::is_separator(text, at + 1);
         if self.flow == 0 {
+            if self.fresh_line {
+                self.cutter.before_line(self.out, at, column, first == b'-' && stands_alone());
+            }
             self.lay_out(column, first);
         }
         self.fresh_line = false;
-        let stands_alone = || flow_scalar::is_separator(self.text, self.at + 1);
         match first {
             b'-' if stands_alone() && self.flow > 0 => {
                 Err(self.error("a `- ` entry cannot be inside `[ ]` or `{ }`"))
@@ -205,6 +230,7 @@ impl Lexer<'_> {
                 Err(self.error("this `,` or closing bracket has no opening bracket"))
             }
             b',' => {
+                self.cutter.before_comma(self.out, at, self.flow);
                 self.out.text.push(',');
                 self.at += 1;
                 if self.out.text.ends_with(",,") {
@@ -214,6 +240,7 @@ impl Lexer<'_> {
                 }
             }
             b']' | b'}' => {
+                self.cutter.before_closing(self.flow);
                 self.flow -= 1;
                 self.push(
                     TokenKind::Indicator(first),
@@ -235,7 +262,7 @@ impl Lexer<'_> {
     fn count_node(&mut self, count: usize) -> Result<()> {
         self.out.nodes += count;
         // Empty nodes have no token of their own, only indicators.
-        let least = self.out.nodes.max(self.out.tokens.len() / 2);
+        let least = self.out.nodes.max((self.out.tokens.len() + self.cutter.missing_tokens) / 2);
         Limit::Nodes
             .check_for(self.text.len(), least)
             .map_err(|limit| SyntaxError::past(limit, self.at))
@@ -308,6 +335,9 @@ impl Lexer<'_> {
                     start + 1,
                     if first == b'[' { "[" } else { "{" },
                 );
+                if first == b'[' {
+                    self.cutter.after_bracket(self.out, self.flow);
+                }
                 return Ok(());
             }
             b'&' | b'!' => {

@@ -4,7 +4,7 @@
 //! kustomize and kpt accept and emit. Both gaps are about single tokens, so the `lexer` finds those
 //! as go-yaml does, and hands yaml-rust2 an outline of the document in which each is spelled in the
 //! simplest way. yaml-rust2 checks the grammar and decides the `structure`, and `build` pairs its
-//! events with the tokens.
+//! events with the tokens. The `items` of a long list take those last two steps one by one.
 
 mod block_scalar;
 mod build;
@@ -12,6 +12,7 @@ mod decor;
 mod error;
 mod extras;
 mod flow_scalar;
+mod items;
 pub mod json;
 mod lexer;
 mod outline;

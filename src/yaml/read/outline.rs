@@ -31,6 +31,8 @@ pub enum TokenKind {
     Tag,
     /// One of `-?:[]{}`.
     Indicator(u8),
+    /// An item of a list that was cut out, to be read on its own.
+    Item,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +41,12 @@ pub struct Token {
     pub span: Span,
     /// Where the token is in the outline.
     pub at: u32,
+}
+
+impl Token {
+    pub fn is_indicator(&self, indicator: u8) -> bool {
+        self.kind == TokenKind::Indicator(indicator)
+    }
 }
 
 #[derive(Default)]
@@ -83,11 +91,5 @@ impl Outline {
             self.text.push_str(SPACES);
         }
         self.text.truncate(end);
-    }
-
-    /// The offset in the document that corresponds to one in the outline.
-    pub fn offset(&self, at: usize) -> usize {
-        let token = self.tokens.iter().find(|token| token.at as usize >= at).or(self.tokens.last());
-        token.map_or(0, |token| token.span.start())
     }
 }

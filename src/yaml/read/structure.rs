@@ -7,7 +7,8 @@ use yaml_rust2::parser::{self, Parser};
 use yaml_rust2::scanner::{ScanError, TScalarStyle};
 
 use super::error::{Result, SyntaxError};
-use super::outline::Outline;
+use super::items::Item;
+use super::outline::{Outline, Token};
 
 pub const MISPLACED: &str = "this does not belong here: check the indentation and the quotes";
 
@@ -53,23 +54,32 @@ impl Structures {
         structures
     }
 
-    pub fn of(&self, outline: &Outline) -> Result<Arc<[Event]>> {
+    pub fn of_document(&self, outline: &Outline) -> Result<Arc<[Event]>> {
+        let last = outline.tokens.last().map_or(0, |token| token.span.start());
+        self.of(&outline.text, &outline.tokens, last)
+    }
+
+    pub fn of_item(&self, item: &Item) -> Result<Arc<[Event]>> {
+        self.of(&item.outline, &item.tokens, item.end)
+    }
+
+    /// A fault that shows only after the last of `tokens` is reported at the offset `end`.
+    fn of(&self, outline: &str, tokens: &[Token], end: usize) -> Result<Arc<[Event]>> {
         if let Some(events) =
-            self.0.read().ok().and_then(|known| known.events.get(&outline.text).cloned())
+            self.0.read().ok().and_then(|known| known.events.get(outline).cloned())
         {
             return Ok(events);
         }
-        let events: Arc<[Event]> = parse(&outline.text)
-            .map_err(|(at, reason)| SyntaxError::new(outline.offset(at), reason))?
-            .into();
-        if let Some(mut known) = self
-            .0
-            .write()
-            .ok()
-            .filter(|known| known.bytes + outline.text.len() <= MOST_BYTES_REMEMBERED)
+        let offset = |at: usize| {
+            tokens.iter().find(|it| it.at as usize >= at).map_or(end, |it| it.span.start())
+        };
+        let events: Arc<[Event]> =
+            parse(outline).map_err(|(at, reason)| SyntaxError::new(offset(at), reason))?.into();
+        if let Some(mut known) =
+            self.0.write().ok().filter(|known| known.bytes + outline.len() <= MOST_BYTES_REMEMBERED)
         {
-            known.bytes += outline.text.len();
-            known.events.insert(outline.text.clone(), Arc::clone(&events));
+            known.bytes += outline.len();
+            known.events.insert(outline.to_owned(), Arc::clone(&events));
         }
         Ok(events)
     }

@@ -1,5 +1,7 @@
 //! Walks the old tree beside the new one, and decides which nodes stay, which go and which are new.
 
+use rayon::prelude::*;
+
 use super::emit::{Dialect, Emitter, LONGEST_SIMPLE_KEY};
 use super::quote;
 use super::writer::{Nesting, Slot, Writer};
@@ -7,6 +9,14 @@ use crate::diagnostic::Result;
 use crate::text::{Comments, Member, Members, lines};
 use crate::tree::{Entry, Map, Node, Respell, ScalarType, Style, Successors, Value};
 use crate::yaml::read::Extras;
+
+/// A long list is written in parts on several threads. Each part may have to search the whole text
+/// for its style of comments, so their number is limited.
+const MOST_PARTS: usize = 32;
+const LEAST_ITEMS_IN_A_PART: usize = 32;
+
+/// An item as it was read and as it is now, and where it stands.
+type EditedItem<'a, 'n> = (&'a Node, &'n Node, Slot<'a>);
 
 /// How the members of one collection are laid out.
 #[derive(Clone, Copy)]
@@ -255,7 +265,7 @@ impl<'a> Writer<'a> {
         content: usize,
         layout: Layout,
     ) -> Result<Vec<Member>> {
-        let mut members = Vec::with_capacity(old.len());
+        let (mut members, mut edited) = (Vec::with_capacity(old.len()), Vec::new());
         let mut survivors = new.iter().filter(|node| !node.span().is_none()).peekable();
         let mut new = new.iter();
         let (mut end, mut neighbour) = (content, None);
@@ -275,14 +285,33 @@ impl<'a> Writer<'a> {
                 members.push(self.new_item(added, neighbour, layout)?);
             }
             if !self.is_untouched(item, kept) {
-                self.node(item, kept, self.slot(start, start + 1, true, layout))?;
+                edited.push((item, kept, self.slot(start, start + 1, true, layout)));
             }
             members.push(Member::Keep(range));
         }
         for added in new {
             members.push(self.new_item(added, neighbour, layout)?);
         }
+        self.edited_items(&edited)?;
         Ok(members)
+    }
+
+    fn edited_items(&mut self, items: &[EditedItem<'a, '_>]) -> Result<()> {
+        let write = |writer: &mut Self, part: &[EditedItem<'a, '_>]| {
+            part.iter().try_for_each(|&(old, new, slot)| writer.node(old, new, slot))
+        };
+        let size = items.len().div_ceil(MOST_PARTS).max(LEAST_ITEMS_IN_A_PART);
+        // How an alias is written depends on all that comes before it.
+        if items.len() <= size || self.extras.is_some_and(Extras::has_aliases) {
+            return write(self, items);
+        }
+        let write_apart = |part| {
+            let mut writer = self.branch();
+            write(&mut writer, part).map(|()| writer.splices)
+        };
+        // Gathering every result first makes the error that of the earliest item.
+        let parts: Vec<_> = items.par_chunks(size).map(write_apart).collect();
+        parts.into_iter().try_for_each(|part| part.map(|splices| self.splices.append(splices)))
     }
 
     fn new_item(

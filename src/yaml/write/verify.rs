@@ -48,7 +48,7 @@ pub fn rewrite<'t>(
         if written == text && intended == document.root {
             return Ok(text.into());
         }
-        match reader.documents(&written).as_deref() {
+        match reader.read_back(&written, &intended).as_deref() {
             Ok([read]) if read.is_json >= document.is_json && read.root == intended => {
                 return Ok(written.into());
             }

@@ -57,6 +57,16 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// A writer for another thread, at the same place in a document that has no aliases.
+    pub fn branch(&self) -> Self {
+        Self {
+            anchors: HashMap::new(),
+            ancestors: self.ancestors.clone(),
+            splices: self.splices.branch(),
+            ..*self
+        }
+    }
+
     /// Whether there is no need to look inside. With aliases there always is, because an edit to an
     /// anchored node concerns them wherever they are.
     pub fn is_untouched(&self, old: &Node, new: &Node) -> bool {
