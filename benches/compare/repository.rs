@@ -35,7 +35,7 @@ pub fn run(scratch: &Scratch, report: &mut Report) -> Result<()> {
     let ratio = yq / ours;
     let line =
         format!("yq -i for each, scaled up from {sample} files: {yq:.0} ms, {ratio:.1} times that");
-    report.at_least(5.0, ratio, &line);
+    report.at_least(39.0, ratio, &line);
     Ok(())
 }
 

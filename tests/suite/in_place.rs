@@ -169,11 +169,11 @@ fn another_users_file_in_a_sticky_directory_stops_the_whole_run() {
 
 #[test]
 #[ignore = "needs root or sudo, and chattr"]
-fn a_rename_that_fails_undoes_those_before_it() {
-    let (files, names) = tree(3);
-    let chattr = |change| format!("$as_root chattr {change} {}", names[1]);
+fn a_rename_that_fails_undoes_all_others_and_the_earliest_is_named() {
+    let (files, names) = tree(200);
+    let chattr = |change| format!("$as_root chattr {change} {} {}", names[150], names[70]);
     let script = format!("{AS_ROOT}; {}; trap '{}' EXIT; {SET_A} tree", chattr("+i"), chattr("-i"));
-    files.shell(&script).refused(&["1/app.yaml, so no file was changed"]);
+    files.shell(&script).refused(&["150/app.yaml, so no file was changed"]);
     names.iter().for_each(|name| assert_eq!(files.read(name), OLD));
     assert!(!has_temporary_file(&files));
 }
