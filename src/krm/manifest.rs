@@ -77,7 +77,7 @@ impl Manifest {
             root.clone()
         };
         let has_secret = |root: &&mut Node| {
-            matches!(scope, Scope::Data | Scope::SecretPatch) || secrets::has_secret_inside(root)
+            matches!(scope, Scope::Data | Scope::SecretPatch) || has_secret_inside(root)
         };
         self.with_secrets = self.roots.par_iter_mut().filter(has_secret).map(marked).collect();
         self
@@ -212,6 +212,14 @@ fn items(root: &Node) -> Option<&[Node]> {
     let is_wrapper =
         matches!(kind, "List" | "ResourceList") || (kind.ends_with("List") && is_nameless());
     root.get("items").filter(|_| is_wrapper)?.as_list()
+}
+
+/// Searches the items of a list in parallel, as documents are.
+fn has_secret_inside(root: &Node) -> bool {
+    let Some(items) = items(root) else { return secrets::has_secret_inside(root) };
+    let mut wrapper = root.clone();
+    wrapper.get_mut("items").into_iter().for_each(|items| *items = Node::list([]));
+    secrets::has_secret_inside(&wrapper) || items.par_iter().any(secrets::has_secret_inside)
 }
 
 fn gather<'a>(root: &'a Node, input: Input<'a>, resources: &mut Vec<Resource<'a>>) {
