@@ -3,11 +3,14 @@
 use crate::docs;
 use crate::support::{Sandbox, project, run, values};
 
-/// A debug build proves the same in a fraction of the time.
+/// A build without optimisation proves the same in a fraction of the time.
 fn with_quick_install(script: &str) -> String {
     let script = script.replace("cargo install", "cargo install --debug --root installed");
     let target = project().join("target/install");
-    format!("export CARGO_TARGET_DIR={target:?} PATH=\"$PWD/installed/bin:$PATH\"\n{script}")
+    format!(
+        "export CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0
+         export CARGO_TARGET_DIR={target:?} PATH=\"$PWD/installed/bin:$PATH\"\n{script}"
+    )
 }
 
 #[test]
