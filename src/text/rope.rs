@@ -15,9 +15,13 @@ impl<'a> Rope<'a> {
             match (part, originals.next()) {
                 (Cow::Owned(new), Some(old)) => {
                     let (start, rest) = old.split_at(common_start(old, &new));
-                    let new = &new[start.len()..];
-                    let end = common_end(rest, new);
-                    let middle = new[..new.len() - end].to_owned();
+                    let end = common_end(rest, &new[start.len()..]);
+                    // To save so little, a long list would be in memory once more while it is copied.
+                    if start.len() + end < new.len() / 8 {
+                        parts.push(new.into());
+                        continue;
+                    }
+                    let middle = new[start.len()..new.len() - end].to_owned();
                     parts.extend([start.into(), middle.into(), rest[rest.len() - end..].into()]);
                 }
                 (part, _) => parts.push(part),
