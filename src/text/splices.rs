@@ -65,9 +65,11 @@ impl Splices {
         Self { edits: Vec::new(), added: Arc::clone(&self.added) }
     }
 
-    /// Goes on with the replacements of a [branch](Self::branch).
-    pub fn append(&mut self, mut branch: Self) {
-        self.edits.append(&mut branch.edits);
+    /// Goes on with the replacements of each [branch](Self::branch) in turn.
+    pub fn append(&mut self, branches: Vec<Self>) {
+        // Growing by steps would leave a long list's replacements in memory twice.
+        self.edits.reserve(branches.iter().map(|it| it.edits.len()).sum());
+        self.edits.extend(branches.into_iter().flat_map(|it| it.edits));
     }
 
     /// `text` with the replacements made.

@@ -311,7 +311,8 @@ impl<'a> Writer<'a> {
         };
         // Gathering every result first makes the error that of the earliest item.
         let parts: Vec<_> = items.par_chunks(size).map(write_apart).collect();
-        parts.into_iter().try_for_each(|part| part.map(|splices| self.splices.append(splices)))
+        self.splices.append(parts.into_iter().collect::<Result<_>>()?);
+        Ok(())
     }
 
     fn new_item(
