@@ -9,16 +9,19 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::built::Build;
+use super::built::Built;
 use super::draft::Draft;
 use super::files::Files;
 use super::graph::Graph;
 use super::replace::Replace;
-use super::root::Root;
+use super::root::{Holder, Patched, Root};
+use super::setter::Line;
 use super::setter::Setters;
 use super::steps::Bases;
 use super::tools::helm;
 use crate::diagnostic::Result;
 use crate::embedded::Format;
+use crate::krm::Selectable;
 use crate::tree::Node;
 
 pub struct Builds<'d> {
@@ -65,7 +68,48 @@ impl<'d> Builds<'d> {
 
     /// Makes each build but those that are `kept` from an earlier time and whose bases are too.
     fn made(mut self, kept: &HashMap<&Root, &Arc<Build>>) -> Result<Self> {
-        let Graph { vertices, cycles } = Graph::of(&self.files, &self.setters, self.roots.clone())?;
+        self.make(self.roots.clone(), kept, &Patched::default())?;
+        // Only now is it known what the overlays make of the settings for Flux and Argo CD.
+        let patched = self.patched_holders();
+        if !patched.is_empty() {
+            let first = std::mem::take(&mut self.all);
+            let more = patched.iter().flat_map(|(holder, root)| Root::held_by(holder, root));
+            let roots = self.roots.iter().cloned().chain(more).collect();
+            self.make(roots, &first.iter().map(|it| (&it.root, &it.build)).collect(), &patched)?;
+        }
+        Ok(self)
+    }
+
+    /// Those whose settings a kustomization changes, each for the first that gives it so.
+    fn patched_holders(&self) -> Patched {
+        let (mut patched, mut seen) = (Patched::default(), HashSet::default());
+        for made in self.all.iter().filter(|it| matches!(it.root, Root::Directory(_))) {
+            for built in made
+                .build
+                .resources
+                .iter()
+                .filter(|it| matches!(it.kind(), "Kustomization" | "Application"))
+            {
+                let has_settings = |it: &&Arc<Built>| it.root.get("spec") == built.root.get("spec");
+                let first = built.stages().take_while(has_settings).last().unwrap_or(built);
+                if !built.is_partial && first.previous.is_some() && seen.insert(Arc::as_ptr(first))
+                {
+                    let (Line { path, document, .. }, overlay) =
+                        (built.origin.clone(), Some(Arc::clone(made.root.path())));
+                    patched.insert(Holder { path, number: document, overlay }, built.root.clone());
+                }
+            }
+        }
+        patched
+    }
+
+    fn make(
+        &mut self,
+        roots: Vec<Root>,
+        kept: &HashMap<&Root, &Arc<Build>>,
+        patched: &Patched,
+    ) -> Result<()> {
+        let Graph { vertices, cycles } = Graph::of(&self.files, &self.setters, patched, roots)?;
         let included = HashSet::from_iter(vertices.values().flat_map(|it| &it.includes));
         let mut levels: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut directories = HashMap::default();
@@ -97,7 +141,7 @@ impl<'d> Builds<'d> {
                     None => {
                         let mut draft = Draft::new(&self.files, &self.setters, self.replace);
                         draft.build.has_unseen = is_fragment;
-                        Arc::new(root.build(draft, vertex.recipe.as_ref(), &bases))
+                        Arc::new(root.build(draft, vertex.recipe.as_ref(), &bases, patched))
                     }
                 };
                 Made {
@@ -114,7 +158,7 @@ impl<'d> Builds<'d> {
             directories.extend(bases.map(|it| (Arc::clone(it.root.path()), Arc::clone(&it.build))));
             self.all.extend(made);
         }
-        Ok(self)
+        Ok(())
     }
 
     /// The builds once the documents of the run are `roots`. One that reads none of those that differ is not made again.

@@ -11,6 +11,7 @@ use super::field_specs::FieldSpecs;
 use super::scope::is_cluster_scoped;
 use super::setter::{Document, Line};
 use crate::krm::{OwnedName, ResourceName, Selectable, name_in};
+use crate::path::Place;
 use crate::tree::Node;
 
 #[derive(Default)]
@@ -33,6 +34,8 @@ pub struct Build {
 /// One document of a patch, and the resources that it was applied to.
 pub struct Applied {
     pub patch: Node,
+    /// The line that lists it.
+    pub entry: Node,
     pub origins: Vec<Line>,
     /// The root lists it, and not one of its Components.
     pub is_own: bool,
@@ -66,6 +69,8 @@ pub struct Built {
     /// The file of the step that made this stage.
     pub file: EcoString,
     pub ties: Vec<Tie>,
+    /// The groups of fields that kustomize holds as one node.
+    pub twins: EcoVec<Arc<[Place]>>,
     /// The next step starts a new stage.
     pub is_complete: bool,
 }
@@ -99,6 +104,7 @@ impl Built {
             previous: None,
             file,
             ties: Vec::new(),
+            twins: EcoVec::new(),
             is_complete: true,
         };
         built.record_name();

@@ -28,8 +28,8 @@ pub trait Disk: Sync {
     fn work_tree(&self, path: &Path) -> Option<PathBuf>;
     fn working_directory(&self) -> &Path;
     fn is_file(&self, path: &Path) -> bool;
-    /// Every directory at or below `top` that has a kustomization.
-    fn kustomizations(&self, top: &Path) -> Vec<PathBuf>;
+    /// Every file at or below `top` that is named as YAML or as a kustomization is.
+    fn yaml_files(&self, top: &Path) -> Vec<PathBuf>;
 
     /// What messages call a path.
     fn name(&self, path: &Path) -> String;
@@ -241,6 +241,12 @@ impl<'d> Files<'d> {
             Listed::File(file) => Ok(file),
             Listed::Directory(_) => Err("which is a directory"),
         }
+    }
+
+    /// The file with this path, among the inputs or not.
+    pub fn at(&self, path: &Path) -> Option<Arc<File>> {
+        let outside = || self.file(path.parent()?, path.file_name()?.to_str()?).ok();
+        self.given.get(path).cloned().or_else(outside)
     }
 
     pub fn kustomization(&self, directory: &Path) -> Option<Arc<File>> {

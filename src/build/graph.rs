@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::files::Files;
 use super::listing::{self, Purpose};
 use super::recipe::Recipe;
-use super::root::Root;
+use super::root::{Patched, Root};
 use super::setter::Setters;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::embedded::Format;
@@ -35,13 +35,20 @@ pub struct Graph {
 
 impl Graph {
     /// Finds all that `roots` include. It fails before anything is built if they would be too large.
-    pub fn of(files: &Files<'_>, setters: &Setters, roots: Vec<Root>) -> Result<Self> {
+    pub fn of(
+        files: &Files<'_>,
+        setters: &Setters,
+        patched: &Patched,
+        roots: Vec<Root>,
+    ) -> Result<Self> {
         let (mut graph, mut open) = (Self::default(), roots);
         for depth in 0.. {
             let Some(first) = open.first() else { break };
             Limit::InclusionDepth.check(depth).map_err(|it| past(it, first, files))?;
-            let found: Vec<_> =
-                open.into_par_iter().map(|root| (vertex(files, setters, &root), root)).collect();
+            let found: Vec<_> = open
+                .into_par_iter()
+                .map(|root| (vertex(files, root.recipe(files, setters, patched)), root))
+                .collect();
             let included = found.iter().flat_map(|(it, _)| &it.includes).cloned();
             let included = BTreeSet::from_iter(included.map(Root::Directory));
             graph.vertices.extend(found.into_iter().map(|(vertex, root)| (root, vertex)));
@@ -88,8 +95,7 @@ fn past(limit: Limit, root: &Root, files: &Files<'_>) -> Diagnostic {
     Diagnostic::from(limit).context(root.name(files))
 }
 
-fn vertex(files: &Files<'_>, setters: &Setters, root: &Root) -> Vertex {
-    let recipe = root.recipe(files, setters);
+fn vertex(files: &Files<'_>, recipe: Option<Recipe>) -> Vertex {
     let (mut includes, mut size) = (Vec::new(), 1);
     if let Some(Recipe { root, directory, stands_for, .. }) = &recipe {
         includes.extend(stands_for.clone());

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use memchr::memmem;
+
 use super::files::{Disk, Files};
 use super::listing;
 use super::root::Root;
+use super::tools::{argo, flux};
 use crate::embedded::Format;
 use crate::krm::kustomization::FILE_NAMES;
 
@@ -39,7 +42,7 @@ fn listed(files: &Files<'_>, directory: &Path) -> (bool, Vec<PathBuf>) {
     )
 }
 
-/// The kustomizations that lead to an input and are not among the `known` roots. They are looked for in
+/// The builds that lead to an input and are not among the `known` roots. They are looked for in
 /// the git work tree, or else below the working directory, and only if some kustomization lists an input.
 pub fn outside(files: &Files<'_>, known: &[Root], above: &[PathBuf]) -> Vec<Root> {
     let Some(disk) = files.disk else { return Vec::new() };
@@ -59,7 +62,9 @@ pub fn outside(files: &Files<'_>, known: &[Root], above: &[PathBuf]) -> Vec<Root
             tops.dedup();
         }
     }
-    let mut candidates = BTreeSet::from_iter(tops.iter().flat_map(|top| disk.kustomizations(top)));
+    let around = Vec::from_iter(tops.iter().flat_map(|top| disk.yaml_files(top)));
+    let named = around.iter().filter(|it| FILE_NAMES.iter().any(|name| it.ends_with(name)));
+    let mut candidates = BTreeSet::from_iter(named.filter_map(|it| Some(it.parent()?.to_owned())));
     candidates.retain(|it| !is_input(it));
     let lists: Vec<_> = candidates.par_iter().map(|it| (it, listed(files, it))).collect();
     let mut includers: HashMap<&Path, Vec<&PathBuf>> = HashMap::default();
@@ -72,9 +77,22 @@ pub fn outside(files: &Files<'_>, known: &[Root], above: &[PathBuf]) -> Vec<Root
         open.extend(includers.remove(&*directory).into_iter().flatten().cloned());
         found.insert(directory);
     }
-    found
-        .into_iter()
-        .filter(|it| !known.contains(it.as_path()))
-        .map(|it| Root::Directory(it.into()))
-        .collect()
+    let is_affected = |it: &Path| found.contains(it) || known.contains(it);
+    let others = around.par_iter().filter(|it| files.given_at(it).is_none());
+    let deployers: Vec<_> = others.flat_map_iter(|it| deployers(files, it, &is_affected)).collect();
+    let directories = found.iter().filter(|it| !known.contains(it.as_path()));
+    directories.map(|it| Root::Directory(it.as_path().into())).chain(deployers).collect()
+}
+
+/// The builds of Flux and Argo CD in the file at `path` whose directory `is_affected`.
+fn deployers(files: &Files<'_>, path: &Path, is_affected: &dyn Fn(&Path) -> bool) -> Vec<Root> {
+    let has_group = |bytes: Vec<u8>| {
+        [flux::GROUP, argo::GROUP].iter().any(|it| memmem::find(&bytes, it.as_bytes()).is_some())
+    };
+    let is_worth_parsing = files.disk.and_then(|disk| disk.read_bytes(path)).is_some_and(has_group);
+    let file = is_worth_parsing.then(|| files.at(path)).flatten();
+    let documents = file.iter().flat_map(|it| it.documents(Format::Yaml).unwrap_or_default());
+    let mut roots = Vec::from_iter(documents.flat_map(|it| Root::all_in(files, it)));
+    roots.retain(|it| it.deployed_directory(files).is_some_and(|it| is_affected(&it)));
+    roots
 }

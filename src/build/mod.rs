@@ -26,7 +26,7 @@ mod tools;
 
 pub use built::Built;
 pub use files::{Disk, joined};
-pub use mend::{Carried, Reach, Refusal, Wanted};
+pub use mend::{Aim, Carried, Reach, Refusal, Wanted};
 pub use model::{Model, Wishes};
 pub use replace::{Replaced, Write};
 pub use root::steers;

@@ -15,6 +15,7 @@ use super::setter::Document;
 use super::stages::Stage;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::krm::{Input, Resource, Selectable};
+use crate::path::{Place, Step};
 use crate::text::{Span, Text};
 use crate::tree::Node;
 
@@ -40,7 +41,7 @@ pub struct Model<'d> {
     /// The documents for which stages stand, and those that are listed as patches.
     in_builds: HashSet<usize>,
     patches: HashSet<usize>,
-    /// The inline patches that a build has applied, by the position of their document and their span.
+    /// The patches that a build has applied, by the position of their document and their span.
     applied: HashSet<(usize, Span)>,
     /// For each build, the positions of what it gives. And for each of those and of what leads up to it, the first such build.
     members: HashMap<usize, Vec<usize>>,
@@ -142,12 +143,11 @@ impl<'d> Model<'d> {
                 continue;
             };
             let is_applied = !applied.origins.is_empty();
-            if let Some(string) = place
-                .nodes(&setter.document().root)
-                .nth(place.direct_len())
-                .filter(|_| !place.steps.is_empty())
-            {
-                self.applied.extend(is_applied.then_some((position, string.span())));
+            let root = &setter.document().root;
+            if let Some(holder) = place.nodes(root).nth(place.direct_len()) {
+                self.applied.extend(is_applied.then_some((position, holder.span())));
+            }
+            if !place.steps.is_empty() {
                 continue;
             }
             let is_of_input = applied.origins.iter().any(|it| {
@@ -280,9 +280,9 @@ impl<'d> Model<'d> {
         path.and_then(|it| self.builds.files.given_at(it)).is_some_and(|it| it.is_data())
     }
 
-    /// Whether the string with this span is an inline patch that stages stand for.
-    pub fn has_applied(&self, position: usize, string: Span) -> bool {
-        self.applied.contains(&(position, string))
+    /// Whether `steps` lead to a patch that stages stand for, or into one. `root` is that of the document at `position`.
+    pub fn is_in_applied(&self, position: usize, root: &Node, steps: &[Step]) -> bool {
+        Place::at(steps).nodes(root).any(|it| self.applied.contains(&(position, it.span())))
     }
 
     /// What the builds that are read went on without.

@@ -17,6 +17,7 @@ pub fn printed(built: &Built, setters: &Setters) -> Node {
     if built.metadata("annotations").is_some_and(is_odd) && !built.kind().is_empty() {
         root.get_mut("metadata").and_then(Node::map_mut).into_iter().for_each(spell_annotations);
     }
+    trim(&mut root, setters);
     let is_long = |node: &Node| {
         node.text().is_some_and(|it| it.len() >= LINE)
             && setters
@@ -37,6 +38,18 @@ pub fn printed(built: &Built, setters: &Setters) -> Node {
     root
 }
 
+/// kustomize trims an inline patch, and with it a block scalar that comes last there.
+fn trim(node: &mut Node, setters: &Setters) {
+    let is_trimmed = |it: &Node| {
+        it.style().is_block_scalar() && setters.of(it).is_some_and(|it| it.ends_inline_patch())
+    };
+    if let Some(text) = node.text().filter(|_| is_trimmed(node)) {
+        respell(node, text.trim_end().to_owned());
+    } else if node.holds(&is_trimmed) {
+        node.children_mut().for_each(|it| trim(it, setters));
+    }
+}
+
 /// Each becomes a string, and a map without any goes.
 fn spell_annotations(metadata: &mut Map) {
     let values =
@@ -49,6 +62,7 @@ fn spell_annotations(metadata: &mut Map) {
     metadata.retain(|key| key != "annotations" || !is_empty);
 }
 
+/// Gives a scalar another text, and leaves it its stamp.
 fn respell(node: &mut Node, text: String) {
     let meta = *node.meta();
     *node = Node::string(text);

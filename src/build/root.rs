@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::built::Build;
 use super::draft::Draft;
 use super::files::{File, Files};
 use super::recipe::Recipe;
 use super::setter::{Document, Setters};
 use super::steps::{self, Bases};
-use super::tools::{argo, flux, helm};
+use super::tools::{argo, flux, helm, rewrite};
 use crate::embedded::Format;
 use crate::krm::kustomization::is_kustomization_file;
 use crate::krm::{Resource, Selectable, name_in};
@@ -21,11 +23,23 @@ pub enum Root {
     /// The kustomization or the Component of a directory.
     Directory(Arc<Path>),
     Values(Arc<Path>),
-    /// A file, and which of its documents.
-    Flux(Arc<Path>, usize),
-    /// The same, and which of the Application's sources.
-    Argo(Arc<Path>, usize, usize),
+    Flux(Holder),
+    /// An Application, and which of its sources.
+    Argo(Holder, usize),
 }
+
+/// The resource that has the settings for Flux or Argo CD.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Holder {
+    pub path: Arc<Path>,
+    /// Which of the file's documents it is.
+    pub number: usize,
+    /// If it is meant as an overlay patches it, the directory of that.
+    pub overlay: Option<Arc<Path>>,
+}
+
+/// The stamped resources of the holders that have an `overlay`.
+pub type Patched = HashMap<Holder, Node>;
 
 impl Root {
     /// The builds that start from a document.
@@ -35,25 +49,32 @@ impl Root {
             && !flux::is_root(root)
         {
             Vec::from_iter(document.path.parent().map(|it| Self::Directory(it.into())))
-        } else if flux::is_root(root) {
-            vec![Self::Flux(path(), document.number)]
         } else if document.number == 0
             && (helm::global_registry(root).is_some()
                 || helm::overridden(files, document).is_some())
         {
             vec![Self::Values(path())]
         } else {
-            (0..argo::sources(root).len())
-                .map(|source| Self::Argo(path(), document.number, source))
-                .collect()
+            Self::held_by(&Holder { path: path(), number: document.number, overlay: None }, root)
         }
+    }
+
+    /// The builds of Flux or Argo CD that the resource `root` asks for.
+    pub fn held_by(holder: &Holder, root: &Node) -> Vec<Self> {
+        let sources =
+            (0..argo::sources(root).len()).map(|source| Self::Argo(holder.clone(), source));
+        sources.chain(flux::is_root(root).then(|| Self::Flux(holder.clone()))).collect()
+    }
+
+    pub fn holder(&self) -> Option<&Holder> {
+        if let Self::Flux(holder) | Self::Argo(holder, _) = self { Some(holder) } else { None }
     }
 
     pub fn path(&self) -> &Arc<Path> {
         let (Self::Directory(path)
         | Self::Values(path)
-        | Self::Flux(path, _)
-        | Self::Argo(path, ..)) = self;
+        | Self::Flux(Holder { path, .. })
+        | Self::Argo(Holder { path, .. }, _)) = self;
         path
     }
 
@@ -62,9 +83,7 @@ impl Root {
         match self {
             Self::Directory(directory) => Some((files.kustomization(directory)?, 0)),
             Self::Values(path) => Some((Arc::clone(files.given_at(path)?), 0)),
-            Self::Flux(path, number) | Self::Argo(path, number, _) => {
-                Some((Arc::clone(files.given_at(path)?), *number))
-            }
+            Self::Flux(it) | Self::Argo(it, _) => Some((files.at(&it.path)?, it.number)),
         }
     }
 
@@ -73,7 +92,21 @@ impl Root {
         file.documents(Format::Yaml).ok()?.get(number).cloned()
     }
 
-    fn stamped(&self, files: &Files<'_>, setters: &Setters) -> Option<Node> {
+    /// The directory that Flux or Argo CD builds.
+    pub fn deployed_directory(&self, files: &Files<'_>) -> Option<Arc<Path>> {
+        let root = self.document(files)?.root;
+        let settings = match self {
+            Self::Flux(..) => root.get("spec")?,
+            Self::Argo(.., source) => argo::sources(&root).get(*source)?,
+            Self::Directory(_) | Self::Values(_) => return None,
+        };
+        rewrite::directory(files, self.path(), settings.text_of("path").unwrap_or("."))
+    }
+
+    fn stamped(&self, files: &Files<'_>, setters: &Setters, patched: &Patched) -> Option<Node> {
+        if let Some(root) = self.holder().and_then(|it| patched.get(it)) {
+            return Some(root.clone());
+        }
         let (file, number) = self.file(files)?;
         file.roots(Format::Yaml, setters).ok()?.get(number).cloned()
     }
@@ -82,12 +115,22 @@ impl Root {
     pub fn name(&self, files: &Files<'_>) -> String {
         let path = files.name(self.path());
         let own = self.document(files).filter(|_| matches!(self, Self::Flux(..) | Self::Argo(..)));
-        own.and_then(|it| Some(format!("{path}#{}", name_in(&it.root)?))).unwrap_or(path)
+        let name =
+            own.and_then(|it| Some(format!("{path}#{}", name_in(&it.root)?))).unwrap_or(path);
+        match self.holder().and_then(|it| it.overlay.as_ref()) {
+            Some(overlay) => format!("{name} of {}", files.name(overlay)),
+            None => name,
+        }
     }
 
     /// There is none for a build of Helm's, or for a kustomization that cannot be read.
-    pub fn recipe(&self, files: &Files<'_>, setters: &Setters) -> Option<Recipe> {
-        let root = self.stamped(files, setters)?;
+    pub fn recipe(
+        &self,
+        files: &Files<'_>,
+        setters: &Setters,
+        patched: &Patched,
+    ) -> Option<Recipe> {
+        let root = self.stamped(files, setters, patched)?;
         match self {
             Self::Directory(directory) => {
                 let file = self.file(files)?.0.name.clone();
@@ -101,7 +144,7 @@ impl Root {
             }
             Self::Values(_) => None,
             Self::Flux(..) => flux::recipe(files, setters, &root),
-            Self::Argo(path, _, source) => {
+            Self::Argo(Holder { path, .. }, source) => {
                 let source = argo::sources(&root)
                     .get(*source)
                     .filter(|it| !argo::is_chart(files, path, it))?;
@@ -110,7 +153,13 @@ impl Root {
         }
     }
 
-    pub fn build(&self, mut draft: Draft<'_>, recipe: Option<&Recipe>, bases: &Bases<'_>) -> Build {
+    pub fn build(
+        &self,
+        mut draft: Draft<'_>,
+        recipe: Option<&Recipe>,
+        bases: &Bases<'_>,
+        patched: &Patched,
+    ) -> Build {
         let file = self.file(draft.files).map(|it| it.0);
         draft.file = file.as_ref().map(|it| it.name.clone()).unwrap_or_default();
         draft.build.files.extend(file.iter().map(|it| Arc::clone(&it.path)));
@@ -133,8 +182,8 @@ impl Root {
                 steps::apply(&mut draft, &recipe.root, bases);
             }
             (Self::Values(_), _, Some(file)) => _ = helm::values(&mut draft, &file),
-            (Self::Argo(path, _, source), ..) => {
-                let root = self.stamped(draft.files, draft.setters).unwrap_or_default();
+            (Self::Argo(Holder { path, .. }, source), ..) => {
+                let root = self.stamped(draft.files, draft.setters, patched).unwrap_or_default();
                 let source = argo::sources(&root)
                     .get(*source)
                     .filter(|it| argo::is_chart(draft.files, path, it));

@@ -97,6 +97,11 @@ pub enum Role {
         from: Generated,
         is_base64: bool,
     },
+    /// It is the whole text of a file, which this `entry` of a generator's `files` names.
+    File {
+        entry: Arc<Setter>,
+        is_base64: bool,
+    },
     /// The node is a map that a step made on the way to a field, and no line spells it.
     Implied,
     /// It is a replacement or a `copy` of a JSON patch, which took `source` for the whole value or for the piece between two delimiters.
@@ -106,13 +111,18 @@ pub enum Role {
     },
 }
 
+impl Role {
+    /// Whether the line spells the one field that it sets, as it is built.
+    pub fn is_one_field(&self) -> bool {
+        matches!(self, Self::Plain | Self::Merged | Self::Operation)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Generated {
     Literal,
     /// A line of an env file.
     Variable,
-    /// The whole text of a file.
-    File,
 }
 
 /// A line that gave a built field a value.
@@ -218,6 +228,11 @@ impl Setter {
         &self.sheet.document
     }
 
+    /// The line that gives the field its key. For a generator's file, that is the entry which names it.
+    pub fn key_line(&self) -> &Self {
+        if let Role::File { entry, .. } = &self.role { entry } else { self }
+    }
+
     /// Where the line is in its document.
     pub fn place(&self) -> Place {
         let links = self.sheet.links.get_or_init(|| {
@@ -231,6 +246,17 @@ impl Setter {
         let mut place = Place::at(&self.sheet.way);
         place.steps.extend(upwards.into_iter().rev().map(|(_, step)| step.clone()));
         place
+    }
+
+    /// Whether nothing but white space follows the line in the string of a `patch`.
+    pub fn ends_inline_patch(&self) -> bool {
+        let [.., key, Step::Document { embedded, .. }] = &self.sheet.way[..] else { return false };
+        let place = self.place();
+        let line = place.get(&self.document().root);
+        let last = line.and_then(|it| it.text()?.trim_end().lines().last());
+        key.key() == Some("patch")
+            && line.zip(last_value(&self.sheet.root)).is_some_and(|(a, b)| a.span() == b.span())
+            && last.is_some_and(|it| embedded.text().content.trim_end().ends_with(it))
     }
 
     pub fn line(&self) -> Line {
@@ -278,4 +304,9 @@ impl Setter {
         let name = &self.document().name;
         self.site().map_or_else(|| name.to_string(), |it| format!("{name}:{}", it.position().0))
     }
+}
+
+/// The value that the text of a tree ends with.
+pub fn last_value(node: &Node) -> Option<&Node> {
+    successors(Some(node), |it| it.children().last()).last()
 }

@@ -58,13 +58,20 @@ impl Disk for FileSystem {
         path.is_file()
     }
 
-    fn kustomizations(&self, top: &Path) -> Vec<PathBuf> {
+    fn yaml_files(&self, top: &Path) -> Vec<PathBuf> {
         let is_entered =
             |it: &DirEntry| it.file_name() != ".git" && it.file_name() != "node_modules";
         let entries =
             WalkDir::new(top).same_file_system(true).into_iter().filter_entry(is_entered).flatten();
-        let found = entries.filter(|it| FILE_NAMES.iter().any(|name| it.file_name() == *name));
-        found.filter_map(|it| it.path().parent().map(Path::to_owned)).collect()
+        let is_yaml = |it: &PathBuf| {
+            it.extension().is_some_and(|it| it == "yaml" || it == "yml")
+                || FILE_NAMES.iter().any(|name| it.ends_with(name))
+        };
+        entries
+            .filter(|it| !it.file_type().is_dir())
+            .map(DirEntry::into_path)
+            .filter(is_yaml)
+            .collect()
     }
 
     fn name(&self, path: &Path) -> String {

@@ -6,6 +6,7 @@ use super::locate::Finder;
 use super::locate::{IfAbsent, Tally, remedies};
 use super::locate::{passing_stage, reach};
 use super::undecoded::undecoded_variables;
+use crate::build::Aim;
 use crate::build::Reach;
 use crate::config::plan::{Optional, Written};
 use crate::diagnostic::{Diagnostic, Result, message};
@@ -121,8 +122,13 @@ fn is_inside(
     values: &ValueProvider<'_>,
     tally: &mut Tally<'_>,
 ) -> bool {
+    let aim = match task.is_for_keys || values.deletes(task.target) {
+        _ if task.path.descends() => Aim::Search,
+        true => Aim::Key,
+        false => Aim::Value,
+    };
     let (reach, resource) =
-        (reach(state, task.target, task.position, place), &state.store[task.position]);
+        (reach(state, task.target, task.position, place, aim), &state.store[task.position]);
     let old = place.get(&resource.root);
     let would_change = || {
         old.is_none()
@@ -131,10 +137,8 @@ fn is_inside(
                     .and_then(Node::text)
                     .is_none_or(|it| values.fixed().and_then(Node::text) != Some(it)))
     };
-    if reach == Reach::Outside && !task.path.descends() && would_change() {
-        tally.paths[task.number]
-            .outside
-            .get_or_insert_with(|| message!("{} {}", resource, place.spell(&resource.root)));
+    if aim != Aim::Search && would_change() {
+        tally.paths[task.number].record_outside(reach, resource, place);
     }
     reach == Reach::Inside
 }

@@ -7,6 +7,7 @@ use super::drift::Drift;
 use super::locate::{self, Tally};
 use super::state::State;
 use super::value::{Lookup, run_steps};
+use crate::build::Aim;
 use crate::build::Reach;
 use crate::diagnostic::Message;
 use crate::diagnostic::{Diagnostic, Result, Site, message};
@@ -81,6 +82,8 @@ fn gather<T>(
             let others = locate::searched(state, target, None, &positions).into_iter();
             positions.extend(others.filter(|&it| is_audit && state.store[it].is_template));
             let mut lines = Lines::default();
+            let descends = target.paths.iter().any(|(_, it)| it.descends());
+            let aim = if descends { Aim::Search } else { Aim::Value };
             for position in positions {
                 let lookup = Lookup { takes_all: true, ..Lookup::new(source, Some(position)) };
                 locate::speak_of(state, position);
@@ -91,14 +94,10 @@ fn gather<T>(
                     let reach = if is_audit {
                         Reach::Inside
                     } else {
-                        locate::reach(state, target, position, place)
+                        locate::reach(state, target, position, place, aim)
                     };
                     let resource = &state.store[position];
-                    if reach == Reach::Outside {
-                        tally.paths[0].outside.get_or_insert_with(|| {
-                            message!("{} {}", resource, place.spell(&resource.root))
-                        });
-                    }
+                    tally.paths[0].record_outside(reach, resource, place);
                     reach == Reach::Inside
                         && (state.model.is_none_or(|it| it.is_named() && !is_audit)
                             || lines.is_new(resource, position, place))

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use ecow::EcoString;
+use ecow::{EcoString, eco_format};
 use foldhash::HashMap;
 
 use super::reference::{Image, full_name, is_digest, is_tag};
@@ -27,18 +27,26 @@ struct Offer {
 }
 
 /// Those of the image at `steps`, the most telling first.
-fn whereabouts(resource: &Resource<'_>, steps: &[Step]) -> [Whereabouts; 4] {
+fn whereabouts(resource: &Resource<'_>, steps: &[Step]) -> [Whereabouts; 6] {
     let (id, holder) = (resource.current(), Place::at(&steps[..steps.len().saturating_sub(1)]));
     let keys = || Vec::from_iter(steps.iter().filter_map(Step::key)).join(".").into();
     let container = holder
         .get(&resource.root)
         .and_then(|it| it.text_of("name"))
         .map_or_else(keys, EcoString::from);
-    let (path, own) = (
-        resource.provenance.and_then(|it| it.path_below()).map(EcoString::from),
-        Some([id.kind.into(), id.name.into(), container]),
-    );
-    [(path.clone(), own.clone()), (path, None), (None, own), (None, None)]
+    let path = resource.provenance.and_then(|it| it.path_below()).map(EcoString::from);
+    // Two instances of one base differ by their namespaces or their prefixes.
+    let built = resource.other_names().last().unwrap_or(id);
+    let [exact, own] = [eco_format!("{}/{}", built.namespace, built.name), id.name.into()]
+        .map(|name| Some([id.kind.into(), name, container.clone()]));
+    [
+        (path.clone(), exact.clone()),
+        (path.clone(), own.clone()),
+        (path, None),
+        (None, exact),
+        (None, own),
+        (None, None),
+    ]
 }
 
 impl Promotions {

@@ -287,7 +287,13 @@ impl<'a> Resource<'a> {
         let keyed = holder
             .children()
             .rfind(|it| is_part(it) && it.text().is_some_and(|it| it.starts_with(key)));
-        keyed.or_else(|| holder.children().rfind(is_part)).or(Some(holder))
+        // Of a whole image, the part that has been overridden most is the one to look at.
+        let lines = |it: &&Node| self.provenance.map_or(0, |built| built.lines(it).len());
+        let overridden = || {
+            let parts = holder.children().filter(|it| place.view().is_some() && lines(it) > 1);
+            parts.max_by_key(lines)
+        };
+        keyed.or_else(|| holder.children().rfind(is_part)).or_else(overridden).or(Some(holder))
     }
 
     /// The position `at` in its document. The line is that of the file, and so has the old values.

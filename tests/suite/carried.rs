@@ -199,7 +199,7 @@ fn what_would_not_build_as_asked_is_refused_with_the_line_in_the_way() {
             &["base/web.yaml:5", "--built"],
         ),
         ("", "set spec.replicas 3 --exclude p.yaml prod", &["--built"]),
-        ("patches: [{path: p.yaml}]\n", "delete --name web . .", &["prod/p.yaml"]),
+        ("patches: [{path: p.yaml}]\n", "delete --name web . base", &["prod/p.yaml"]),
     ] {
         let files = tree(
             prod,
@@ -363,4 +363,128 @@ fn an_entry_that_no_build_applies_gets_a_copy_for_the_new_name() {
         "{}",
         files.read("set.yaml")
     );
+}
+
+const APPLICATION: &str =
+    "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\nspec:\n  source:\n";
+
+#[test]
+fn an_edit_of_a_base_cannot_roll_back_what_flux_or_argo_cd_deploys() {
+    let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\n\
+        spec: {path: ./prod, images: [{name: ghcr.io/acme/api, newTag: v5}]}\n";
+    let argo = format!(
+        "{APPLICATION}    path: base\n    kustomize: {{images: ['ghcr.io/acme/api:v5']}}\n"
+    );
+    for deployer in [flux, &argo] {
+        let files = tree("", &[("cluster/apps.yaml", deployer)]);
+        edit(&files, &format!("{MIRROR} base")).refused(&["cluster/apps.yaml"]);
+        edit(&files, "set spec.replicas 2 base").succeeded();
+    }
+}
+
+#[test]
+fn a_transformer_is_not_left_without_its_setting() {
+    let config = "apiVersion: builtin\nkind: ReplicaCountTransformer\nmetadata: {name: r}\n\
+        replica: {name: web, count: 7}\nfieldSpecs: [{path: spec/replicas, kind: Deployment}]\n";
+    let files = tree("transformers: [t.yaml]\n", &[("prod/t.yaml", config)]);
+    edit(&files, "delete --kind Deployment spec.replicas .")
+        .refused(&["would no longer build", "prod/t.yaml"]);
+}
+
+fn chart(more: &[(&str, &str)]) -> Sandbox {
+    let values = "image: {repository: acme/api, tag: v1}\nenv: [{name: A, value: a}]\n";
+    Sandbox::with(&[&[("c/Chart.yaml", "name: c\n"), ("c/values.yaml", values)], more].concat())
+}
+
+#[test]
+fn a_parameter_with_an_index_is_a_line_like_any_other() {
+    let application = |value| {
+        format!(
+            "{APPLICATION}    path: c\n    helm:\n      parameters: [{{name: 'env[0].value', value: {value}}}]\n"
+        )
+    };
+    let files = chart(&[("a.yaml", &application("old"))]);
+    // Helm does not merge into a list of the chart's own.
+    let built = files.shell("krm-replace get --built --strict -o json env a.yaml").succeeded();
+    assert_eq!(built.out, "[{\"value\":\"old\"}]\n");
+    edit(&files, "set env.0.value new .").succeeded();
+    assert_eq!(files.read("a.yaml"), application("new"));
+}
+
+#[test]
+fn a_tag_over_a_chart_is_edited_without_a_word_and_decides_its_image() {
+    let files = chart(&[("c/values-prod.yaml", "image:\n  pullPolicy: Always\n  tag: v5\n")]);
+    let ran = edit(&files, "set '@images.[name=acme/api].tag' v6 c/values-prod.yaml").succeeded();
+    assert_eq!(ran.err, "");
+    let found = files.shell("krm-replace get --built -o wide '@images.*' c/values-prod.yaml").out;
+    assert!(found.contains("c/values-prod.yaml:3") && found.contains("acme/api:v6"), "{found}");
+}
+
+const FLUX: &str =
+    "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\n";
+
+#[test]
+fn flux_builds_with_the_settings_that_an_overlay_gives_its_kustomization() {
+    let patch = |count| {
+        format!(
+            "{FLUX}spec:\n  patches:\n  - target: {{kind: Deployment}}\n    patch: |\n      - {{op: replace, path: /spec/replicas, value: {count}}}\n"
+        )
+    };
+    let inline = |count| {
+        format!(
+            "resources: [../common]\npatches:\n- patch: |\n{}",
+            crate::support::indent(&crate::support::indent(&patch(count)))
+        )
+    };
+    let files = tree(
+        "",
+        &[
+            ("common/kustomization.yaml", "resources: [apps.yaml]\n"),
+            ("common/apps.yaml", &format!("{FLUX}spec: {{path: ./base}}\n")),
+            ("eu/kustomization.yaml", "resources: [../common]\npatches: [{path: p.yaml}]\n"),
+            ("eu/p.yaml", &patch(4)),
+            ("us/kustomization.yaml", &inline(5)),
+        ],
+    );
+    files
+        .shell("krm-replace get --check --where spec.replicas=4 spec.replicas .")
+        .exited(3, &["eu/p.yaml:8"]);
+    edit(&files, "set --kind Deployment spec.replicas 9 .").succeeded();
+    assert_eq!(
+        (files.read("eu/p.yaml"), files.read("us/kustomization.yaml")),
+        (patch(9), inline(9))
+    );
+}
+
+#[test]
+fn the_top_of_an_artifact_is_not_the_top_of_this_repository() {
+    let other = format!(
+        "{FLUX}spec:\n  sourceRef: {{kind: OCIRepository, name: a}}\n  path: ./\n  images: [{{name: ghcr.io/acme/api, newTag: v5}}]\n"
+    );
+    let files = tree("", &[("other.yaml", &other)]);
+    edit(&files, "set --kind Deployment --name web '@images.*.tag' v2 .").succeeded();
+    assert_eq!(files.read("other.yaml"), other);
+}
+
+#[test]
+fn a_json_patch_is_not_left_empty_where_kustomize_refuses_that() {
+    let entry = "patchesJson6902: [{target: {kind: Deployment, name: web}, path: j.yaml}]\n";
+    let files = tree(entry, &[("prod/j.yaml", "- {op: add, path: /spec/paused, value: true}\n")]);
+    edit(&files, "delete spec.paused .").refused(&["would no longer build"]);
+}
+
+#[test]
+fn a_component_takes_a_new_field_although_its_overlay_is_not_among_the_inputs() {
+    let container =
+        |more| patch(&format!("{{template: {{spec: {{containers: [{{name: extra{more}}}]}}}}}}"));
+    let files = tree(
+        "components: [../part]\nnamespace: shop\n",
+        &[
+            ("part/kustomization.yaml", "kind: Component\npatches: [{path: p.yaml}]\n"),
+            ("part/p.yaml", &container("")),
+        ],
+    );
+    edit(&files, "set --kind Deployment --create '@containers.[name=extra].tty' true part")
+        .succeeded();
+    assert_eq!(files.read("part/p.yaml"), container(", tty: true"));
 }

@@ -18,7 +18,7 @@ fn edited(files: &Sandbox, edits: &[&str]) -> String {
 
 fn inline(lines: &str) -> String {
     let patch = format!("apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\n{lines}");
-    format!("patches:\n- patch: |\n{}", crate::support::indent(&crate::support::indent(&patch)))
+    format!("patches:\n- patch: |-\n{}", crate::support::indent(&crate::support::indent(&patch)))
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn an_override_repeats_no_secret_and_one_that_would_not_hold_is_refused() {
     let edit =
         |arguments: &str| files.shell(&format!("krm-replace set --built {arguments} -i prod"));
     assert!(!edit("'stringData.[a.json].user' b").refused(&["secret"]).err.contains("hunter2"));
-    edit("--name web metadata.namespace other").refused(&["prod/kustomization.yaml:2"]);
+    edit("--name web metadata.namespace other").refused(&["cannot change the namespace"]);
     assert_eq!(files.read(PROD), before);
 }
 
@@ -160,4 +160,81 @@ fn a_file_of_values_gains_only_the_key_that_differs() {
     ]);
     files.shell("krm-replace set --built '@images.*.tag' v2 -i c/values-prod.yaml").succeeded();
     assert_eq!(files.read("c/values-prod.yaml"), "replicas: 3\nimage:\n  tag: v2\n");
+}
+
+#[test]
+fn a_new_patch_is_a_block_however_the_kustomization_ends() {
+    let expected = inline("spec:\n  replicas: 2\n");
+    assert_eq!(edited(&tree("patches: []\n", &[]), &["set spec.replicas 2"]), expected);
+    let files = tree("", &[(PROD, "resources: [../base]")]);
+    assert_eq!(edited(&files, &["set spec.replicas 2"]), expected.trim_end());
+}
+
+#[test]
+fn a_renamed_key_does_not_bring_its_secret_into_the_overlay() {
+    let generator = ("base/kustomization.yaml", "secretGenerator: [{name: s, envs: [s.env]}]\n");
+    let files = tree("", &[generator, ("base/s.env", "TOKEN=hunter2\n")]);
+    files
+        .shell("krm-replace rename --built data.TOKEN OTHER -i prod")
+        .refused(&["repeat a secret"]);
+}
+
+#[test]
+fn an_overlay_of_a_remote_base_is_promoted_by_its_entries() {
+    let overlay = |tag| {
+        format!(
+            "resources: ['https://git.example/a//b']\nimages:\n- name: nginx\n  newTag: {tag}\n"
+        )
+    };
+    let files =
+        Sandbox::with(&[(PROD, &overlay("v1")), ("staging/kustomization.yaml", &overlay("v3"))]);
+    files.shell("krm-replace copy '@images.*' --from staging -i prod").succeeded();
+    assert_eq!(files.read(PROD), overlay("v3"));
+    files.shell("krm-replace set --built '@images.*.tag' v4 -i prod").succeeded();
+    assert_eq!(files.read(PROD), overlay("v4"));
+}
+
+#[test]
+fn a_namespace_is_not_a_matter_for_a_patch() {
+    let ran = tree("", &[]).shell("krm-replace set --built --create metadata.namespace a -i prod");
+    ran.refused(&["cannot change the namespace", "kustomization's `namespace`"]);
+}
+
+#[test]
+fn a_file_of_values_that_is_still_empty_takes_an_override() {
+    let files = Sandbox::with(&[
+        ("Chart.yaml", "name: c\n"),
+        ("values.yaml", "replicas: 1\n"),
+        ("values-prod.yaml", "# None yet.\n"),
+    ]);
+    files.shell("krm-replace set --built replicas 5 -i values-prod.yaml").succeeded();
+    assert_eq!(files.read("values-prod.yaml"), "# None yet.\nreplicas: 5\n");
+}
+
+#[test]
+fn a_plain_directory_of_argo_cd_has_no_place_for_an_override() {
+    let application = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\nspec: {source: {path: plain}}\n";
+    let files = Sandbox::with(&[("plain/web.yaml", WEB), ("apps/a.yaml", application)]);
+    files.shell("krm-replace set --built spec.replicas 3 -i apps").refused(&["plain/web.yaml:5"]);
+}
+
+#[test]
+fn two_instances_of_one_base_are_promoted_each_from_its_own() {
+    let instance = |name, more: &str| format!("resources: [../../base]\nnamespace: {name}\n{more}");
+    let tag = |it| format!("images:\n- name: ghcr.io/acme/api\n  newTag: {it}\n");
+    let (a, b, both) = (tag("a1"), tag("b1"), "resources: [a, b]\n");
+    let files = tree(
+        "",
+        &[
+            (PROD, both),
+            ("prod/a/kustomization.yaml", &instance("a", &tag("a0"))),
+            ("prod/b/kustomization.yaml", &instance("b", &tag("b0"))),
+            ("staging/kustomization.yaml", both),
+            ("staging/a/kustomization.yaml", &instance("a", &a)),
+            ("staging/b/kustomization.yaml", &instance("b", &b)),
+        ],
+    );
+    files.shell("krm-replace copy '@images.*' --from staging -i prod").succeeded();
+    assert_eq!(files.read("prod/a/kustomization.yaml"), instance("a", &a));
+    assert_eq!(files.read("prod/b/kustomization.yaml"), instance("b", &b));
 }

@@ -4,9 +4,12 @@ use ecow::EcoString;
 use foldhash::HashMap;
 
 use super::ledger::Ledger;
+use crate::build::scope::ListScope;
 use crate::build::setter::{Generated, Role, Setter, Setters};
 use crate::build::steps::images::ImageEntry;
+use crate::build::steps::merge::identity;
 use crate::embedded::{Embedded, decode_base64};
+use crate::path::Step;
 use crate::path::{Change, Op, Place, literal};
 use crate::text::{Budget, ends_in_any_case};
 use crate::tree::{Codec, Map, Node};
@@ -21,11 +24,11 @@ pub struct Claims<'c> {
 
 impl Claims<'_> {
     /// The rules keep the stamp of what they keep, which pairs the two trees. What is new in `wanted` waits.
-    pub fn between(&mut self, before: &Node, wanted: &Node, key: &str) {
+    pub fn between(&mut self, before: &Node, wanted: &Node, key: &str, scope: ListScope<'_>) {
         if before == wanted {
             return;
         } else if let Some((old, new)) = before.as_map().zip(wanted.as_map()) {
-            return self.between_maps(old, new);
+            return self.between_maps(old, new, scope);
         }
         let Some((old, new)) = before.as_list().zip(wanted.as_list()) else {
             return self.set(before, wanted, key);
@@ -33,22 +36,29 @@ impl Claims<'_> {
         let successors = HashMap::from_iter(new.iter().map(|it| (it.span(), it)));
         for item in old {
             match successors.get(&item.span()) {
-                Some(successor) => self.between(item, successor, ""),
+                Some(successor) if self.would_split(item, successor, scope) => {}
+                Some(successor) => self.between(item, successor, "", scope),
                 None => self.remove(item),
             }
         }
     }
 
-    fn between_maps(&mut self, old: &Map, new: &Map) {
+    /// Whether an element gets another merge key that not all of its lines can be given.
+    fn would_split(&self, old: &Node, new: &Node, scope: ListScope<'_>) -> bool {
+        scope.merge_keys().is_some_and(|keys| identity(old, keys) != identity(new, keys))
+            && self.setters.contributing(old).any(|it| self.ledger.writable(&it).is_none())
+    }
+
+    fn between_maps(&mut self, old: &Map, new: &Map, scope: ListScope<'_>) {
         let added = HashMap::from_iter(
             new.iter().filter(|(key, _)| old.get(key).is_none()).map(|it| (it.1.span(), it)),
         );
         for (key, node) in old.iter().filter(|(_, it)| !it.span().is_none()) {
             match (new.get(key), added.get(&node.span())) {
-                (Some(successor), _) => self.between(node, successor, key),
+                (Some(successor), _) => self.between(node, successor, key, scope.key(key)),
                 (None, Some((new_key, successor))) => {
                     self.rename(node, new_key);
-                    self.between(node, successor, key);
+                    self.between(node, successor, key, scope.key(key));
                 }
                 (None, None) => self.remove(node),
             }
@@ -101,9 +111,7 @@ impl Claims<'_> {
                 }
             }
             Role::Replacement { .. } => {}
-            Role::Generated { from: Generated::File, is_base64 } => {
-                _ = self.set_file(&setter, old, new, *is_base64)
-            }
+            Role::File { is_base64, .. } => _ = self.set_file(&setter, old, new, *is_base64),
             Role::Generated { from, is_base64 } => {
                 _ = self.change(&setter, old, |place, now| {
                     let text = plain_text(new, *is_base64)?;
@@ -146,13 +154,40 @@ impl Claims<'_> {
         Some(())
     }
 
+    /// The lines that give a node its key.
+    fn key_lines(&self, node: &Node) -> Vec<(Role, Setter)> {
+        self.setters.all(node).map(|it| (it.role.clone(), it.key_line().clone())).collect()
+    }
+
+    /// A resource goes with the generators that make it, and with the entries of `replicas` that name it.
+    pub fn remove_resource(&mut self, root: &Node) {
+        let all = self.setters.contributing(root).filter(|it| matches!(it.role, Role::Generator));
+        Vec::from_iter(all).iter().for_each(|it| self.remove_entry(it, root));
+        root.get("spec").and_then(|it| it.get("replicas")).into_iter().for_each(|count| {
+            let all = self.setters.all(count).filter(|it| matches!(it.role, Role::Setting));
+            for setter in Vec::from_iter(all) {
+                self.change(&setter, count, |place, _| {
+                    Some(Change::new(Place::at(place.parent()), Op::Remove))
+                });
+            }
+        });
+    }
+
+    /// Removes a line that is an element of a list, for the sake of `node`.
+    pub fn remove_entry(&mut self, entry: &Setter, node: &Node) {
+        let is_element = |place: &Place| matches!(place.steps.last(), Some(Step::Index(_)));
+        self.change(entry, node, |place, _| {
+            is_element(&place).then(|| Change::new(place, Op::Remove))
+        });
+    }
+
     fn remove(&mut self, old: &Node) {
-        for setter in Vec::from_iter(self.setters.all(old)) {
+        for (role, setter) in self.key_lines(old) {
             self.change(&setter, old, |place, _| {
-                let place = match setter.role {
+                let place = match role {
                     Role::Setting => Place::at(place.parent()),
                     Role::Plain | Role::Merged | Role::Pair => place,
-                    Role::Generated { from: Generated::Literal | Generated::Variable, .. } => place,
+                    Role::Generated { .. } | Role::File { .. } => place,
                     _ => return None,
                 };
                 // A pair that is a namespace is the kustomization's own key, and a document is not a line.
@@ -167,12 +202,13 @@ impl Claims<'_> {
     }
 
     fn rename(&mut self, old: &Node, key: &str) {
-        for setter in Vec::from_iter(self.setters.all(old)) {
+        for (role, setter) in self.key_lines(old) {
             self.change(&setter, old, |place, now| {
-                let op = match setter.role {
-                    Role::Generated { from: Generated::Literal, .. } => Op::Set(
-                        now.derive_string(&format!("{key}={}", now.text()?.split_once('=')?.1)),
-                    ),
+                let op = match role {
+                    Role::Generated { from: Generated::Literal, .. } | Role::File { .. } => {
+                        let rest = now.text()?.splitn(2, '=').last()?;
+                        Op::Set(now.derive_string(&format!("{key}={rest}")))
+                    }
                     Role::Plain
                     | Role::Merged
                     | Role::Pair
@@ -188,7 +224,7 @@ impl Claims<'_> {
 }
 
 fn is_written_by_key(role: &Role) -> bool {
-    matches!(role, Role::Pair | Role::Setting | Role::Generated { .. })
+    matches!(role, Role::Pair | Role::Setting | Role::Generated { .. } | Role::File { .. })
 }
 
 fn is_image_key(key: &str) -> bool {

@@ -51,9 +51,12 @@ pub fn maker(setters: &Setters, node: &Node) -> Option<Line> {
 
 impl Search<'_> {
     fn compare(&mut self, [before, wanted, now]: [Option<&Node>; 3], parent: &Node) {
-        let is_new_and_empty =
-            before.is_none() && wanted.is_some_and(|it| !it.is_null()) && now.is_none();
-        if wanted == now || (is_nothing(wanted) && is_nothing(now) && !is_new_and_empty) {
+        // An empty one counts where the rules make or remove just that, as with `emptyDir: {}`.
+        let is_there = |node: Option<&Node>| node.is_some_and(|it| !it.is_null());
+        let is_meant = is_nothing(before)
+            && is_there(wanted) != is_there(before)
+            && is_there(wanted) != is_there(now);
+        if wanted == now || (is_nothing(wanted) && is_nothing(now) && !is_meant) {
             return;
         }
         let holder = before.cloned().unwrap_or_default();

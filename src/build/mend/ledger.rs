@@ -93,6 +93,7 @@ impl Ledger {
 
     /// Whether a setter's line is no longer what it was.
     pub fn has_changed(&self, setter: &Setter) -> bool {
+        let setter = setter.key_line();
         let old = setter.place();
         self.current(setter).is_none_or(|(place, now)| {
             place.last_key() != old.last_key() || Some(&now) != old.get(&setter.document().root)

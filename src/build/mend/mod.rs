@@ -21,7 +21,7 @@ mod trial;
 mod verdict;
 
 pub use ledger::Carried;
-pub use reach::Reach;
+pub use reach::{Aim, Reach};
 pub use request::Wanted;
 pub use strays::HOLDERS;
 pub use verdict::Refusal;

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::entries::{give, spelled};
 use super::ledger::Ledger;
 use super::patches;
+use crate::build::setter::last_value;
 
 use super::verdict::{Judge, Outcome, Refusal};
 use crate::build::builds::{Builds, Made};
@@ -121,6 +122,12 @@ struct Overlay<'o> {
 impl<'o> Overlay<'o> {
     fn of(made: &'o Made, builds: &'o Builds<'o>) -> Option<Self> {
         let document = made.root.document(&builds.files)?;
+        // Argo CD runs kustomize only where there is a kustomization.
+        let has_kinds =
+            || made.build.resources.iter().any(|it| !it.kind().is_empty() && !it.is_partial);
+        if matches!(made.root, Root::Argo(..)) && made.includes.is_empty() && has_kinds() {
+            return None;
+        }
         let spec = Place::default().child("spec");
         let place = match made.root {
             Root::Directory(_) | Root::Values(_) => Place::default(),
@@ -225,10 +232,18 @@ impl<'o> Overlay<'o> {
         }) else {
             return Ok(());
         };
+        let sets_id = |key: &&str| patch.get("metadata").is_some_and(|it| it.get(key).is_some());
+        if let Some(key) = ["name", "namespace"].into_iter().find(sets_id) {
+            let shown = built.shown().to_string();
+            let fault =
+                Diagnostic::error(message!("a merge patch cannot change the {} of {}", key, shown));
+            let help = "edit the resource's own file, or the kustomization's `namespace`, `namePrefix` or `nameSuffix`";
+            return Err(Refusal { stage: Some(*stage), ..fault.help(help).into() });
+        }
         let is_copied = |it: &Node| {
             it.is_secret()
                 && it.is_scalar()
-                && (keeps_text || !(it.span().is_none() || it.meta().hints.is_assigned()))
+                && (keeps_text || now.holds(&|old| old.is_secret() && old == it))
         };
         if patch.holds(&is_copied) {
             let fault = Diagnostic::error(message!(
@@ -244,18 +259,30 @@ impl<'o> Overlay<'o> {
             .patches
             .get(&built.origin)
             .filter(|_| !ledger.lessons.need_new_patch.contains(stage));
-        if let Some((position, place)) = own.and_then(|it| Some((ledger.writable(it)?, it.place())))
-        {
+        let folded = own.and_then(|it| {
+            let (position, place) = (ledger.writable(it)?, it.place());
             let old = place.get(&ledger.roots[position]).cloned().unwrap_or_default();
             let new = if root.is_null() {
                 self.with_ids(built, &patch)
             } else {
                 patches::folded(&old, &patch, scope)
             };
-            ledger.push(position, *stage, Change::new(place, Op::Set(new.detached())));
+            let is_trimmed =
+                !place.is_direct() && ends_in_line_break(&new) && !ends_in_line_break(&old);
+            (!is_trimmed || built.kind().is_empty())
+                .then(|| (position, Change::new(place, Op::Set(new.detached()))))
+        });
+        if let Some((position, change)) = folded {
+            ledger.push(position, *stage, change);
         } else if !built.kind().is_empty() {
-            let text = Node::string(to_yaml(&self.with_ids(built, &patch).detached())?)
-                .secret_if(patch.holds_secret());
+            let mut whole = self.with_ids(built, &patch).detached();
+            if ends_in_line_break(&whole)
+                && let Some(map) = whole.map_mut()
+            {
+                map.remove("kind");
+                map.set("kind", Node::string(built.kind()));
+            }
+            let text = Node::string(to_yaml(&whole)?.trim_end()).secret_if(patch.holds_secret());
             ledger.append(
                 self.position,
                 *stage,
@@ -272,13 +299,6 @@ impl<'o> Overlay<'o> {
             built.names.iter().find(|it| self.names.get(it) == Some(&1)).or(built.names.last());
         let ids =
             name.into_iter().flat_map(|it| [("name", &it.name), ("namespace", &it.namespace)]);
-        // The ids in a patch only say what it is for.
-        let mut patch = patch.clone();
-        patch
-            .get_mut("metadata")
-            .and_then(Node::map_mut)
-            .into_iter()
-            .for_each(|it| it.retain(|key| key != "name" && key != "namespace"));
         let metadata = Map::from_iter(
             ids.filter(|(_, it)| !it.is_empty()).map(|(key, it)| (key, Node::string(it.clone()))),
         );
@@ -294,9 +314,14 @@ impl<'o> Overlay<'o> {
                     .map(|(key, it)| (key, it.clone()))
                     .collect(),
             ),
-            None => patches::folded(&Node::map(ids), &patch, ListScope::root("", "")),
+            None => patches::folded(&Node::map(ids), patch, ListScope::root("", "")),
         }
     }
+}
+
+/// kustomize trims an inline patch, so such a text must not come last in one.
+fn ends_in_line_break(patch: &Node) -> bool {
+    last_value(patch).and_then(Node::text).is_some_and(|it| it.ends_with('\n'))
 }
 
 /// Where the image at `place` of `wanted` is in `now`. A container is known by its stamp.

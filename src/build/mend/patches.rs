@@ -3,7 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::build::scope::ListScope;
-use crate::build::steps::merge::{DIRECTIVE, identity};
+use crate::build::steps::merge::{DIRECTIVE, identity, pairs_by_two_keys};
+use crate::path::CONTAINER_LISTS;
 use crate::tree::{Map, Node};
 
 /// What a merge patch has to say to make `goal` of `now`. Stamps are kept, and nothing is said if they are equal.
@@ -45,7 +46,12 @@ fn elements(
     let old = HashMap::from_iter(now.children().map(|it| (identity(it, keys), it)));
     let kept = HashSet::from_iter(goal.children().map(|it| identity(it, keys)));
     let removed = Vec::from_iter(now.children().filter(|it| !kept.contains(&identity(it, keys))));
-    if keys.is_empty() && !removed.is_empty() {
+    let by_two_keys = pairs_by_two_keys(now.children().chain(goal.children()), keys);
+    let can_delete = |item: &&Node| match keys {
+        [_, second] if by_two_keys => item.text_of(second).is_some(),
+        _ => !keys.is_empty(),
+    };
+    if !removed.iter().all(can_delete) {
         return Node::list(
             goal.children().cloned().chain([Node::map(Map::from_iter([directive("replace")]))]),
         );
@@ -62,8 +68,9 @@ fn elements(
     }));
     // kustomize puts the elements of a patch first. Where the order matters, those before them are named too.
     let has_references = goal.holds(&|it| it.text().is_some_and(|text| text.contains("$(")));
-    let is_ordered =
-        keeps_order || scope.is_at("initContainers") || (scope.is_at("env") && has_references);
+    let is_ordered = keeps_order
+        || CONTAINER_LISTS.iter().any(|it| scope.is_at(it))
+        || (scope.is_at("env") && has_references);
     let last = changed.iter().rposition(Option::is_some).filter(|_| is_ordered).unwrap_or(0);
     let said = changed.into_iter().zip(goal.children()).enumerate();
     let said = said.filter_map(|(at, (patch, item))| {
@@ -99,6 +106,10 @@ pub fn folded(first: &Node, second: &Node, scope: ListScope<'_>) -> Node {
     else {
         return second.clone();
     };
+    if more.iter().any(|it| it.text_of(DIRECTIVE) == Some("replace") && it.children().count() == 1)
+    {
+        return second.clone();
+    }
     let mut all = items.to_vec();
     // Each goes before the next of `second` that is there already, so that an order which that asks for holds.
     let mut next = all.len();

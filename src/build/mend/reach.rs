@@ -1,30 +1,57 @@
 //! Which built fields an edit can reach through the lines among the inputs.
 
 use crate::build::scope::ListScope;
-use crate::build::setter::{Generated, Role, Setter, Setters};
+use crate::build::setter::{Role, Setter, Setters};
 use crate::build::stages::Stage;
 use crate::path::{Place, Step};
 use crate::tree::Node;
 
 /// Where the lines are that set a field or a part of it, or that could be given it.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
     Inside,
     /// Only an override could change the field.
     Outside,
+    /// It is the text of a generator's file that is no document, and so cannot be an input.
+    InText,
     /// It is rejected, or a step gives it of its own accord.
     Nowhere,
 }
 
+/// What a rule wants of a field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// It is deleted or renamed.
+    Key,
+    Value,
+    /// A search has come by, which also finds what is in a generator's file in that file.
+    Search,
+}
+
 impl Stage {
     /// `root` is what the rules have made of this stage so far.
-    pub fn reach(&self, root: &Node, place: &Place, is_rejected: &dyn Fn(&str) -> bool) -> Reach {
+    pub fn reach(
+        &self,
+        root: &Node,
+        place: &Place,
+        aim: Aim,
+        is_rejected: &dyn Fn(&str) -> bool,
+    ) -> Reach {
+        let aim = if place.steps.iter().any(Step::is_document) { Aim::Value } else { aim };
+        let has = |counts: &dyn Fn(&Setter) -> bool| is_reached(&self.setters, root, place, counts);
         let is_input = |it: &Setter| it.document().position.is_some();
-        if is_reached(&self.setters, root, place, &|it| {
-            is_input(it) && !is_rejected(&it.document().name)
-        }) {
+        let is_file = |it: &Setter| matches!(it.role, Role::File { .. });
+        let is_inside = |it: &Setter| {
+            let line = if aim == Aim::Key { it.key_line() } else { it };
+            is_input(line)
+                && !is_rejected(&line.document().name)
+                && !(aim == Aim::Search && is_file(it))
+        };
+        if has(&is_inside) {
             Reach::Inside
-        } else if is_reached(&self.setters, root, place, &|it| !is_input(it)) {
+        } else if has(&|it| !is_input(it) && is_input(it.key_line())) {
+            Reach::InText
+        } else if has(&|it| !is_input(it)) {
             Reach::Outside
         } else {
             Reach::Nowhere
@@ -48,12 +75,7 @@ fn is_reached(
     if depth < place.direct_len() {
         return home(setters, root, &place.steps[..=depth], counts).is_some();
     }
-    let enters = place.steps.iter().any(Step::is_document);
-    let spells = |it: &Setter| match it.role {
-        Role::Implied => false,
-        Role::Generated { from: Generated::File, .. } => enters || it.document().position.is_none(),
-        _ => true,
-    };
+    let spells = |it: &Setter| !matches!(it.role, Role::Implied);
     // The parts of an image may stand beside the string that has its name.
     let is_beside = place.view().is_some() && node.is_scalar() && root.get("kind").is_none();
     let holder = place.nodes(root).nth(depth.saturating_sub(usize::from(is_beside)));
@@ -82,9 +104,7 @@ pub fn home(
             .merge_keys()
             .is_some()
     };
-    let spells = |it: &Setter| {
-        matches!(it.role, Role::Plain | Role::Merged | Role::Operation | Role::Generator)
-    };
+    let spells = |it: &Setter| it.role.is_one_field() || matches!(it.role, Role::Generator);
     for (depth, node) in nodes.iter().enumerate().rev() {
         if let Some(setter) =
             setters.contributing(node).filter(|it| spells(it) && may_take(it)).last()

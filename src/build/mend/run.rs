@@ -4,18 +4,25 @@ use foldhash::HashMap;
 
 use super::additions;
 use super::claims::Claims;
+use super::deviations;
 use super::entries::{self, Use};
 use super::ledger::Ledger;
 use super::lessons::Lessons;
 use super::overrides::Overrides;
+use super::reach::home;
 use super::request::Request;
 use super::strays;
 use super::ties::{self, Pointers};
 use super::trial;
 use super::verdict::{Judge, Refusal};
 use crate::build::builds::Builds;
+use crate::build::built::Applied;
 use crate::build::built::Tie;
+use crate::build::scope::ListScope;
+use crate::build::setter::{Line, Setter};
 use crate::diagnostic::Diagnostic;
+use crate::krm::Selectable;
+use crate::krm::kustomization::field;
 use crate::text::{PatternSyntax, Patterns};
 use crate::tree::Node;
 
@@ -82,8 +89,10 @@ fn change_lines(request: &Request<'_>, ledger: &mut Ledger) {
             &it.built.root,
             &wanted.root,
             "",
+            ListScope::root(it.built.api_version(), it.built.kind()),
         );
     }
+    remove_steps(request, ledger);
     let (mut pointers, mut images) = (Pointers::default(), Vec::new());
     let mut numbers = HashMap::default();
     for (stage, (it, wanted)) in stages() {
@@ -125,6 +134,28 @@ fn change_lines(request: &Request<'_>, ledger: &mut Ledger) {
     }
 }
 
+/// Removes the steps that exist only for the resources that are deleted, and would fail without them.
+fn remove_steps(request: &Request<'_>, ledger: &mut Ledger) {
+    let (setters, mut deleted) = (&*request.builds.setters, HashMap::default());
+    let stages = request.stages.iter().zip(&request.wanted).enumerate();
+    for (stage, (it, _)) in stages.filter(|(_, (_, it))| it.root.is_null()) {
+        Claims { ledger, setters, stage, is_claiming: true }.remove_resource(&it.built.root);
+        deleted.insert(&it.built.origin, stage);
+    }
+    // With an override, the resource is still there for every step before that.
+    let builds = request.builds.all.iter().filter(|_| !deleted.is_empty() && !request.may_override);
+    let is_same = |a: &Applied, b: &Applied| a.entry.span() == b.entry.span();
+    for patches in builds.flat_map(|it| it.build.patches.chunk_by(is_same)) {
+        let stage_of = |it: &Applied| deleted.get(it.origins.first()?).copied();
+        let (entry, stages) = (&patches[0].entry, patches.iter().map(stage_of));
+        let stage = stages.collect::<Option<Vec<_>>>().filter(|_| field(entry, "target").is_none());
+        if let Some((stages, setter)) = stage.zip(setters.of(entry)) {
+            Claims { ledger, setters, stage: stages[0], is_claiming: true }
+                .remove_entry(&setter, entry);
+        }
+    }
+}
+
 fn add_lines(judge: &Judge<'_>, now: &Builds<'_>, ledger: &mut Ledger) -> Result<(), Refusal> {
     let (request, mut overrides) = (judge.request, Overrides::new(judge, now));
     for mut outcome in judge.outcomes(now, ledger) {
@@ -145,6 +176,22 @@ fn add_lines(judge: &Judge<'_>, now: &Builds<'_>, ledger: &mut Ledger) -> Result
         });
         if request.may_override {
             overrides.add(outcome);
+        }
+    }
+    // A build outside the inputs may override a field, and so only the stages on its way ask for one.
+    let stages = request.stages.iter().zip(&request.wanted).enumerate();
+    for (stage, (it, wanted)) in
+        stages.filter(|(_, (it, _))| !request.builds.is_inside(&request.builds.all[it.build]))
+    {
+        let (root, setters) = (&it.built.root, &*request.builds.setters);
+        for deviation in deviations::between(setters, [root, &wanted.root, root]) {
+            let is_patch = |home: &Setter| Line::of_document(home.document()) != it.built.origin;
+            if deviation.now.is_none()
+                && home(setters, root, &deviation.place.steps, &|it| ledger.writable(it).is_some())
+                    .is_some_and(|it| is_patch(&it.0))
+            {
+                additions::add(ledger, setters, stage, root, &deviation, true);
+            }
         }
     }
     overrides.write(ledger)

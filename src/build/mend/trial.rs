@@ -11,7 +11,7 @@ use super::ledger::Ledger;
 use super::verdict::{Judge, Outcome, Refusal};
 use crate::build::builds::Builds;
 use crate::build::built::Built;
-use crate::build::setter::{Generated, Line, Role, Setter};
+use crate::build::setter::{Line, Role, Setter};
 use crate::diagnostic::listed;
 use crate::diagnostic::{Diagnostic, Message, message};
 use crate::krm::Selectable;
@@ -135,6 +135,10 @@ impl Trial<'_> {
         }
     }
 
+    fn has_override(&self) -> bool {
+        self.judge.request.may_override && self.outcome.stage.is_some()
+    }
+
     fn field(&self, deviation: &Deviation) -> String {
         self.outcome.now.map(|it| deviation.place.spell(&it.root)).unwrap_or_default()
     }
@@ -149,6 +153,12 @@ impl Trial<'_> {
         }
         let is_followed = match (&deviation.before, &deviation.now) {
             (None, Some(now)) => return self.of_extra(deviation, now, new.first()?),
+            // An override may take away only what it is for, and what goes with a line that writes several fields.
+            (Some(_), None)
+                if self.has_override() && old.iter().all(|it| it.role.is_one_field()) =>
+            {
+                false
+            }
             (Some(before), None) => {
                 before
                     .holds(&|it| self.judge.setters.all(it).any(|it| self.ledger.has_changed(&it)))
@@ -189,12 +199,7 @@ impl Trial<'_> {
     fn has_followed(&self, old: &[Setter], new: &[Setter]) -> bool {
         let file = |it: &Setter| (Arc::clone(&it.document().path), it.document().number);
         let is_derived = |it: &Setter| {
-            matches!(
-                it.role,
-                Role::Replacement { .. }
-                    | Role::Entry
-                    | Role::Generated { from: Generated::File, .. }
-            )
+            matches!(it.role, Role::Replacement { .. } | Role::Entry | Role::File { .. })
         };
         // Each line that is still there must still apply, and any other has to be new.
         let mut kept = old.iter().filter(|it| self.ledger.current(it).is_some()).peekable();
@@ -371,7 +376,11 @@ impl Trial<'_> {
             .outcome
             .before
             .is_some_and(|it| it.kind() != "Service" && it.api_version() != "policy/v1");
-        if !is_selector || !is_workload || !matches!(line.role, Role::Pair) {
+        // Any other line reaches a selector only through a node that kustomize shares.
+        let is_by_pair =
+            |it: &Node| self.judge.setters.of(it).is_some_and(|it| matches!(it.role, Role::Pair));
+        let is_meant = !is_workload && deviation.now.as_ref().is_none_or(is_by_pair);
+        if !is_selector || is_meant || !matches!(line.role, Role::Pair) {
             return None;
         }
         let fault = message!(
@@ -388,10 +397,9 @@ impl Trial<'_> {
     fn of_extra(&self, deviation: &Deviation, now: &Node, deciding: &Setter) -> Option<Refusal> {
         let setters = self.judge.setters;
         let Some(line) = setters.all(now).find(Setter::is_new) else {
-            let is_renamed = deviation
-                .parent
-                .children()
-                .any(|it| setters.of(it).is_some_and(|it| it.line() == deciding.line()));
+            let is_renamed = deviation.parent.children().any(|it| {
+                setters.of(it).is_some_and(|it| it.key_line().line() == deciding.key_line().line())
+            });
             let is_copied = matches!(deciding.role, Role::Replacement { .. });
             let fault = message!(
                 "{} would now give {} the field {}",
@@ -426,5 +434,5 @@ fn remover(built: &Arc<Built>, place: &Place) -> Option<String> {
         place.get(&stage.root).is_some() && place.steps.last().and_then(Step::key).is_some()
     };
     let stage = built.stages().find(|it| it.previous.as_deref().is_some_and(has_it))?;
-    Some(format!("a patch in {} removes it", stage.file))
+    Some(format!("a step in {} removes it", stage.file))
 }

@@ -54,7 +54,7 @@ pub fn transform(draft: &mut Draft<'_>, config: &Node) {
         "LabelTransformer" => metadata::pairs(draft, get("labels"), &specs),
         "AnnotationsTransformer" => metadata::pairs(draft, get("annotations"), &specs),
         "ReplicaCountTransformer" => {
-            get("replica").into_iter().for_each(|it| replicas::apply(draft, it, &specs))
+            replicas::apply(draft, get("replica").unwrap_or(config), &specs)
         }
         "ImageTagTransformer" => images::apply(draft, get("imageTag").cloned().as_slice(), &specs),
         "ReplacementTransformer" => replacements::apply(draft, elements(config, "replacements")),

@@ -1,7 +1,10 @@
 //! `configMapGenerator` and `secretGenerator`.
 
+use std::sync::Arc;
+
 use super::target;
 use crate::build::draft::Draft;
+use crate::build::setter::Setter;
 use crate::build::setter::{Generated, Role};
 use crate::embedded::Format;
 use crate::krm::kustomization::{elements, field};
@@ -17,13 +20,12 @@ pub fn apply(draft: &mut Draft<'_>, kind: &str, generator: &Node, common: Option
         let text = str::from_utf8(&bytes).ok().filter(|_| !is_secret);
         let map = if text.is_some() || is_secret { "data" } else { "binaryData" };
         let value = text.map_or_else(|| Node::string(base64::encode(&bytes)), Node::string);
-        draft.write(
-            position,
-            &at(map).child(&key),
-            value,
-            &line,
-            Role::Generated { from, is_base64: text.is_none() },
-        );
+        let is_base64 = text.is_none();
+        let role = match from {
+            Given::Line(from) => Role::Generated { from, is_base64 },
+            Given::File(entry) => Role::File { entry: Arc::new(entry), is_base64 },
+        };
+        draft.write(position, &at(map).child(&key), value, &line, role);
     }
     for options in common.into_iter().chain(field(generator, "options")) {
         for map in ["labels", "annotations"] {
@@ -112,8 +114,14 @@ fn resource(draft: &mut Draft<'_>, kind: &str, generator: &Node) -> Option<usize
     Some(position)
 }
 
+/// How a generator is given a value. A file comes with the entry that names it.
+enum Given {
+    Line(Generated),
+    File(Setter),
+}
+
 /// Each key of the data, with its text and the line that gives it.
-fn data(draft: &mut Draft<'_>, generator: &Node) -> Vec<(String, Vec<u8>, Node, Generated)> {
+fn data(draft: &mut Draft<'_>, generator: &Node) -> Vec<(String, Vec<u8>, Node, Given)> {
     let mut all = Vec::new();
     for line in elements(generator, "envs").iter().chain(field(generator, "env")) {
         for root in draft.documents(line, Format::EnvLiteral) {
@@ -122,7 +130,7 @@ fn data(draft: &mut Draft<'_>, generator: &Node) -> Vec<(String, Vec<u8>, Node, 
                     key.to_owned(),
                     line.text().unwrap_or_default().into(),
                     line.clone(),
-                    Generated::Variable,
+                    Given::Line(Generated::Variable),
                 ));
             }
         }
@@ -133,7 +141,7 @@ fn data(draft: &mut Draft<'_>, generator: &Node) -> Vec<(String, Vec<u8>, Node, 
                 key.to_owned(),
                 unquoted_literal(text).into(),
                 line.clone(),
-                Generated::Literal,
+                Given::Line(Generated::Literal),
             )),
             None => draft.fail(line, "a literal that has no `=`"),
         }
@@ -142,11 +150,13 @@ fn data(draft: &mut Draft<'_>, generator: &Node) -> Vec<(String, Vec<u8>, Node, 
     {
         let (key, path) =
             text.split_once('=').unwrap_or((text.rsplit('/').next().unwrap_or(text), text));
-        let Some(file) = draft.file(line, path) else { continue };
+        let Some((file, entry)) = draft.file(line, path).zip(draft.setters.of(line)) else {
+            continue;
+        };
         let bytes = file.text.as_ref().map(|it| it.content.clone().into_bytes());
         match bytes.or_else(|| draft.files.disk?.read_bytes(&file.path)) {
             Some(bytes) => {
-                all.push((key.to_owned(), bytes, file.start(draft.setters), Generated::File))
+                all.push((key.to_owned(), bytes, file.start(draft.setters), Given::File(entry)))
             }
             None => draft.skip(line, format!("the text of {path}")),
         }

@@ -124,9 +124,10 @@ pub fn apply(draft: &mut Draft<'_>, lines: &[Node], specs: &[&FieldSpec]) {
         }
     }
     for (line, ..) in entries.into_iter().filter(|(.., is_used)| !is_used) {
-        let holder = Node::map(Map::from_iter([("images", Node::list([line.clone()]))]));
-        let holder = Node::map(Map::from_iter([("kustomize", holder)]));
-        let stand_in = draft.build.has_unseen.then(|| draft.begun(holder, line, true)).flatten();
+        let implied = |node| draft.setters.set(node, line, Role::Implied, None);
+        let around = |key, node| implied(Node::map(Map::from_iter([(key, node)])));
+        let holder = || around("kustomize", around("images", implied(Node::list([line.clone()]))));
+        let stand_in = draft.build.has_unseen.then(|| draft.begun(holder(), line, true)).flatten();
         draft.build.unseen_entries.extend(stand_in);
     }
 }

@@ -12,6 +12,7 @@ use crate::tree::{Map, Node, ScalarType};
 const LONGEST_IMPLIED_LIST: usize = 100;
 
 pub fn apply(draft: &mut Draft<'_>, position: usize, operations: &[Node]) {
+    draft.edit(position, |built| built.twins.clear());
     for operation in operations {
         let name = name_in(&draft.resources[position].root).map(str::to_owned);
         let is_done = operate(draft, position, operation).is_some();

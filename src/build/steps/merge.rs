@@ -5,6 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::twins;
 use crate::build::draft::Draft;
 use crate::build::scope::ListScope;
 use crate::build::setter::{Role, Setters};
@@ -35,6 +36,7 @@ pub fn apply(draft: &mut Draft<'_>, position: usize, patch: &Node, options: Opti
         let old = built.root.clone();
         let scope = ListScope::root(built.api_version(), old.text_of("kind").unwrap_or_default());
         built.root = merged(setters, Some(&old), &patch, scope).unwrap_or_default();
+        twins::follow(setters, built, &old);
         if patch.get("metadata").is_some_and(|it| it.get("name").is_some()) {
             built.affixes = Default::default();
         }
@@ -164,9 +166,13 @@ fn unpatched(
     patched: &HashSet<Vec<&str>>,
 ) -> Vec<Node> {
     let (mut kept, mut positions) = (Vec::new(), HashMap::default());
-    for item in old {
+    for (at, item) in old.iter().enumerate() {
         let id = identity(item, keys);
-        if !patched.contains(&id) {
+        // A port without a `protocol` takes the place of all before it that have its number.
+        let is_displaced = keys.len() == 2
+            && !id[1].is_empty()
+            && old[at..].iter().any(|later| identity(later, keys) == [id[0], ""]);
+        if !patched.contains(&id) && !is_displaced {
             let item = tidied(item, scope).flatten().unwrap_or_else(|| item.clone());
             let at = if id.concat().is_empty() {
                 kept.len()
@@ -182,6 +188,12 @@ fn unpatched(
     kept
 }
 
+/// Whether kustomize pairs these elements by two keys, as it does ports once one has a `protocol`.
+/// It then moves none of them, and cannot delete one that lacks the second key.
+pub fn pairs_by_two_keys<'n>(mut items: impl Iterator<Item = &'n Node>, keys: &[&str]) -> bool {
+    matches!(keys, [_, second] if items.any(|it| it.text_of(second).is_some()))
+}
+
 fn merged_list(
     setters: &Setters,
     old: &[Node],
@@ -189,18 +201,39 @@ fn merged_list(
     keys: &[&str],
     scope: ListScope<'_>,
 ) -> Node {
+    let all = || old.iter().chain(patch.iter().copied());
+    let by_two_keys = pairs_by_two_keys(all(), keys);
     let partners = HashMap::from_iter(old.iter().rev().map(|it| (identity(it, keys), it)));
-    let (mut first, mut patched) = (Vec::new(), HashSet::default());
+    // kustomize loses an element that it cannot tell from one which spells the second key otherwise.
+    let is_ignored = |item: &Node, id: &[&str]| match id {
+        [first, ""] if by_two_keys => {
+            let is_fuller =
+                |it| matches!(identity(it, keys)[..], [a, b] if a == *first && !b.is_empty());
+            item.text_of(DIRECTIVE) == Some("delete") || all().any(is_fuller)
+        }
+        [first, _] => !partners.contains_key(id) && partners.contains_key(&[*first, ""][..]),
+        _ => false,
+    };
+    let (mut first, mut in_place, mut patched) =
+        (Vec::new(), HashMap::default(), HashSet::default());
     for item in patch {
         let id = identity(item, keys);
-        // An element that gives a port's `protocol` where its partner does not, or the reverse, is ignored.
-        let is_like =
-            |other: &Vec<&str>| other[0] == id[0] && (other[1].is_empty() || id[1].is_empty());
-        let is_ignored =
-            keys.len() == 2 && !partners.contains_key(&id) && partners.keys().any(is_like);
-        if !is_ignored && patched.insert(id.clone()) {
-            first.extend(merged(setters, partners.get(&id).copied(), item, scope));
+        if is_ignored(item, &id) || patched.contains(&id) {
+            continue;
+        }
+        let partner = partners.get(&id).copied();
+        // The old element takes the place of one that was to replace it.
+        let stays = partner.filter(|_| item.text_of(DIRECTIVE) == Some("replace") && !by_two_keys);
+        match stays.cloned().or_else(|| merged(setters, partner, item, scope)) {
+            Some(new) if by_two_keys && partner.is_some() => _ = in_place.insert(id, new),
+            new => {
+                first.extend(new);
+                patched.insert(id);
+            }
         }
     }
-    Node::list(first.into_iter().chain(unpatched(old, keys, scope, &patched)))
+    let rest = unpatched(old, keys, scope, &patched).into_iter();
+    let rest =
+        rest.map(|it| in_place.get(&identity(&it, keys)).cloned().unwrap_or_else(|| it.clone()));
+    Node::list(first.into_iter().chain(rest))
 }

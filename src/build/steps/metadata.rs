@@ -1,5 +1,6 @@
 //! `labels`, `commonLabels` and `commonAnnotations`.
 
+use super::twins;
 use crate::build::draft::{self, Draft};
 use crate::build::field_specs::{self, FieldSpec, FieldSpecs, places};
 use crate::build::setter::Role;
@@ -42,12 +43,18 @@ pub fn pairs(draft: &mut Draft<'_>, pairs: Option<&Node>, specs: &[&FieldSpec]) 
     for position in draft.positions() {
         let maps = places(specs.iter().copied(), &draft.resources[position].root);
         draft.edit(position, |built| {
-            for (place, (key, line)) in
-                maps.iter().flat_map(|place| pairs.iter().map(move |it| (place, it)))
-            {
-                let value = line.derive_string(line.text().unwrap_or_default());
-                draft::write(setters, &mut built.root, &place.child(key), value, line, Role::Pair);
+            let old = (!built.twins.is_empty()).then(|| built.root.clone());
+            for (key, line) in pairs.iter() {
+                let mut created = Vec::new();
+                for place in maps.iter().map(|it| it.child(key)) {
+                    let value = line.derive_string(line.text().unwrap_or_default());
+                    let is_new = place.get(&built.root).is_none();
+                    draft::write(setters, &mut built.root, &place, value, line, Role::Pair);
+                    created.extend(is_new.then_some(place));
+                }
+                built.twins.extend((created.len() > 1).then(|| created.into()));
             }
+            old.into_iter().for_each(|old| twins::follow(setters, built, &old));
         });
     }
 }

@@ -13,5 +13,6 @@ mod replacements;
 mod replicas;
 mod run;
 mod target;
+mod twins;
 
 pub use run::{Bases, apply};

@@ -4,6 +4,7 @@ use super::{json_patch, merge, target};
 use crate::build::built::Applied;
 use crate::build::draft::Draft;
 use crate::build::listing::is_inline;
+
 use crate::embedded::Format;
 use crate::krm::kustomization::field;
 use crate::tree::Node;
@@ -12,7 +13,7 @@ use crate::tree::Node;
 pub fn strategic_merge(draft: &mut Draft<'_>, line: &Node) {
     let patches =
         if is_inline(line) { draft.inline(line) } else { draft.documents(line, Format::Yaml) };
-    patches.iter().for_each(|patch| apply_one(draft, patch, &Node::null()));
+    patches.iter().for_each(|patch| apply_one(draft, patch, line));
 }
 
 /// An element of `patchesJson6902`, which unlike one of `patches` does not remember a name that it changes.
@@ -20,7 +21,11 @@ pub fn json_6902(draft: &mut Draft<'_>, entry: &Node) {
     let positions =
         field(entry, "target").and_then(|it| target::chosen(draft, it)).unwrap_or_default();
     let counts = Vec::from_iter(positions.iter().map(|&it| draft.resources[it].names.len()));
+    let applied = draft.build.patches.len();
     apply(draft, entry);
+    if draft.build.patches[applied..].iter().any(|it| it.patch.children().next().is_none()) {
+        draft.fail(entry, "a JSON patch without an operation");
+    }
     for (position, count) in positions.into_iter().zip(counts) {
         if draft.resources[position].names.len() > count {
             draft.edit(position, |built| built.forget_name_before(count));
@@ -77,6 +82,7 @@ fn apply_one(draft: &mut Draft<'_>, patch: &Node, entry: &Node) {
     let origins = positions.iter().map(|&it| draft.resources[it].origin.clone()).collect();
     draft.build.patches.push(Applied {
         patch: patch.clone(),
+        entry: entry.clone(),
         origins,
         is_own: !draft.is_in_component,
     });

@@ -1,5 +1,6 @@
 //! `replacements`. The engine carries them out, and this records who set what.
 
+use super::twins;
 use crate::build::built::Built;
 use crate::build::draft::Draft;
 use crate::build::replace::Write;
@@ -95,6 +96,7 @@ fn record(
         if place.steps == name_place().steps {
             built.affixes = Default::default();
         }
+        let old = built.root.clone();
         if let Some(slot) = place.make(&mut built.root) {
             *slot = setters.set(
                 value,
@@ -103,6 +105,7 @@ fn record(
                 Some(&*slot).filter(|old| !old.span().is_none()),
             );
         }
+        twins::follow(setters, built, &old);
         let count = built.names.len();
         built.record_name();
         built.forget_name_before(count);

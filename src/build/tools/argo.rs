@@ -6,17 +6,23 @@ use super::{helm, rewrite};
 use crate::build::draft::{self, Draft};
 use crate::build::files::Files;
 use crate::build::recipe::Recipe;
+use crate::build::setter::Line;
 use crate::build::setter::{Role, Setters};
 use crate::build::steps::images::ImageEntry;
 use crate::krm::kustomization::elements;
 use crate::path::Place;
+use crate::path::Step;
 use crate::text::Limit;
 use crate::tree::{Map, Node, ScalarType, scalar};
+
+pub const GROUP: &str = "argoproj.io/";
+/// A parameter with a larger index is not followed.
+const LONGEST_LIST: usize = 100;
 
 /// The sources of `root`, if it is an Application. `sources` wins over `source`.
 pub fn sources(root: &Node) -> &[Node] {
     let is_application = root.text_of("kind") == Some("Application")
-        && root.text_of("apiVersion").is_none_or(|it| it.starts_with("argoproj.io/"));
+        && root.text_of("apiVersion").is_none_or(|it| it.starts_with(GROUP));
     let Some(spec) = root.get("spec").filter(|_| is_application) else { return &[] };
     match elements(spec, "sources") {
         [] => spec.get("source").map_or(&[], std::slice::from_ref),
@@ -112,13 +118,10 @@ pub fn values(draft: &mut Draft<'_>, file: &Path, source: &Node) -> Option<()> {
 
 fn parameter(draft: &mut Draft<'_>, position: usize, parameter: &Node) -> Option<()> {
     let (name, line) = (parameter.text_of("name")?, parameter.get("value")?);
-    let keys = name.replace("\\.", "\0");
-    if name.contains('[') || Limit::Depth.check(keys.split('.').count()).is_err() {
+    let Some(place) = place_of(name) else {
         draft.skip(parameter, format!("the parameter {name}"));
         return None;
-    }
-    let place =
-        keys.split('.').fold(Place::default(), |place, key| place.child(&key.replace('\0', ".")));
+    };
     let kind = match scalar::plainly_spelled(line.text()?) {
         kind @ (ScalarType::Int | ScalarType::Bool)
             if parameter.text_of("forceString") != Some("true") =>
@@ -129,7 +132,45 @@ fn parameter(draft: &mut Draft<'_>, position: usize, parameter: &Node) -> Option
     };
     let (value, setters) = (line.derive(kind, line.text()?), draft.setters);
     draft.edit(position, |built| {
+        make_lists(setters, &mut built.root, &place, line);
         draft::write(setters, &mut built.root, &place, value, line, Role::Setting)
     });
     Some(())
+}
+
+/// The field that a name such as `env[0].value` stands for.
+fn place_of(name: &str) -> Option<Place> {
+    let mut place = Place::default();
+    for part in name.replace("\\.", "\0").split('.') {
+        let mut pieces = part.split('[');
+        place.steps.push(Step::Key(pieces.next()?.replace('\0', ".").into()));
+        for index in pieces {
+            let index = index.strip_suffix(']')?.parse().ok().filter(|it| *it < LONGEST_LIST)?;
+            place.steps.push(Step::Index(index));
+        }
+    }
+    Limit::Depth.check(place.steps.len()).ok().map(|()| place)
+}
+
+/// Gives the lists on the way to `place` room for their indexes. Helm sets an element in the list
+/// of a values file, but starts afresh where only the chart's defaults have one.
+fn make_lists(setters: &Setters, root: &mut Node, place: &Place, line: &Node) {
+    let defaults = setters.all(root).last().map(|it| it.line());
+    for (depth, index) in
+        place.steps.iter().enumerate().filter_map(|(at, it)| Some((at, it.index()?)))
+    {
+        let way = Place::at(&place.steps[..depth]);
+        let is_given = |list: &&Node| {
+            setters.of(list).is_some_and(|it| {
+                Some(Line::of_document(it.document())) != defaults
+                    || matches!(it.role, Role::Implied)
+            })
+        };
+        if way.get(root).filter(is_given).and_then(Node::as_list).is_none() {
+            draft::write(setters, root, &way, Node::list([]), line, Role::Implied);
+        }
+        if let Some(items) = way.make(root).and_then(Node::list_mut) {
+            items.extend((items.len()..=index).map(|_| Node::null()));
+        }
+    }
 }

@@ -8,23 +8,31 @@ use crate::build::steps::images::ImageEntry;
 use crate::krm::kustomization::{elements, field};
 use crate::tree::{Map, Node};
 
+pub const GROUP: &str = "kustomize.toolkit.fluxcd.io/";
 const SCALARS: [(&str, &str); 3] =
     [("targetNamespace", "namespace"), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")];
 const LISTS: [&str; 4] = ["patches", "components", "patchesStrategicMerge", "patchesJson6902"];
 
 pub fn is_root(root: &Node) -> bool {
     root.text_of("kind") == Some("Kustomization")
-        && root
-            .text_of("apiVersion")
-            .is_some_and(|it| it.starts_with("kustomize.toolkit.fluxcd.io/"))
+        && root.text_of("apiVersion").is_some_and(|it| it.starts_with(GROUP))
 }
 
 pub fn recipe(files: &Files<'_>, setters: &Setters, root: &Node) -> Option<Recipe> {
     let spec = root.get("spec")?;
     let mut keys = SCALARS.map(|it| it.0).into_iter().chain(LISTS).chain(["images"]);
     let is_rewritten = keys.any(|key| spec.get(key).is_some());
+    let path = spec.get("path").unwrap_or(spec);
+    // An artifact may be made of this repository, but its top is seldom ours, and every source has one.
+    let is_artifact = spec
+        .get("sourceRef")
+        .and_then(|it| it.text_of("kind"))
+        .is_some_and(|it| it != "GitRepository");
     let mut recipe =
-        rewrite::recipe(files, setters, spec.get("path").unwrap_or(spec), true, is_rewritten)?;
+        match is_artifact && path.text().is_none_or(|it| it.trim_matches(['.', '/']).is_empty()) {
+            true => rewrite::elsewhere(setters, path)?,
+            false => rewrite::recipe(files, setters, path, true, is_rewritten)?,
+        };
     let root = &mut recipe.root;
     SCALARS.into_iter().for_each(|(own, key)| rewrite::set(root, key, spec.get(own)));
     LISTS.into_iter().for_each(|key| rewrite::append(root, key, elements(spec, key)));

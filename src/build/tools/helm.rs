@@ -23,15 +23,23 @@ pub fn is_chart(files: &Files<'_>, directory: &Path) -> bool {
 /// one counts if its name says so or if it has a key of the chart's.
 pub fn overridden(files: &Files<'_>, document: &Document) -> Option<Arc<File>> {
     let (name, directory) = (document.path.file_name()?.to_str()?, document.path.parent()?);
-    let keys = document.root.as_map().filter(|it| it.get("apiVersion").is_none())?.keys();
+    let root = &document.root;
+    let is_values =
+        root.is_null() || root.as_map().is_some_and(|it| it.get("apiVersion").is_none());
     let is_yaml = name.ends_with(".yaml") || name.ends_with(".yml");
-    if !is_yaml || name == DEFAULTS || document.number > 0 || !is_chart(files, directory) {
+    if !is_values
+        || !is_yaml
+        || name == DEFAULTS
+        || document.number > 0
+        || !is_chart(files, directory)
+    {
         return None;
     }
     let file = files.file(directory, DEFAULTS).ok()?;
     let defaults = &file.documents(Format::Yaml).ok()?.first()?.root;
-    (name.contains("values") || keys.clone().any(|key| defaults.get(key).is_some()))
-        .then(|| Arc::clone(&file))
+    (name.contains("values")
+        || root.as_map().into_iter().flat_map(Map::keys).any(|key| defaults.get(key).is_some()))
+    .then(|| Arc::clone(&file))
 }
 
 /// The registry that stands over that of each image.
@@ -79,6 +87,9 @@ pub fn layer_file(draft: &mut Draft<'_>, position: usize, line: &Node, file: &Fi
 /// Helm merges maps, replaces lists and drops what is null, as kustomize does in a kind that it does not know.
 pub fn layer(draft: &mut Draft<'_>, position: usize, values: &Node) {
     let setters = draft.setters;
+    // A file that is still empty overrides nothing.
+    let empty = || setters.set(Node::map(Map::default()), values, Role::Plain, None);
+    let values = &if values.is_null() { empty() } else { values.clone() };
     draft.edit(position, |built| {
         let merged = merge::merged(setters, Some(&built.root), values, ListScope::root("", ""));
         built.root =
@@ -86,7 +97,12 @@ pub fn layer(draft: &mut Draft<'_>, position: usize, values: &Node) {
     });
     draft.complete(position);
     let origins = vec![draft.resources[position].origin.clone()];
-    draft.build.patches.push(Applied { patch: values.clone(), origins, is_own: true });
+    draft.build.patches.push(Applied {
+        patch: values.clone(),
+        entry: Node::null(),
+        origins,
+        is_own: true,
+    });
 }
 
 pub fn finish(draft: &mut Draft<'_>, position: usize) {

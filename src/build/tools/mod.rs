@@ -3,4 +3,4 @@
 pub mod argo;
 pub mod flux;
 pub mod helm;
-mod rewrite;
+pub mod rewrite;

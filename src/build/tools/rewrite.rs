@@ -32,16 +32,9 @@ pub fn recipe(
 ) -> Option<Recipe> {
     let holder = setters.of(path)?.document().clone();
     let line = |text: &str| setters.set(Node::string(text), path, Role::Implied, None);
-    let listing = |lines: Vec<Node>| Node::map(Map::from_iter([("resources", Node::list(lines))]));
+
     let Some(directory) = directory(files, &holder.path, path.text().unwrap_or(".")) else {
-        let (root, directory) = (listing(Vec::new()), Path::new("").into());
-        return Some(Recipe {
-            root,
-            directory,
-            file: holder.name,
-            stands_for: None,
-            unseen: Some(path.clone()),
-        });
+        return elsewhere(setters, path);
     };
     let own = files.kustomization(&directory);
     let written = own
@@ -62,6 +55,21 @@ pub fn recipe(
         file: holder.name,
         unseen: None,
     })
+}
+
+/// The recipe for a `path` that is not in this repository.
+pub fn elsewhere(setters: &Setters, path: &Node) -> Option<Recipe> {
+    Some(Recipe {
+        root: listing(Vec::new()),
+        directory: Path::new("").into(),
+        file: setters.of(path)?.document().name.clone(),
+        stands_for: None,
+        unseen: Some(path.clone()),
+    })
+}
+
+fn listing(lines: Vec<Node>) -> Node {
+    Node::map(Map::from_iter([("resources", Node::list(lines))]))
 }
 
 fn scan(

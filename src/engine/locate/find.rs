@@ -101,6 +101,13 @@ struct ResourceContext<'c> {
     unopened: Option<Place>,
 }
 
+impl ResourceContext<'_> {
+    fn is_in_applied(&self, steps: &[Step]) -> bool {
+        let Opener { position, resource, .. } = self.opener;
+        self.model.is_some_and(|it| it.is_in_applied(position, &resource.root, steps))
+    }
+}
+
 impl WalkContext for ResourceContext<'_> {
     fn open(
         &mut self,
@@ -126,9 +133,8 @@ impl WalkContext for ResourceContext<'_> {
         };
         // A patch that a build has applied is edited through its resources.
         let is_applied =
-            self.model.is_some_and(|it| it.has_applied(self.opener.position, string.span()))
-                && !self.selector.is_some_and(Selector::chooses_files);
-        (is_entered && !is_applied).then(|| self.opener.open_yaml(steps, string))?
+            || self.is_in_applied(steps) && !self.selector.is_some_and(Selector::chooses_files);
+        (is_entered && !is_applied()).then(|| self.opener.open_yaml(steps, string))?
     }
 
     fn image(&mut self, steps: &[Step], node: &Node) -> Option<Arc<dyn View>> {
@@ -145,7 +151,10 @@ impl WalkContext for ResourceContext<'_> {
                 Some(view)
             }
             Err(remark) => {
-                self.opener.remark(steps, |field| remark.context(field));
+                // What an override lacks, the values below it have.
+                if !self.is_in_applied(steps) {
+                    self.opener.remark(steps, |field| remark.context(field));
+                }
                 None
             }
         }

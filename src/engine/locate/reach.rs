@@ -1,5 +1,6 @@
 //! Says which fields of a stage the rules may have, which are those that a line among the inputs sets.
 
+use crate::build::Aim;
 use crate::build::{Reach, Stage};
 use crate::config::plan::Target;
 use crate::engine::state::State;
@@ -12,7 +13,13 @@ pub fn passing_stage<'a>(state: &State<'a>, position: usize) -> Option<&'a Stage
 }
 
 /// A `reject` with a `file` keeps an edit out of that file, whatever is built of it.
-pub fn reach(state: &State<'_>, target: &Target, position: usize, place: &Place) -> Reach {
+pub fn reach(
+    state: &State<'_>,
+    target: &Target,
+    position: usize,
+    place: &Place,
+    aim: Aim,
+) -> Reach {
     let (Some(stage), resource) = (passing_stage(state, position), &state.store[position]) else {
         return Reach::Inside;
     };
@@ -25,7 +32,7 @@ pub fn reach(state: &State<'_>, target: &Target, position: usize, place: &Place)
             .into_iter()
             .any(|(_, it)| Selector { file: None, ..it.clone() }.is_empty_or_matches(resource))
     };
-    stage.reach(&resource.root, place, &is_rejected)
+    stage.reach(&resource.root, place, aim, &is_rejected)
 }
 
 /// What is said of a document is not said again of its stages, and only the lines that change are explained.

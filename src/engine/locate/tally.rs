@@ -6,13 +6,16 @@ use std::collections::BTreeMap;
 use super::impossible::{impossible, impossible_test};
 use super::in_comments::InComments;
 use super::unfilled::Unfilled;
+use crate::build::Reach;
 use crate::config::Origin;
 use crate::config::plan::{Optional, Target, Written};
 use crate::diagnostic::{Diagnostic, Message, Result, Severity, message};
 use crate::engine::state::State;
 use crate::engine::task::Task;
+use crate::krm::Resource;
 use crate::krm::Selectable;
 use crate::krm::host_annotations::hides;
+use crate::path::Place;
 use crate::path::{Miss, Misses, Path, Remedies};
 
 /// The misses of so many resources are enough to explain a path by.
@@ -75,10 +78,17 @@ pub struct PathTally {
     /// The documents that lack the path, each with the error to give unless one of its stages has it.
     pub unfound: BTreeMap<usize, Diagnostic>,
     /// A built field that was passed over, because no line among the inputs sets it.
-    pub outside: Option<Message>,
+    outside: Option<(Reach, Message)>,
 }
 
 impl PathTally {
+    pub fn record_outside(&mut self, reach: Reach, resource: &Resource<'_>, place: &Place) {
+        if matches!(reach, Reach::Outside | Reach::InText) {
+            let field = || message!("{} {}", resource, place.spell(&resource.root));
+            self.outside.get_or_insert_with(|| (reach, field()));
+        }
+    }
+
     fn has_only_slips(&self, path: &Path) -> bool {
         let all = || self.misses.iter().filter_map(|(_, misses)| misses.best(path, hides));
         let deepest = all().map(|miss| miss.segment).max();
@@ -224,8 +234,15 @@ impl<'a> Tally<'a> {
             .zip(&self.paths)
             .filter(|_| self.target.optional != Optional::Yes)
         {
-            let Some(field) = &tally.outside else { continue };
-            let help = "to change it for this overlay alone give --built, and for all of them name the base too";
+            let Some((reach, field)) = &tally.outside else { continue };
+            let help = match reach {
+                Reach::InText => {
+                    "it is the text of a generator's file, which has no fields; edit that file, or give --built for an override"
+                }
+                _ => {
+                    "to change it for this overlay alone give --built, and for all of them name the base too"
+                }
+            };
             let fault = origin.blame(
                 Diagnostic::error(message!("no line among the inputs sets {}", field)).help(help),
             );
@@ -251,7 +268,7 @@ impl<'a> Tally<'a> {
 
     /// Like [`Self::finish`], for a target that only chooses what to read.
     pub fn finish_reading(self, state: &mut State<'_>) -> Result<()> {
-        if let Some(field) =
+        if let Some((_, field)) =
             self.paths.first().filter(|it| !it.has_match).and_then(|it| it.outside.as_ref())
         {
             let fault = Diagnostic::error(message!("no line among the inputs sets {}", field));

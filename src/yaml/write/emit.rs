@@ -166,7 +166,7 @@ impl<'a> Emitter<'a> {
 
     /// What follows the colon or the dash of a member that starts in `column`.
     pub fn value(&mut self, node: &Node, style: Style, column: usize, lead: Lead) -> Result<()> {
-        if has_members(node) && (style != Style::Flow || self.has_comments_inside(node)) {
+        if has_members(node) && (style != Style::Flow || self.needs_lines(node)) {
             // After the dash, a comment would be the element's and not its first member's.
             let first = node.children().next().and_then(|first| self.decor(first));
             if lead == Lead::Dash
@@ -198,6 +198,12 @@ impl<'a> Emitter<'a> {
             }
             _ => self.inline(node, style, false),
         }
+    }
+
+    /// Whether a collection holds something that would be hard to read between brackets.
+    fn needs_lines(&self, node: &Node) -> bool {
+        let is_block = |it: &Node| it.text().is_some_and(reads_better_as_block);
+        self.has_comments_inside(node) || (self.dialect == Dialect::Yaml && node.holds(&is_block))
     }
 
     fn has_comments_inside(&self, node: &Node) -> bool {

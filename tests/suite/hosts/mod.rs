@@ -10,6 +10,7 @@ mod images;
 mod kustomization;
 mod launch;
 mod law;
+mod quirks;
 mod sops;
 mod trees;
 mod variables;

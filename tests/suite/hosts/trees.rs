@@ -327,7 +327,7 @@ impl Generator {
             }
             8 | 9 => ("replicas", json!({"name": name, "count": self.random.usize(2..6)})),
             10..=12 => ("images", self.entry()),
-            // kustomize shares one node among the fields that a label creates, so each key keeps to its fields.
+            // `quirks` has the keys that later steps write to only some of their fields.
             13 => {
                 let key = self.pick(&["includeSelectors", "includeTemplates", "team"]);
                 let entry = json!({"pairs": {key: self.word()}});
