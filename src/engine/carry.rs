@@ -8,16 +8,20 @@ use crate::krm::Resource;
 use crate::tree::Node;
 
 pub fn carry(state: &mut State<'_>) -> Result<()> {
-    let (Some(model), Some(last)) = (state.model, state.store.edits.last) else { return Ok(()) };
+    let Some((model, edits)) = state.model.zip(state.store.edits.take()) else { return Ok(()) };
+    let Some(last) = edits.last else { return Ok(()) };
     let (store, first_stage) = (&mut state.store, model.first_stage());
     let root = |it: &Resource<'_>| if it.is_deleted { Node::null() } else { it.root.clone() };
     let stages = (first_stage..store.len()).take_while(|&it| !store[it].is_read_only);
     let wanted =
-        stages.map(|it| Wanted { root: root(&store[it]), keeps_text: store.edits.keeps_text(it) });
-    let request = model.request(wanted.collect(), store.edits.meant.iter().map(|&it| &store[it]));
-    let tasks = std::mem::take(&mut store.edits.by_position);
+        stages.map(|it| Wanted { root: root(&store[it]), keeps_text: edits.keeps_text(it) });
+    let request = model.request(wanted.collect(), edits.meant.iter().map(|&it| &store[it]));
+
     let task_of = |stage: Option<usize>| {
-        stage.and_then(|it| tasks.get(&first_stage.checked_add(it)?)).copied().unwrap_or(last)
+        stage
+            .and_then(|it| edits.by_position.get(&first_stage.checked_add(it)?))
+            .copied()
+            .unwrap_or(last)
     };
     let blame = |refusal: Refusal| task_of(refusal.stage).origin.blame(refusal.fault);
 

@@ -58,7 +58,7 @@ impl<'a> State<'a> {
     /// Has the rules go through the builds, whose stages are among the resources.
     pub fn use_model(&mut self, model: &'a Model<'a>, is_edit: bool) {
         self.report.add_all(model.unseen(is_edit, self.plan.explain), identity);
-        self.model = Some(model);
+        (self.model, self.store.edits) = (Some(model), Some(Default::default()));
     }
 
     pub fn finish(self, error: Option<Diagnostic>) -> Outcome {

@@ -44,7 +44,8 @@ pub trait Selectable {
 
     fn group_and_version(&self) -> (&str, &str) {
         let api_version = self.api_version();
-        api_version.split_once('/').unwrap_or(("", api_version))
+        let slash = api_version.bytes().position(|it| it == b'/');
+        slash.map_or(("", api_version), |at| (&api_version[..at], &api_version[at + 1..]))
     }
 
     fn current(&self) -> ResourceName<'_> {

@@ -69,15 +69,18 @@ impl Selector {
         let is_named = |it: ResourceName<'_>| {
             id(&self.kind, it.kind) && id(&self.name, it.name) && id(&self.namespace, it.namespace)
         };
-        let (current, (group, version)) = (resource.current(), resource.group_and_version());
+        let is_of_group = || {
+            let (group, version) = resource.group_and_version();
+            id(&self.group, group) && id(&self.version, version)
+        };
+        let current = resource.current();
         let is_reachable = match self.name {
             Some(IdTest::Hashed(_)) => matches!(current.kind, "ConfigMap" | "Secret"),
             _ => !current.kind.is_empty() || !(self.is_empty() || self.has_resource_keys()),
         };
         is_reachable
             && (is_named(current) || resource.other_names().any(is_named))
-            && id(&self.group, group)
-            && id(&self.version, version)
+            && ((self.group.is_none() && self.version.is_none()) || is_of_group())
             && map(&self.labels, "labels")
             && map(&self.annotations, "annotations")
             && self.file.as_ref().is_none_or(|glob| glob.matches(resource.file()))

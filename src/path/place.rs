@@ -90,6 +90,7 @@ fn opened_as<'a>(string: &'a Node, embedded: &Arc<Embedded>) -> Option<&'a OpenS
 }
 
 /// The documents of a string that was parsed as `embedded`, with the edits that it has had since.
+#[inline(never)]
 pub(super) fn documents<'a>(string: Option<&'a Node>, embedded: &'a Arc<Embedded>) -> &'a [Node] {
     let open = string.and_then(|string| opened_as(string, embedded));
     open.map_or(embedded.documents(), OpenString::documents)

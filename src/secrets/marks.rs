@@ -78,8 +78,11 @@ impl Scope {
     }
 
     pub(super) fn of(self, node: &Node) -> Self {
-        if !matches!(self, Self::Outside | Self::SecretPatch | Self::OtherPatch)
-            || node.as_map().is_none()
+        let Some(map) = node.as_map() else { return self };
+        // Most maps have none of the keys that tell anything, and one pass over them shows that.
+        let may_tell = || map.has_any(["kind", "op", "target"]);
+        if !(matches!(self, Self::SecretPatch | Self::OtherPatch)
+            || (self == Self::Outside && may_tell()))
         {
             return self;
         }
@@ -172,7 +175,7 @@ pub fn has_secret_inside(node: &Node) -> bool {
 
 /// Whether a text seems to be YAML or JSON that has a Secret's values in it.
 pub fn spells_a_secret(text: &str) -> bool {
-    spells_a_resource(text) || spells_an_operation(text)
+    text.as_bytes().contains(&b':') && (spells_a_resource(text) || spells_an_operation(text))
 }
 
 /// Whether `key`, at the top of a Secret or of what generates one, has the values.

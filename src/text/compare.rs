@@ -10,13 +10,14 @@ pub fn is_same_word(a: &str, b: &str) -> bool {
         len if len != b.len() => false,
         4..=8 => ends::<4>(a) == ends(b),
         9..=16 => ends::<8>(a) == ends(b),
-        _ => a == b,
+        // A call, even one that is seldom made, would cost every caller its registers.
+        _ => a.bytes().zip(b.bytes()).all(|(a, b)| a == b),
     }
 }
 
 pub fn ends_in_any_case(text: &str, word: &str) -> bool {
-    let ending = text.len().checked_sub(word.len()).and_then(|start| text.get(start..));
-    ending.is_some_and(|it| it.eq_ignore_ascii_case(word))
+    let ending = text.len().checked_sub(word.len()).map(|start| &text.as_bytes()[start..]);
+    ending.is_some_and(|it| it.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// The bytes of the characters that both start with.

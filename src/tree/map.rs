@@ -42,8 +42,15 @@ struct Indexed<V> {
 }
 
 impl<V> Indexed<V> {
+    // Hashing is kept out of the scan of a small map, which is the commonest call of all.
+    #[inline(never)]
     fn position(&self, key: &str) -> Option<usize> {
         self.positions.get(key).copied()
+    }
+
+    #[inline(never)]
+    fn entry(&self, key: &str) -> Option<&KeyValue<V>> {
+        self.slots[self.position(key)?].as_ref()
     }
 
     fn push(&mut self, entry: KeyValue<V>) {
@@ -126,10 +133,19 @@ impl<V: Clone + Default> OrderedMap<V> {
     pub fn entry(&self, key: &str) -> Option<&KeyValue<V>> {
         match &self.0 {
             Storage::Few(entries) => entries.iter().find(|entry| entry.is(key)),
-            Storage::Many(indexed) => indexed.slots[indexed.position(key)?].as_ref(),
+            Storage::Many(indexed) => indexed.entry(key),
         }
     }
 
+    #[inline]
+    pub fn has_any<const N: usize>(&self, keys: [&str; N]) -> bool {
+        match &self.0 {
+            Storage::Few(entries) => entries.iter().any(|entry| keys.contains(&entry.key.as_str())),
+            Storage::Many(indexed) => keys.iter().any(|key| indexed.position(key).is_some()),
+        }
+    }
+
+    #[inline]
     pub fn get(&self, key: &str) -> Option<&V> {
         self.entry(key).map(|entry| &entry.value)
     }

@@ -141,9 +141,15 @@ pub fn of_untyped(text: &str) -> ScalarType {
 
 /// Whether a key says that it holds a tag or a version, which is text however much it looks like a number.
 pub fn names_a_version(key: &str) -> bool {
-    ["tag", "version", "revision", "sha", "commit"]
-        .into_iter()
-        .any(|word| ends_in_any_case(key, word))
+    // Every key of every path is asked about, and the last letter rules out most of them.
+    let words: &[&str] = match key.bytes().last().map(|it| it.to_ascii_lowercase()) {
+        Some(b'a') => &["sha"],
+        Some(b'g') => &["tag"],
+        Some(b'n') => &["version", "revision"],
+        Some(b't') => &["commit"],
+        _ => &[],
+    };
+    words.iter().any(|word| ends_in_any_case(key, word))
 }
 
 /// Whether Helm prints this number otherwise: `8.0` as 8, and 4815162 as 4.815162e+06.

@@ -4,8 +4,6 @@ use std::collections::BTreeSet;
 use std::iter::successors;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::deviations::{Deviation, maker};
 use super::ledger::Ledger;
 use super::verdict::{Judge, Outcome, Refusal};

@@ -6,7 +6,6 @@ use super::proposal::{Memory, Proposal};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::report::Report;
 use crate::krm::Resource;
-use crate::krm::Selectable;
 use crate::krm::rivals::{alternatives, clash, rivals};
 use crate::tree::Node;
 

@@ -21,7 +21,9 @@ impl<'a> Store<'a> {
         changes: Vec<Change>,
         report: &mut Report,
     ) -> Result<()> {
-        self.edits.record(task, &self.resources[task.position], &changes);
+        if let Some(edits) = &mut self.edits {
+            edits.record(task, &self.resources[task.position], &changes);
+        }
         if delete::is_asked(task, &changes) {
             self.delete(task, report)
         } else {

@@ -25,7 +25,8 @@ pub struct Store<'a> {
     pub(super) digests: Digests,
     pub(super) namesakes: Namesakes,
     pub(super) images: ImageIndex,
-    pub edits: Edits<'a>,
+    /// They are kept only if there are builds to carry them through.
+    pub edits: Option<Edits<'a>>,
     pub(super) schemas: Schemas,
     /// Those of the resource that was asked about last. They are dropped when an identity or a CRD changes.
     pub(super) last_schemas: Option<(usize, [Schema; 2])>,
@@ -47,7 +48,7 @@ impl<'a> Store<'a> {
             digests: Digests::default(),
             namesakes: Namesakes::default(),
             images: ImageIndex::default(),
-            edits: Edits::default(),
+            edits: None,
             resources: Resources::new(resources),
             schemas: Schemas::default(),
             last_schemas: None,

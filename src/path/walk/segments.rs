@@ -50,8 +50,9 @@ impl Walker<'_> {
         let segment = &self.path.segments[at];
         if node.is_template() {
             self.template(node, at)
-        } else if let Some(key) = segment.literal_key().filter(|key| node.get(key).is_some()) {
-            self.key(node, Step::Key(key.into()), at, at + 1)
+        } else if let Some(entry) = segment.literal_key().and_then(|key| node.as_map()?.entry(key))
+        {
+            self.descend(Step::Key(entry.key.clone()), Some(&entry.value), at + 1)
         } else if let SegmentKind::If(tests) = &segment.kind {
             // A paired read goes where the other path has been, and need not test that again.
             match self.paired(at + 1).is_some() || self.passes(node, tests)? {

@@ -70,7 +70,7 @@ pub fn scan_plain(
     }
 }
 
-#[inline]
+#[inline(always)]
 fn word_end(text: &str, mut at: usize, in_flow: bool) -> usize {
     let bytes = text.as_bytes();
     loop {
