@@ -12,8 +12,8 @@ COPY tests/cases tests/cases
 # A stripped program that aborts on a panic has no use for unwind tables.
 RUN target="$(rustc -vV | sed -n 's/^host: //p')" \
     && RUSTFLAGS="-C target-feature=+crt-static -C relocation-model=static -C force-unwind-tables=no" \
-       cargo build --release --locked --target "$target" \
-    && install -D "${CARGO_TARGET_DIR:-target}/$target/release/krm-replace" /image/krm-replace
+       cargo build --profile dist --locked --target "$target" \
+    && install -D "${CARGO_TARGET_DIR:-target}/$target/dist/krm-replace" /image/krm-replace
 # kustomize and kpt both run functions as the user named nobody.
 RUN mkdir /image/etc \
     && echo 'nobody:x:65534:65534:nobody:/:/krm-replace' > /image/etc/passwd \

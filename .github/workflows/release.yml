@@ -25,8 +25,8 @@ jobs:
     steps:
     - uses: actions/checkout@v6
     - run: rustup toolchain install stable --profile minimal --target "$TARGET"
-    - run: cargo build --release --locked --target "$TARGET"
-    - run: tar -czf "krm-replace-$GITHUB_REF_NAME-$TARGET.tar.gz" LICENSE -C "target/$TARGET/release" krm-replace
+    - run: cargo build --profile dist --locked --target "$TARGET"
+    - run: tar -czf "krm-replace-$GITHUB_REF_NAME-$TARGET.tar.gz" LICENSE -C "target/$TARGET/dist" krm-replace
     - uses: actions/upload-artifact@v7
       with:
         name: ${{ matrix.target }}
