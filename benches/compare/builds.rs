@@ -42,6 +42,10 @@ pub fn run(scratch: &Scratch, report: &mut Report) -> Result<()> {
 fn edits(scratch: &Scratch, report: &mut Report, size: usize) -> Result<()> {
     let (mut rules, mut copies) = (Vec::new(), Vec::new());
     for count in [size, 10 * size] {
+        // Without a work tree of its own, an edit would look for overlays in all the other trees.
+        for top in ["apps", "overlays"] {
+            scratch.write(&format!("{top}-{count}/.git/HEAD"), "")?;
+        }
         applications(scratch, &format!("apps-{count}"), count)?;
         let rule = |it: usize| {
             format!(

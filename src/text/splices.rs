@@ -5,8 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use ecow::EcoString;
+
 use super::limits::Limit;
 use super::lines;
+use super::source::Span;
 
 #[derive(Debug)]
 pub enum SpliceError {
@@ -15,9 +18,10 @@ pub enum SpliceError {
     Misplaced,
 }
 
+/// A long list has one for every edit, so it is kept small.
 struct Splice {
-    range: Range<usize>,
-    text: String,
+    span: Span,
+    text: EcoString,
     /// Whether `text` has a `\n` that is to become the document's own line break.
     has_breaks: bool,
 }
@@ -32,27 +36,27 @@ pub struct Splices {
 impl Splices {
     /// A `\n` in `text` becomes the document's own line break. Insertions at one position keep the
     /// order in which they were made.
-    pub fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
+    pub fn replace(&mut self, range: Range<usize>, text: impl Into<EcoString>) {
         let text = text.into();
-        self.push(Splice { range, has_breaks: text.contains('\n'), text });
+        self.push(Splice { span: Span::new(range), has_breaks: text.contains('\n'), text });
     }
 
     /// For a text that has the document's line breaks already.
     pub fn replace_verbatim(&mut self, range: Range<usize>, text: String) {
-        self.push(Splice { range, text, has_breaks: false });
+        self.push(Splice { span: Span::new(range), text: text.into(), has_breaks: false });
     }
 
     fn push(&mut self, edit: Splice) {
         let added = self.added.fetch_add(edit.text.len(), Ordering::Relaxed) + edit.text.len();
         // Past the limit `apply` refuses, and until then nothing more needs to be kept.
         if Limit::OutputSize.check(added).is_ok()
-            && !(edit.range.is_empty() && edit.text.is_empty())
+            && !(edit.span.range().is_empty() && edit.text.is_empty())
         {
             self.edits.push(edit);
         }
     }
 
-    pub fn insert(&mut self, at: usize, text: impl Into<String>) {
+    pub fn insert(&mut self, at: usize, text: impl Into<EcoString>) {
         self.replace(at..at, text);
     }
 
@@ -76,15 +80,16 @@ impl Splices {
     pub fn apply(mut self, text: &str) -> Result<String, SpliceError> {
         let added = self.added.load(Ordering::Relaxed);
         Limit::OutputSize.check(added).map_err(SpliceError::Past)?;
-        self.edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
-        let removed: usize = self.edits.iter().map(|edit| edit.range.len()).sum();
+        self.edits.sort_by_key(|edit| (edit.span.start(), edit.span.end()));
+        let removed: usize = self.edits.iter().map(|edit| edit.span.range().len()).sum();
         let mut spliced = String::with_capacity(text.len() + added.saturating_sub(removed));
         let (mut done, newline) = (0, LazyCell::new(|| lines::newline(text)));
-        for Splice { range, text: new, has_breaks } in self.edits {
+        for Splice { span, text: new, has_breaks } in self.edits {
+            let range = span.range();
             // Removals may share the white space between them.
             spliced.push_str(text.get(done..range.start.max(done)).ok_or(SpliceError::Misplaced)?);
             spliced +=
-                &if has_breaks && *newline != "\n" { new.replace('\n', &newline) } else { new };
+                &if has_breaks && *newline != "\n" { new.replace("\n", &newline) } else { new };
             done = done.max(range.end);
         }
         spliced.push_str(text.get(done..).ok_or(SpliceError::Misplaced)?);
