@@ -13,7 +13,7 @@ use super::built::Built;
 use super::draft::Draft;
 use super::files::Files;
 use super::graph::Graph;
-use super::replace::Replace;
+use super::replace::ApplyReplacements;
 use super::root::{Holder, Patched, Root};
 use super::setter::Line;
 use super::setter::Setters;
@@ -27,7 +27,7 @@ use crate::tree::Node;
 pub struct Builds<'d> {
     pub(super) files: Files<'d>,
     pub setters: Arc<Setters>,
-    replace: Replace,
+    replace: ApplyReplacements,
     roots: Vec<Root>,
     /// The paths that the command line names. A Component among them is also built alone.
     named: Vec<PathBuf>,
@@ -60,7 +60,7 @@ impl<'d> Builds<'d> {
         files: Files<'d>,
         roots: Vec<Root>,
         named: Vec<PathBuf>,
-        replace: Replace,
+        replace: ApplyReplacements,
     ) -> Result<Self> {
         Self { files, setters: Arc::default(), replace, roots, named, all: Vec::new() }
             .made(&HashMap::default())

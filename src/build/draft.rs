@@ -7,12 +7,12 @@ use ecow::EcoString;
 
 use super::built::{Build, Built, Gap};
 use super::files::{File, Files, Listed, is_remote};
-use super::replace::Replace;
+use super::replace::ApplyReplacements;
 use super::setter::{Role, Setters};
 use crate::krm::Selectable;
 
 use crate::embedded::{Embedded, Format};
-use crate::krm::{Index, Selector};
+use crate::krm::{Selector, SelectorIndex};
 use crate::path::{Place, Step};
 use crate::secrets;
 use crate::text::{Budget, PatternSyntax, Patterns};
@@ -21,7 +21,7 @@ use crate::tree::{Codec, Map, Node};
 pub struct Draft<'b> {
     pub files: &'b Files<'b>,
     pub setters: &'b Setters,
-    pub replace: Replace,
+    pub replace: ApplyReplacements,
     /// Where the paths of the current kustomization start, and what messages call its file.
     pub directory: Arc<Path>,
     pub file: EcoString,
@@ -30,11 +30,11 @@ pub struct Draft<'b> {
     pub patterns: Patterns,
     /// A resource that a patch has deleted is null until the end, so that positions hold.
     pub resources: Vec<Arc<Built>>,
-    index: Index,
+    index: SelectorIndex,
 }
 
 impl<'b> Draft<'b> {
-    pub fn new(files: &'b Files<'b>, setters: &'b Setters, replace: Replace) -> Self {
+    pub fn new(files: &'b Files<'b>, setters: &'b Setters, replace: ApplyReplacements) -> Self {
         Self {
             files,
             setters,
@@ -45,7 +45,7 @@ impl<'b> Draft<'b> {
             build: Build::default(),
             patterns: Patterns::new(PatternSyntax::Go),
             resources: Vec::new(),
-            index: Index::default(),
+            index: SelectorIndex::default(),
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::files::Files;
-use super::listing::{self, Purpose};
+use super::listing::{self, ListedAs};
 use super::recipe::Recipe;
 use super::root::{Patched, Root};
 use super::setter::Setters;
@@ -99,7 +99,7 @@ fn vertex(files: &Files<'_>, recipe: Option<Recipe>) -> Vertex {
     let (mut includes, mut size) = (Vec::new(), 1);
     if let Some(Recipe { root, directory, stands_for, .. }) = &recipe {
         includes.extend(stands_for.clone());
-        for (_, path) in listing::paths(root).filter(|(purpose, _)| *purpose == Purpose::Inclusion)
+        for (_, path) in listing::paths(root).filter(|(purpose, _)| *purpose == ListedAs::Inclusion)
         {
             match files.locate(directory, path) {
                 Some((inner, true)) if files.kustomization(&inner).is_some() => {

@@ -9,8 +9,8 @@ use foldhash::{HashMap, HashSet};
 use super::builds::Builds;
 use super::files::{Disk, File, Files, joined};
 use super::includers;
-use super::mend::HOLDERS;
-use super::replace::Replace;
+use super::replace::ApplyReplacements;
+use super::root::HOLDERS;
 use super::setter::Document;
 use super::stages::Stage;
 use crate::diagnostic::{Diagnostic, Result};
@@ -27,7 +27,7 @@ pub struct Wishes<'w> {
     /// The paths of the sources, if their builds are to be the counterparts.
     pub counterparts: Option<&'w [PathBuf]>,
     pub is_edit: bool,
-    pub replace: Replace,
+    pub replace: ApplyReplacements,
 }
 
 pub struct Model<'d> {

@@ -5,7 +5,7 @@ use crate::path::Place;
 use crate::tree::Node;
 
 /// Applies rules in the form of kustomize's built-in to resources.
-pub type Replace = fn(rules: &[Node], resources: &[Built]) -> Replaced;
+pub type ApplyReplacements = fn(rules: &[Node], resources: &[Built]) -> Replaced;
 
 #[derive(Default)]
 pub struct Replaced {

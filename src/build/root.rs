@@ -28,6 +28,10 @@ pub enum Root {
     Argo(Holder, usize),
 }
 
+/// The kinds that may have entries of `images`, or other settings for a build.
+pub const HOLDERS: [&str; 5] =
+    ["Application", "ApplicationSet", "HelmRelease", "ImageTagTransformer", "Kustomization"];
+
 /// The resource that has the settings for Flux or Argo CD.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Holder {

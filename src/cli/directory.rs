@@ -17,7 +17,7 @@ use crate::krm::{Argument, FileGlob};
 const IGNORE_FILE: &str = ".krmignore";
 
 /// A file that an argument stands for.
-pub struct Found {
+pub struct FoundFile {
     pub path: PathBuf,
     /// It is the same for every path to one file.
     identity: PathBuf,
@@ -27,7 +27,7 @@ pub struct Found {
     pub is_data: bool,
 }
 
-impl Found {
+impl FoundFile {
     fn new(path: PathBuf, depth: usize) -> Self {
         Self { identity: identity(&path), path, depth, is_data: false }
     }
@@ -114,11 +114,11 @@ impl FileFinder {
 
     /// The files that `paths` stand for, each once. A directory gives its YAML and JSON files, and
     /// those that its kustomizations list, in order of name.
-    pub fn expand(&mut self, paths: &[PathBuf]) -> Result<Vec<Found>> {
+    pub fn expand(&mut self, paths: &[PathBuf]) -> Result<Vec<FoundFile>> {
         let mut files = Vec::new();
         for path in paths {
             if is_stdin(path) || !path.is_dir() {
-                files.push(Found::new(path.clone(), 0));
+                files.push(FoundFile::new(path.clone(), 0));
                 continue;
             }
             let found = self.walk(path).with_context(|| format!("cannot read {}", name(path)))?;
@@ -139,7 +139,7 @@ impl FileFinder {
         Ok(files)
     }
 
-    fn walk(&mut self, directory: &Path) -> Result<Vec<Found>> {
+    fn walk(&mut self, directory: &Path) -> Result<Vec<FoundFile>> {
         let (root, here) = (fs::canonicalize(directory)?, fs::canonicalize(".")?);
         // The ignore files from the working directory down count too, as they would for git.
         let mut ignores = Vec::new();
@@ -184,11 +184,11 @@ impl FileFinder {
                         data.extend(is_data.then_some(path));
                     }
                 }
-                None => match Found::new(entry.path().into(), entry.depth()) {
+                None => match FoundFile::new(entry.path().into(), entry.depth()) {
                     file if self.rules.contains(&file.identity) => {
                         self.pass_over(&file.path, "it holds rules")
                     }
-                    file => files.push(Found {
+                    file => files.push(FoundFile {
                         is_data: data.contains(&absolute) && !has_known_name(&absolute),
                         ..file
                     }),
@@ -240,7 +240,7 @@ fn ignore_file(directory: &Path) -> Result<Option<Gitignore>> {
 }
 
 /// Leaves a file that is among both to the side that names it more closely, or else to `inputs`.
-pub fn divide(inputs: &mut Vec<Found>, sources: &mut Vec<Found>) {
+pub fn divide(inputs: &mut Vec<FoundFile>, sources: &mut Vec<FoundFile>) {
     let depths: HashMap<_, _> = inputs.iter().map(|file| (&file.identity, file.depth)).collect();
     sources.retain(|file| depths.get(&file.identity).is_none_or(|&depth| file.depth < depth));
     let taken: HashSet<_> = sources.iter().map(|file| &file.identity).collect();

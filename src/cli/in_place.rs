@@ -1,7 +1,5 @@
 //! Rewrites all of some files or none, so that none is ever half written.
 
-mod waiters;
-
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -13,21 +11,21 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use tempfile::{NamedTempFile, TempPath};
 
-use self::waiters::Waiters;
 use super::attributes;
 use super::load::InputFile;
 use super::signals::Signals;
+use super::waiters::Waiters;
 use crate::diagnostic::Diagnostic;
 use crate::run::Edited;
 
-pub type Change<'a> = (&'a InputFile, &'a Edited<'a>);
+pub type Rewrite<'a> = (&'a InputFile, &'a Edited<'a>);
 
 /// So many files wait for the disk together, which lets it serve them with one flush. Each takes a
 /// thread and a descriptor meanwhile.
 const FILES_AT_ONCE: usize = 32;
 
 /// New contents for a file, written beside it. Dropping this removes them.
-struct Written {
+struct Unsynced {
     temporary: NamedTempFile,
     destination: PathBuf,
 }
@@ -38,7 +36,7 @@ struct Staged {
     destination: PathBuf,
 }
 
-impl Written {
+impl Unsynced {
     fn new(file: &InputFile, text: &str) -> Result<Self> {
         // Replacing the file behind a symlink keeps the link.
         let destination = fs::canonicalize(&file.path)?;
@@ -68,7 +66,7 @@ impl Staged {
 
 /// It gives notes on what it did. A signal ends the process if no file has been replaced yet, and
 /// is too late otherwise.
-pub fn rewrite(changes: &[Change<'_>]) -> Result<Vec<Diagnostic>> {
+pub fn rewrite(changes: &[Rewrite<'_>]) -> Result<Vec<Diagnostic>> {
     let notes = changes.par_iter().filter_map(|(file, _)| note_hard_links(&file.path)).collect();
     let signals = Signals::hold()?;
     thread::scope(|scope| {
@@ -84,12 +82,12 @@ pub fn rewrite(changes: &[Change<'_>]) -> Result<Vec<Diagnostic>> {
 }
 
 fn stage<'a>(
-    changes: &'a [Change<'_>],
+    changes: &'a [Rewrite<'_>],
     signals: &Signals,
     waiters: &Waiters<'a>,
 ) -> Result<Vec<Staged>> {
     let go_on = || signals.received().is_none().then_some(()).context("the run was interrupted");
-    let write = |(file, edited): &Change<'_>| Written::new(file, &edited.text.joined());
+    let write = |(file, edited): &Rewrite<'_>| Unsynced::new(file, &edited.text.joined());
     let mut staged = Vec::with_capacity(changes.len());
     for group in changes.chunks(FILES_AT_ONCE) {
         go_on()?;
@@ -100,7 +98,7 @@ fn stage<'a>(
         }
     }
     // The lock keeps out only our own runs.
-    let has_changed = |(file, edited): &&Change<'_>| {
+    let has_changed = |(file, edited): &&Rewrite<'_>| {
         let original = file.encoding.encode(&edited.manifest.text().content);
         !fs::read(&file.path).is_ok_and(|now| now == *original)
     };
@@ -111,7 +109,7 @@ fn stage<'a>(
 }
 
 /// A rename can fail where all else went well: a file may be immutable, or a mount point.
-fn commit(changes: &[Change<'_>], staged: Vec<Staged>, waiters: &Waiters<'_>) -> Result<()> {
+fn commit(changes: &[Rewrite<'_>], staged: Vec<Staged>, waiters: &Waiters<'_>) -> Result<()> {
     let first_failure = Arc::new(AtomicUsize::new(usize::MAX));
     // The files before a failure are still tried, so that the error is that of the earliest.
     let outcomes = waiters.map(staged.into_iter().enumerate(), move |(position, staged)| {
@@ -131,9 +129,9 @@ fn commit(changes: &[Change<'_>], staged: Vec<Staged>, waiters: &Waiters<'_>) ->
         }
     }
     let Some((file, error)) = failure else { return Ok(()) };
-    let restore = |(file, edited): &Change<'_>| {
-        let written = Written::new(file, &edited.manifest.text().content);
-        let restored = written.and_then(Written::sync).and_then(Staged::replace);
+    let restore = |(file, edited): &Rewrite<'_>| {
+        let written = Unsynced::new(file, &edited.manifest.text().content);
+        let restored = written.and_then(Unsynced::sync).and_then(Staged::replace);
         restored.err().map(|_| file.path.display().to_string())
     };
     let edited: Vec<_> = replaced.into_par_iter().filter_map(restore).collect();

@@ -17,7 +17,7 @@ use crate::tree::{Node, ScalarType};
 
 const ONE_LINERS: [&str; 5] = ["get", "set", "delete", "copy", "rename"];
 
-pub enum Request {
+pub enum Invocation {
     Run(Box<Job>),
     Schema,
     Completions(clap_complete::Shell),
@@ -42,7 +42,7 @@ pub enum RuleSource {
     OneLiner(Box<OneLiner>),
 }
 
-impl Request {
+impl Invocation {
     pub fn parse(args: &[OsString]) -> Result<Self, clap::Error> {
         let trimmed =
             is_under_kustomize().then(|| Vec::from_iter(args.iter().map(without_line_end)));

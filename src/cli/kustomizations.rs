@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::input::{self, FileReader};
 use crate::build::joined;
-use crate::build::listing::{self, Purpose};
+use crate::build::listing::{self, ListedAs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::embedded::Format;
 use crate::krm::{kustomization, parse_stream};
@@ -21,13 +21,13 @@ pub struct Kustomizations(HashMap<PathBuf, Vec<Kustomization>>);
 
 enum Kustomization {
     /// The files that its generators read, and its patches, with links resolved.
-    Parsed(HashMap<PathBuf, Vec<Purpose>>),
+    Parsed(HashMap<PathBuf, Vec<ListedAs>>),
     /// It has no text if it cannot even be read.
     Broken(Option<Arc<Text>>, Diagnostic),
 }
 
 impl Kustomization {
-    fn purposes(&self, real: &Path) -> &[Purpose] {
+    fn purposes(&self, real: &Path) -> &[ListedAs] {
         match self {
             Self::Parsed(files) => files.get(real).map_or(&[], Vec::as_slice),
             Self::Broken(..) => &[],
@@ -42,7 +42,7 @@ impl Kustomizations {
         let mut doubt = None;
         for kustomization in self.above(file, real) {
             match kustomization {
-                it if it.purposes(real).iter().any(|it| matches!(it, Purpose::Env { .. })) => {
+                it if it.purposes(real).iter().any(|it| matches!(it, ListedAs::Env { .. })) => {
                     return Ok(true);
                 }
                 Kustomization::Broken(text, fault)
@@ -74,10 +74,10 @@ impl Kustomizations {
     /// What the `target`s of those that list `file` as a patch say of it, unless they disagree.
     pub fn scope_of_patch(&mut self, file: &Path, real: &Path) -> Option<Scope> {
         let purposes = self.above(file, real).flat_map(|it| it.purposes(real));
-        let scopes = Vec::from_iter(
-            purposes
-                .filter_map(|it| if let Purpose::Patch(scope) = it { Some(*scope) } else { None }),
-        );
+        let scopes =
+            Vec::from_iter(purposes.filter_map(|it| {
+                if let ListedAs::Patch(scope) = it { Some(*scope) } else { None }
+            }));
         match scopes.contains(&Scope::SecretPatch) {
             true => Some(Scope::SecretPatch),
             false => scopes.first().copied().filter(|_| !scopes.contains(&Scope::Outside)),
@@ -109,14 +109,14 @@ pub fn listed_by(directory: &Path) -> Vec<(PathBuf, bool)> {
         let roots = text_of(&path).and_then(|text| roots_of(&text)).unwrap_or_default();
         for (purpose, listed) in roots.iter().flat_map(listing::paths) {
             let is_data = match purpose {
-                Purpose::Inclusion | Purpose::Patch(_) => false,
-                Purpose::Env { .. } => true,
-                Purpose::Text { .. }
+                ListedAs::Inclusion | ListedAs::Patch(_) => false,
+                ListedAs::Env { .. } => true,
+                ListedAs::Text { .. }
                     if Format::of_file(listed).is_some_and(|it| !it.is_yaml_or_json()) =>
                 {
                     true
                 }
-                Purpose::Text { .. } | Purpose::Settings => continue,
+                ListedAs::Text { .. } | ListedAs::Settings => continue,
             };
             all.push((joined(directory, listed), is_data));
         }
@@ -167,7 +167,7 @@ fn read(directory: &Path, path: &Path) -> Kustomization {
     let listed = roots
         .iter()
         .flat_map(listing::paths)
-        .filter(|it| !matches!(it.0, Purpose::Inclusion | Purpose::Settings));
+        .filter(|it| !matches!(it.0, ListedAs::Inclusion | ListedAs::Settings));
     Kustomization::Parsed(
         listed.filter_map(|(purpose, path)| Some((resolved(path)?, purpose))).fold(
             HashMap::default(),

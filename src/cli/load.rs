@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::directory::{self, FileFinder, Found};
+use super::directory::{self, FileFinder, FoundFile};
 use super::encoding::Encoding;
 use super::input::{self, FileReader, is_stdin};
 use super::job::{Job, RuleSource};
@@ -31,7 +31,7 @@ pub struct InputFile {
 
 /// A file that has not been parsed yet.
 pub struct ReadFile {
-    found: Found,
+    found: FoundFile,
     encoding: Encoding,
     text: Arc<Text>,
     is_read_only: bool,
@@ -122,7 +122,7 @@ pub fn inputs(
     directory::divide(&mut found, &mut sources);
 
     let mut unreadable = Unreadable::default();
-    let mut read = |found: Found, is_read_only| {
+    let mut read = |found: FoundFile, is_read_only| {
         let read = piped.remove(&found.path).map_or_else(|| reader.read(&found.path), Ok);
         // What a generator reads may be anything, and then is left to the builds.
         let read = Some(read).filter(|it| it.is_ok() || !found.is_data)?;
@@ -235,13 +235,13 @@ fn locked(
     paths: &[PathBuf],
     finder: &mut FileFinder,
     messages: &Messages,
-) -> Result<(Vec<Found>, Option<Lock>)> {
+) -> Result<(Vec<FoundFile>, Option<Lock>)> {
     let mut directories: Vec<_> = paths.iter().filter_map(|it| directory::holding(it)).collect();
     loop {
         let lock = Lock::over(&directories, messages);
         let found = finder.expand(paths)?;
         // A link in a directory may lead out of it.
-        let outside = found.iter().filter_map(Found::directory).filter(|it| !lock.covers(it));
+        let outside = found.iter().filter_map(FoundFile::directory).filter(|it| !lock.covers(it));
         let known = directories.len();
         directories.extend(outside.map(Path::to_owned));
         if directories.len() == known {

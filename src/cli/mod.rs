@@ -20,6 +20,7 @@ mod params;
 mod run;
 mod signals;
 mod unreadable;
+mod waiters;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -27,15 +28,15 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use self::args::{CommandLine, MessageFormat};
-use self::job::{Job, Request};
+use self::job::{Invocation, Job};
 use self::output::{Exit, Messages};
 
 /// Runs `krm-replace` with the arguments and the standard streams of this process.
 pub fn main() -> ExitCode {
-    let exit = match Request::parse(&Vec::from_iter(std::env::args_os())) {
-        Ok(Request::Run(job)) => run_job(&job),
-        Ok(Request::Schema) => print(crate::config::json_schema().into()),
-        Ok(Request::Completions(shell)) => {
+    let exit = match Invocation::parse(&Vec::from_iter(std::env::args_os())) {
+        Ok(Invocation::Run(job)) => run_job(&job),
+        Ok(Invocation::Schema) => print(crate::config::json_schema().into()),
+        Ok(Invocation::Completions(shell)) => {
             let (mut command, mut script) = (CommandLine::command(), Vec::new());
             clap_complete::generate(shell, &mut command, env!("CARGO_PKG_NAME"), &mut script);
             print(script)

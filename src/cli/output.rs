@@ -18,7 +18,7 @@ pub enum Exit {
     Error = 1,
     Usage = 2,
     /// `--check` has found something.
-    Found = 3,
+    FoundFile = 3,
 }
 
 pub fn print(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
@@ -88,7 +88,7 @@ impl Messages {
             MessageFormat::Text | MessageFormat::Json => finding,
         };
         let mut findings = findings.into_iter().map(graded).peekable();
-        let exit = if findings.peek().is_some() { Exit::Found } else { Exit::Success };
+        let exit = if findings.peek().is_some() { Exit::FoundFile } else { Exit::Success };
         findings.for_each(|finding| self.write([&finding]));
         exit
     }

@@ -3,18 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::directory::Found;
+use super::directory::FoundFile;
 use super::input;
 use crate::diagnostic::{Diagnostic, Result};
 
 #[derive(Default)]
 pub struct Unreadable {
-    failures: Vec<Failure>,
+    failures: Vec<Unread>,
     /// The folders that have a readable file somewhere below them.
     readable: HashSet<PathBuf>,
 }
 
-struct Failure {
+struct Unread {
     path: PathBuf,
     depth: usize,
     fault: Diagnostic,
@@ -22,21 +22,21 @@ struct Failure {
 
 impl Unreadable {
     /// Gives what was read from `file`, or else keeps the fault.
-    pub fn sift<T>(&mut self, file: &Found, read: Result<T>) -> Option<T> {
+    pub fn sift<T>(&mut self, file: &FoundFile, read: Result<T>) -> Option<T> {
         match read {
             Ok(read) => {
                 self.readable.extend(file.path.ancestors().skip(1).map(Path::to_owned));
                 Some(read)
             }
             Err(fault) => {
-                self.failures.push(Failure { path: file.path.clone(), depth: file.depth, fault });
+                self.failures.push(Unread { path: file.path.clone(), depth: file.depth, fault });
                 None
             }
         }
     }
 
     pub fn finish(self) -> Result<(), Vec<Diagnostic>> {
-        let (mut groups, mut numbers) = (Vec::<Vec<&Failure>>::new(), HashMap::new());
+        let (mut groups, mut numbers) = (Vec::<Vec<&Unread>>::new(), HashMap::new());
         for failure in &self.failures {
             let number = *numbers.entry(self.group_of(failure)).or_insert(groups.len());
             match groups.get_mut(number) {
@@ -49,18 +49,18 @@ impl Unreadable {
     }
 
     /// The highest folder below the argument in which nothing can be read.
-    fn lost_folder<'f>(&self, failure: &'f Failure) -> Option<&'f Path> {
+    fn lost_folder<'f>(&self, failure: &'f Unread) -> Option<&'f Path> {
         let folders = failure.path.ancestors().take(failure.depth).skip(1);
         folders.take_while(|it| !self.readable.contains(*it)).last()
     }
 
     /// A file that is named stands alone.
-    fn group_of<'f>(&self, failure: &'f Failure) -> &'f Path {
+    fn group_of<'f>(&self, failure: &'f Unread) -> &'f Path {
         let parent = failure.path.parent().filter(|_| failure.depth > 0);
         self.lost_folder(failure).or(parent).unwrap_or(&failure.path)
     }
 
-    fn fault(&self, group: &[&Failure]) -> Option<Diagnostic> {
+    fn fault(&self, group: &[&Unread]) -> Option<Diagnostic> {
         let (first, others) = group.split_first()?;
         let (fault, folder) = (first.fault.clone(), self.group_of(first));
         if first.depth == 0 {

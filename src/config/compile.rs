@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, Result, Severity, Site, nearest, quoted};
 use crate::krm::{name_in, syntax_fault};
 use crate::text::{Budget, Text, lines};
 use crate::tree::{Map, Node, Shape};
-use crate::yaml::{Document, Stream};
+use crate::yaml::{Stream, StreamDocument};
 
 const HEADER_HELP: &str = "a config is a list of rules, or has `apiVersion: krm-replace.dev/v1`, \
                            `kind: Replacements` and that list as `replacements`";
@@ -61,7 +61,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub fn add_function_config(&self, config: &Document<'_>) {
+    pub fn add_function_config(&self, config: &StreamDocument<'_>) {
         self.add(&Text::unnamed(""), config, String::new());
     }
 
@@ -111,7 +111,7 @@ impl<'a> Compiler<'a> {
         ConfigDocument { text: Arc::new(text), kind, label, findings, silenced: Default::default() }
     }
 
-    fn add(&self, text: &Arc<Text>, config: &Document<'_>, label: String) {
+    fn add(&self, text: &Arc<Text>, config: &StreamDocument<'_>, label: String) {
         let root = match config.root.shape() {
             Shape::List => Node::map(Map::from_iter([("replacements", config.root.clone())]))
                 .written(config.root.span(), config.root.style()),
@@ -208,7 +208,7 @@ impl<'a> Compiler<'a> {
 }
 
 /// In a resource the last of a repeated key counts. In a config that would drop part of a rule.
-fn refuse_repeated_keys(config: &Document<'_>, at: &Cursor<'_>) {
+fn refuse_repeated_keys(config: &StreamDocument<'_>, at: &Cursor<'_>) {
     for entry in config.extras.iter().flat_map(|it| it.overridden_within(config.root.span())) {
         let site = Site::new(&at.document.text.text, config.offset + entry.span.start());
         let fault = Diagnostic::error(format!("duplicate key {}", quoted(&entry.key)));

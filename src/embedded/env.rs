@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::assignments::{Assignment, Dispute, Line, LineFormat, line_end};
+use super::assignments::{Assignment, Dispute, FileLine, LineFormat, line_end};
 use crate::text::{lines, spliced};
 use crate::yaml::SyntaxError;
 
@@ -22,7 +22,7 @@ impl LineFormat for Env {
         &['#']
     }
 
-    fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
+    fn line(&self, text: &str, at: usize) -> Result<FileLine, SyntaxError> {
         let exported = text[at..]
             .starts_with("export ")
             .then(|| lines::skip_blanks(text, at + "export".len()));
@@ -31,7 +31,7 @@ impl LineFormat for Env {
         let sign = lines::skip_blanks(text, key_span.end);
         if line_end(text, sign) == sign {
             // A bare name passes a variable through.
-            return Ok(Line::Other);
+            return Ok(FileLine::Other);
         } else if key_span.is_empty() || !text[sign..].starts_with('=') {
             return Err(SyntaxError::new(sign, "expected NAME=value"));
         }
@@ -59,7 +59,7 @@ impl LineFormat for Env {
             }
         };
         let is_disputed = has_more_commands(&text[value_span.clone()], key_span.start > at);
-        Ok(Line::Assignment(Assignment {
+        Ok(FileLine::Assignment(Assignment {
             key: text[key_span.clone()].to_owned(),
             key_span,
             value,
@@ -248,7 +248,7 @@ mod tests {
             ("A=\"b\\n\r\nc\"", "b\n\nc"),
         ] {
             assert!(
-                matches!(Env.line(text, 0), Ok(Line::Assignment(it)) if it.value == value),
+                matches!(Env.line(text, 0), Ok(FileLine::Assignment(it)) if it.value == value),
                 "{text}"
             );
         }

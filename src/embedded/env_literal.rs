@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::assignments::{Assignment, Line, LineFormat, line_end};
+use super::assignments::{Assignment, FileLine, LineFormat, line_end};
 use super::env::Env;
 use crate::text::spliced;
 use crate::yaml::SyntaxError;
@@ -15,7 +15,7 @@ impl LineFormat for EnvLiteral {
         &['#']
     }
 
-    fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
+    fn line(&self, text: &str, at: usize) -> Result<FileLine, SyntaxError> {
         let end = line_end(text, at);
         let line = text[at..end].trim_start();
         // kustomize gives a bare name an empty value.
@@ -23,13 +23,13 @@ impl LineFormat for EnvLiteral {
         let Some((key, value)) =
             line.split_once('=').filter(|_| !line.starts_with('#')).or_else(bare)
         else {
-            return Ok(Line::Other);
+            return Ok(FileLine::Other);
         };
         let start = end - line.len();
         if key.is_empty() {
             return Err(SyntaxError::new(start, "expected NAME=value"));
         }
-        Ok(Line::Assignment(Assignment {
+        Ok(FileLine::Assignment(Assignment {
             key: key.to_owned(),
             key_span: start..start + key.len(),
             value: value.to_owned(),

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::assignments::{Dispute, Line, LineFormat, line_end};
+use super::assignments::{Dispute, FileLine, LineFormat, line_end};
 use super::env::{Env, assigns_a_variable};
 use crate::text::lines;
 use crate::yaml::SyntaxError;
@@ -25,9 +25,9 @@ impl LineFormat for EnvUnnamed {
         Env.comment_markers()
     }
 
-    fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
+    fn line(&self, text: &str, at: usize) -> Result<FileLine, SyntaxError> {
         let mut line = Env.line(text, at)?;
-        if let Line::Assignment(read) = &mut line {
+        if let FileLine::Assignment(read) = &mut line {
             let separator = &text[read.key_span.end..read.value_span.start];
             let rest = &text[read.value_span.end..line_end(text, read.value_span.end)];
             // Nobody means `NAME = value` or ` # words` literally, but `blue #1` may be a value.

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::assignments::{Assignment, Dispute, Line, LineFormat, line_end, next_line};
+use super::assignments::{Assignment, Dispute, FileLine, LineFormat, line_end, next_line};
 use crate::text::{lines, spliced};
 use crate::yaml::SyntaxError;
 
@@ -26,14 +26,14 @@ impl LineFormat for Ini {
         &['#', ';', '\\', '"']
     }
 
-    fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
+    fn line(&self, text: &str, at: usize) -> Result<FileLine, SyntaxError> {
         let line = &text[at..line_end(text, at)];
         if line.starts_with('[') {
             let (name, _) = without_comment(line)[1..]
                 .rsplit_once(']')
                 .ok_or(SyntaxError::new(at, "this `[` is never closed"))?;
             let start = at + 1 + name.len() - name.trim_start().len();
-            return Ok(Line::Section(start..start + name.trim().len()));
+            return Ok(FileLine::Section(start..start + name.trim().len()));
         }
         // A colon in `a:b = c` is part of the key, and the `=` in `url: /?q=1` part of the value.
         let code = without_comment(line);
@@ -71,7 +71,7 @@ impl LineFormat for Ini {
         }
         let is_disputed =
             joined_end.is_some() || is_continued || is_followed_by_deeper_line(text, end, column);
-        Ok(Line::Assignment(Assignment {
+        Ok(FileLine::Assignment(Assignment {
             key: key.to_owned(),
             key_span,
             value,
@@ -187,7 +187,7 @@ mod tests {
             ("a = b\n  c>=1", true),
             ("a = b\n\n  c", true),
         ] {
-            let Ok(Line::Assignment(read)) = Ini.line(text, 0) else { panic!("{text}") };
+            let Ok(FileLine::Assignment(read)) = Ini.line(text, 0) else { panic!("{text}") };
             assert_eq!(read.dispute.is_some(), is_disputed, "{text}");
         }
     }

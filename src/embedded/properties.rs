@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::assignments::{Assignment, Line, LineFormat, line_end, next_line};
+use super::assignments::{Assignment, FileLine, LineFormat, line_end, next_line};
 use crate::text::{lines, spliced};
 use crate::yaml::SyntaxError;
 
@@ -20,11 +20,11 @@ impl LineFormat for Properties {
         lines::is_spring_separator(line)
     }
 
-    fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError> {
+    fn line(&self, text: &str, at: usize) -> Result<FileLine, SyntaxError> {
         // A form feed is a blank too.
         let at = text.len() - text[at..].trim_start_matches(BLANKS).len();
         if line_end(text, at) == at || text[at..].starts_with(self.comment_markers()) {
-            return Ok(Line::Other);
+            return Ok(FileLine::Other);
         }
         let (key, key_end) = unescape(text, at, |c| matches!(c, '=' | ':') || BLANKS.contains(&c))?;
         let mut start = skip_blanks(text, key_end);
@@ -32,7 +32,7 @@ impl LineFormat for Properties {
             start = skip_blanks(text, start + 1);
         }
         let (value, end) = unescape(text, start, |_| false)?;
-        Ok(Line::Assignment(Assignment {
+        Ok(FileLine::Assignment(Assignment {
             key,
             key_span: at..key_end,
             value,
@@ -128,7 +128,7 @@ mod tests {
             ("a b\\\n   c", "a", "bc"),
             ("a=\\ud83d\\ude00", "a", "😀"),
         ] {
-            let Ok(Line::Assignment(read)) = Properties.line(text, 0) else { panic!("{text}") };
+            let Ok(FileLine::Assignment(read)) = Properties.line(text, 0) else { panic!("{text}") };
             assert_eq!((read.key.as_str(), read.value.as_str()), (key, value));
         }
         assert!(Properties.line("a=\\u12", 0).is_err());

@@ -44,7 +44,7 @@ impl Syntax for Stream {
 
     fn decors(&self, _: &[Node]) -> Vec<Decors> {
         let read =
-            |it: yaml::Document<'_>| yaml::decors(it.content, it.root, it.extras, it.is_json);
+            |it: yaml::StreamDocument<'_>| yaml::decors(it.content, it.root, it.extras, it.is_json);
         self.documents().map(read).collect()
     }
 

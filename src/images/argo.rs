@@ -3,7 +3,7 @@
 use super::reference::Image;
 use super::spot::Spot;
 use super::string::not_a_reference;
-use super::view::{Fields, Found, ImageView, Spelling};
+use super::view::{FoundImage, ImageChanges, ImageView, Spelling};
 use crate::diagnostic::{Result, Severity};
 
 #[derive(Debug)]
@@ -13,7 +13,7 @@ struct Override {
     has_name: bool,
 }
 
-pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
+pub(super) fn find(spot: &Spot<'_>) -> Option<FoundImage> {
     let is_listed = spot.is_element_of("images") && spot.key(2) == Some("kustomize");
     let text = spot.node.text().filter(|text| is_listed && !text.starts_with("{{"))?;
     let (name, reference) = text.split_once('=').map_or((None, text), |(a, b)| (Some(a), b));
@@ -27,7 +27,7 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
 }
 
 impl Spelling for Override {
-    fn write(&self, _: &Image, new: &Image, fields: &mut Fields) -> Result<()> {
+    fn write(&self, _: &Image, new: &Image, fields: &mut ImageChanges) -> Result<()> {
         fields.set_own(&if self.has_name {
             format!("{}={new}", self.name)
         } else {

@@ -9,7 +9,7 @@ use crate::path::{Change, Op, Step};
 use crate::tree::Node;
 
 /// A field that a line of a template reads, as in `.Values.image.sha` or `$image.sha`.
-struct Use<'t> {
+struct Reading<'t> {
     keys: Vec<&'t str>,
     /// The keys start at the values. Otherwise only the last one tells anything.
     is_rooted: bool,
@@ -45,9 +45,10 @@ pub fn fit(resources: &[Resource<'_>], resource: &Resource<'_>, change: &mut Cha
 }
 
 /// Whether the templates put `sha256:` before the field at `keys`. Charts differ on `sha`.
-fn is_bare(uses: &[Use<'_>], keys: &[&str]) -> Result<bool> {
-    let prints =
-        |it: &&Use<'_>| it.reads(keys) && (it.line.contains('@') || it.line.contains("sha256:"));
+fn is_bare(uses: &[Reading<'_>], keys: &[&str]) -> Result<bool> {
+    let prints = |it: &&Reading<'_>| {
+        it.reads(keys) && (it.line.contains('@') || it.line.contains("sha256:"))
+    };
     let has_rooted = uses.iter().filter(prints).any(|it| it.is_rooted);
     let mut forms = uses
         .iter()
@@ -63,7 +64,7 @@ fn is_bare(uses: &[Use<'_>], keys: &[&str]) -> Result<bool> {
 }
 
 /// The tag at `keys` is not read if the templates take its map only key by key, and never that one.
-fn check_is_read(uses: &[Use<'_>], keys: &[&str]) -> Result<()> {
+fn check_is_read(uses: &[Reading<'_>], keys: &[&str]) -> Result<()> {
     let map = &keys[..keys.len().saturating_sub(1)];
     let reads_name = ["repository", "repo", "name"].iter().any(|key| {
         let name = [map, &[key]].concat();
@@ -77,14 +78,18 @@ fn check_is_read(uses: &[Use<'_>], keys: &[&str]) -> Result<()> {
     Ok(())
 }
 
-impl Use<'_> {
+impl Reading<'_> {
     fn reads(&self, keys: &[&str]) -> bool {
         if self.is_rooted { keys.ends_with(&self.keys) } else { keys.last() == self.keys.last() }
     }
 }
 
 /// Those of the nearest chart around the file of `values`, and of its subcharts that `keys` name.
-fn uses<'r>(resources: &'r [Resource<'_>], values: &Resource<'_>, keys: &[&str]) -> Vec<Use<'r>> {
+fn uses<'r>(
+    resources: &'r [Resource<'_>],
+    values: &Resource<'_>,
+    keys: &[&str],
+) -> Vec<Reading<'r>> {
     let mut templates = Vec::from_iter(resources.iter().filter_map(|it| {
         let chart = it.file().rsplit_once("templates/")?.0;
         (chart.is_empty() || chart.ends_with('/')).then_some((chart, it))
@@ -101,10 +106,14 @@ fn uses<'r>(resources: &'r [Resource<'_>], values: &Resource<'_>, keys: &[&str])
     texts.flat_map(str::lines).flat_map(uses_in).collect()
 }
 
-fn uses_in(line: &str) -> impl Iterator<Item = Use<'_>> {
+fn uses_in(line: &str) -> impl Iterator<Item = Reading<'_>> {
     let words = line.split(|c: char| !c.is_alphanumeric() && !"._".contains(c));
     words.filter(|word| word.contains('.')).map(move |word| {
         let rooted = word.split_once(".Values.").map(|(_, rest)| rest);
-        Use { keys: rooted.unwrap_or(word).split('.').collect(), is_rooted: rooted.is_some(), line }
+        Reading {
+            keys: rooted.unwrap_or(word).split('.').collect(),
+            is_rooted: rooted.is_some(),
+            line,
+        }
     })
 }

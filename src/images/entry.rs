@@ -2,19 +2,19 @@
 
 use super::reference::Image;
 use super::spot::Spot;
-use super::view::{Fields, Found, ImageView, Spelling};
+use super::view::{FoundImage, ImageChanges, ImageView, Spelling};
 use crate::diagnostic::Result;
 use crate::krm::Selectable;
 use crate::krm::kustomization::{field, spelling};
 use crate::tree::Node;
 
 #[derive(Debug)]
-struct Entry {
+struct EntrySpelling {
     map: Node,
     name: Image,
 }
 
-pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
+pub(super) fn find(spot: &Spot<'_>) -> Option<FoundImage> {
     let is_of_transformer =
         spot.key(0) == Some("imageTag") && spot.resource.kind() == "ImageTagTransformer";
     let map = Some(spot.node).filter(|_| is_of_transformer || spot.is_element_of("images"))?;
@@ -37,16 +37,16 @@ pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
     if tag.is_some() || digest.is_some() {
         (image.tag, image.digest) = (tag, digest);
     }
-    Some(Ok(ImageView::new(image, Entry { map: map.clone(), name }, spot)))
+    Some(Ok(ImageView::new(image, EntrySpelling { map: map.clone(), name }, spot)))
 }
 
 fn value<'n>(map: &'n Node, key: &'n str) -> Option<&'n str> {
     field(map, key)?.text().filter(|text| !text.is_empty())
 }
 
-impl Spelling for Entry {
+impl Spelling for EntrySpelling {
     /// `name` stays here. The builds have it follow its containers when all rules have run.
-    fn write(&self, old: &Image, new: &Image, fields: &mut Fields) -> Result<()> {
+    fn write(&self, old: &Image, new: &Image, fields: &mut ImageChanges) -> Result<()> {
         let keeps_name = old.name == new.name && field(&self.map, "newName").is_none();
         let name = Some(&new.name).filter(|_| !keeps_name);
         let is_only_named = (&old.tag, &old.digest) == (&new.tag, &new.digest)

@@ -2,9 +2,9 @@
 
 use super::spot::Spot;
 use super::string;
-use super::view::Found;
+use super::view::FoundImage;
 
-pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
+pub(super) fn find(spot: &Spot<'_>) -> Option<FoundImage> {
     sets_an_image(spot).then(|| string::read(spot))?
 }
 

@@ -5,13 +5,13 @@ use super::picture::is_picture;
 use super::reference::{DIGEST_KEYS, Image, KEY, PARTS, TAG_KEYS, is_registry};
 use super::split::{Split, value};
 use super::spot::Spot;
-use super::view::Found;
+use super::view::FoundImage;
 use crate::diagnostic::Diagnostic;
 use crate::path::Place;
 use crate::text::ends_in_any_case;
 use crate::tree::Node;
 
-pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
+pub(super) fn find(spot: &Spot<'_>) -> Option<FoundImage> {
     let map = spot.node;
     let is_under_image = map
         .as_map()

@@ -7,7 +7,7 @@ use ecow::EcoString;
 use super::digests::Digests;
 use super::reference::is_name;
 use super::spot::Spot;
-use super::view::{Found, ImageView};
+use super::view::{FoundImage, ImageView};
 use super::{argo, entry, json_patch, map, settings, string};
 use crate::diagnostic::{Diagnostic, message};
 use crate::embedded::{Embedded, Format};
@@ -19,7 +19,7 @@ use crate::text::Text;
 use crate::tree::{Codec, Node};
 
 /// The image at `spot`, if a rule can edit it.
-pub fn find(spot: &Spot<'_>) -> Option<Found> {
+pub fn find(spot: &Spot<'_>) -> Option<FoundImage> {
     Some(in_any_spelling(spot)?.and_then(|view| match is_name(&view.image.name) {
         true => Ok(view),
         false => Err(Diagnostic::warning(message!("{} is not an image reference, so the entry is passed over", view.whole()))
@@ -27,7 +27,7 @@ pub fn find(spot: &Spot<'_>) -> Option<Found> {
     }))
 }
 
-fn in_any_spelling(spot: &Spot<'_>) -> Option<Found> {
+fn in_any_spelling(spot: &Spot<'_>) -> Option<FoundImage> {
     match spot.node.is_scalar() {
         true => string::find(spot)
             .or_else(|| json_patch::find(spot))
@@ -57,8 +57,8 @@ pub(super) fn all(resource: &Resource<'_>, root: &Node) -> Vec<(Place, Arc<Image
 }
 
 /// The same, with what is meant to be an image and cannot be read.
-pub(super) fn attempts(resource: &Resource<'_>, root: &Node) -> Vec<(Place, Found)> {
-    fn gather(spot: Spot<'_>, steps: &mut Vec<Step>, all: &mut Vec<(Place, Found)>) {
+pub(super) fn attempts(resource: &Resource<'_>, root: &Node) -> Vec<(Place, FoundImage)> {
+    fn gather(spot: Spot<'_>, steps: &mut Vec<Step>, all: &mut Vec<(Place, FoundImage)>) {
         let found = find(&Spot { steps, ..spot });
         all.extend(found.map(|view| (Place::at(steps), view)));
         let parse = || Embedded::parse(spot.node, Format::Yaml, false, &Budget::default()).ok()?;

@@ -2,11 +2,11 @@
 
 use super::reference::PARTS;
 use super::spot::Spot;
-use super::view::Found;
+use super::view::FoundImage;
 use crate::diagnostic::Diagnostic;
 use crate::krm::Selectable;
 
-pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
+pub(super) fn find(spot: &Spot<'_>) -> Option<FoundImage> {
     spot.node.text().filter(|text| !text.is_empty())?;
     let names_a_part =
         |path: &str| path.rsplit_once("image.").is_some_and(|(_, part)| PARTS.contains(&part));

@@ -6,7 +6,7 @@ use ecow::{EcoString, eco_format};
 
 use super::reference::{self, DIGEST_KEYS, DOCKER_HUB, Image, full_digest};
 use super::spot::Spot;
-use super::view::{Fields, ImageView, Spelling};
+use super::view::{ImageChanges, ImageView, Spelling};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::path::Place;
 use crate::tree::Node;
@@ -83,7 +83,7 @@ impl Split {
 }
 
 impl Spelling for Split {
-    fn write(&self, old: &Image, new: &Image, fields: &mut Fields) -> Result<()> {
+    fn write(&self, old: &Image, new: &Image, fields: &mut ImageChanges) -> Result<()> {
         let map =
             if self.is_around { Place::at(fields.holder.parent()) } else { fields.holder.clone() };
         let mut texts: Vec<(&str, String)> =

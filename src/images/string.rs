@@ -6,7 +6,7 @@ use super::beside;
 use super::picture::is_picture;
 use super::reference::{Image, KEY};
 use super::spot::Spot;
-use super::view::{Fields, Found, ImageView, Spelling};
+use super::view::{FoundImage, ImageChanges, ImageView, Spelling};
 use crate::diagnostic::{Diagnostic, Result, Severity, message};
 use crate::embedded::decode_base64;
 use crate::krm::Selectable;
@@ -21,7 +21,7 @@ enum Whole {
     NameOnly,
 }
 
-pub(super) fn find(spot: &Spot<'_>) -> Option<Found> {
+pub(super) fn find(spot: &Spot<'_>) -> Option<FoundImage> {
     let key = spot.key(0)?;
     // A volume has its image under `image.reference`.
     if key == KEY || (key == "reference" && spot.key(1) == Some(KEY)) {
@@ -40,7 +40,7 @@ pub(super) fn names_one(key: &str) -> bool {
 }
 
 /// A string that is known to be meant as an image.
-pub(super) fn read(spot: &Spot<'_>) -> Option<Found> {
+pub(super) fn read(spot: &Spot<'_>) -> Option<FoundImage> {
     let text = spot.node.text().filter(|_| spot.node.kind() == Some(ScalarType::String))?;
     // A chart makes its images of its values, which are edited where they stand.
     let is_something_else =
@@ -74,7 +74,7 @@ pub fn not_a_reference(string: &Node) -> Diagnostic {
 }
 
 impl Spelling for Whole {
-    fn write(&self, _: &Image, new: &Image, fields: &mut Fields) -> Result<()> {
+    fn write(&self, _: &Image, new: &Image, fields: &mut ImageChanges) -> Result<()> {
         fields.set_own(&match self {
             Self::Text => new.to_string(),
             Self::Base64 => base64::encode(new.to_string()),

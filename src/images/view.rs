@@ -14,12 +14,12 @@ use crate::path::{Change, Op, PartWrite, Place, Room, Step, View};
 use crate::tree::Node;
 
 /// An image, or else a remark on what is meant to be one and cannot be read.
-pub type Found = Result<Arc<ImageView>>;
+pub type FoundImage = Result<Arc<ImageView>>;
 
 /// One way in which documents spell an image.
 pub trait Spelling: Debug + Send + Sync + 'static {
     /// Changes the fields that spell `old`, so that they spell `new`, which differs.
-    fn write(&self, old: &Image, new: &Image, fields: &mut Fields) -> Result<()>;
+    fn write(&self, old: &Image, new: &Image, fields: &mut ImageChanges) -> Result<()>;
 
     /// The name of the containers whose image this overrides, if it is an entry that does.
     fn overrides(&self) -> Option<&Image> {
@@ -33,13 +33,13 @@ pub trait Spelling: Debug + Send + Sync + 'static {
 }
 
 /// Gathers the changes to the node that holds an image, and to those around it.
-pub struct Fields {
+pub struct ImageChanges {
     pub holder: Place,
     is_secret: bool,
     changes: Vec<Change>,
 }
 
-impl Fields {
+impl ImageChanges {
     pub fn set(&mut self, place: Place, text: &str) {
         self.changes
             .push(Change::new(place, Op::Set(Node::string(text).secret_if(self.is_secret))));
@@ -152,7 +152,7 @@ impl View for ImageView {
         }
         let values = writes.iter().filter_map(|it| it.value);
         let is_secret = values.chain([&self.whole]).any(Node::is_secret);
-        let mut fields = Fields { holder: Place::at(holder), is_secret, changes: Vec::new() };
+        let mut fields = ImageChanges { holder: Place::at(holder), is_secret, changes: Vec::new() };
         let new = edited(&self.image, writes, &self.digests)?;
         if new != self.image {
             self.spelling.write(&self.image, &new, &mut fields)?;

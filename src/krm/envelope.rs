@@ -8,7 +8,7 @@ use super::parse::parse_stream;
 use crate::diagnostic::{Diagnostic, Result, Severity, message, quoted};
 use crate::text::{Budget, Rope, Text};
 use crate::tree::Node;
-use crate::yaml::Document;
+use crate::yaml::StreamDocument;
 
 const API_VERSIONS: [&str; 3] =
     ["config.kubernetes.io/v1", "config.kubernetes.io/v1beta1", "config.kubernetes.io/v1alpha1"];
@@ -52,9 +52,9 @@ impl<'a> ResourceList<'a> {
     }
 
     /// The document of the ResourceList, with the config for its root.
-    pub fn function_config(&self) -> Option<Document<'a>> {
+    pub fn function_config(&self) -> Option<StreamDocument<'a>> {
         let root = self.root.get("functionConfig").filter(|config| !config.is_null())?;
-        Some(Document { root, ..self.manifest.stream()?.documents().nth(self.position)? })
+        Some(StreamDocument { root, ..self.manifest.stream()?.documents().nth(self.position)? })
     }
 
     pub fn is_from_kpt(&self) -> bool {

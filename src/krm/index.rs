@@ -12,7 +12,7 @@ use super::selector::{IdTest, Selector, without_hash};
 const CRD: &str = "CustomResourceDefinition";
 
 #[derive(Default)]
-pub struct Index {
+pub struct SelectorIndex {
     /// Each is built when it is first asked for. It may list a resource that does not have the
     /// value, because candidates are checked; it never lacks one that has.
     columns: HashMap<Column, Rows>,
@@ -67,7 +67,7 @@ pub(super) fn is_crd(resource: &impl Selectable) -> bool {
     resource.kind() == CRD
 }
 
-impl Index {
+impl SelectorIndex {
     /// The positions of those that match, in order. `get` gives each of `count` resources.
     pub fn select<'r, R: Selectable + 'r>(
         &mut self,

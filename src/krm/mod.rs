@@ -26,7 +26,7 @@ pub use counterparts::Counterparts;
 pub use envelope::ResourceList;
 pub use glob::FileGlob;
 pub use identity::{OwnedName, ResourceName, Selectable, name_in};
-pub use index::Index;
+pub use index::SelectorIndex;
 pub use labels::{MetadataMap, Requirements};
 pub use manifest::Manifest;
 pub use pairing::pair;

@@ -43,7 +43,7 @@ fn identity<'n>(element: &'n Node, keys: &'n [ListKey]) -> Option<Vec<&'n str>> 
 
 /// The elements with an item's name, or if it has none the first that is equal to it.
 fn by_name_or_value(list: &[Node], items: &[Node]) -> Vec<Vec<usize>> {
-    let mut namesakes: HashMap<&str, Namesakes> = HashMap::default();
+    let mut namesakes: HashMap<&str, SameName> = HashMap::default();
     for name in items.iter().filter_map(|item| item.text_of("name")) {
         namesakes.entry(name).or_default().given += 1;
     }
@@ -66,7 +66,7 @@ fn by_name_or_value(list: &[Node], items: &[Node]) -> Vec<Vec<usize>> {
 /// The elements of a list that have one name. Two mounts of one volume do, and are told apart by
 /// their other keys.
 #[derive(Default)]
-struct Namesakes {
+struct SameName {
     positions: Vec<usize>,
     /// How many elements of the value have the name.
     given: usize,
@@ -75,7 +75,7 @@ struct Namesakes {
     by_key: HashMap<String, HashMap<Option<Node>, Vec<usize>>>,
 }
 
-impl Namesakes {
+impl SameName {
     /// The elements that `item` stands for.
     fn choose(&mut self, list: &[Node], item: &Node) -> Vec<usize> {
         if let ([only], 1) = (self.positions.as_slice(), self.given) {

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::identity::Selectable;
-use super::index::{Index, is_crd};
+use super::index::{SelectorIndex, is_crd};
 use super::resource::Resource;
 use super::selector::{IdTest, Selector};
 use crate::diagnostic::{Diagnostic, listed, message, nearest};
@@ -12,12 +12,12 @@ use crate::tree::Node;
 
 pub struct Resources<'a> {
     all: Vec<Resource<'a>>,
-    index: Index,
+    index: SelectorIndex,
 }
 
 impl<'a> Resources<'a> {
     pub fn new(all: Vec<Resource<'a>>) -> Self {
-        Self { all, index: Index::default() }
+        Self { all, index: SelectorIndex::default() }
     }
 
     /// The positions of the resources that match, in order.

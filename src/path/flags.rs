@@ -7,7 +7,7 @@ use super::terms::{Change, Op};
 use super::terms::{PartWrite, Room, View};
 use super::terms::{Place, Step};
 use super::words::literal;
-use super::words::{Assignment, Form, Words, is_flag, is_one_letter};
+use super::words::{Form, Occurrence, Words, is_flag, is_one_letter};
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::tree::Node;
 
@@ -31,7 +31,7 @@ impl Flags {
         Arc::new(Self { words, parts, is_layered })
     }
 
-    fn all(&self, key: &str) -> Vec<Assignment<'_>> {
+    fn all(&self, key: &str) -> Vec<Occurrence<'_>> {
         self.words.assignments().filter(|it| it.key == key).collect()
     }
 
@@ -81,14 +81,14 @@ impl Flags {
 
     /// The flag that stands before each `k=v` of the list, if one does.
     fn flag_of_settings(&self) -> Option<&str> {
-        let is_setting = |it: &Assignment<'_>| it.form == Form::Joined && !is_flag(it.key);
+        let is_setting = |it: &Occurrence<'_>| it.form == Form::Joined && !is_flag(it.key);
         let settings = self.words.assignments().filter(is_setting);
         let mut flags = settings.map(|it| self.words.flag_of(it.index));
         flags.next()?.filter(|first| flags.all(|it| it == Some(first)))
     }
 
     /// How many of the elements of `old` give way for it to have the value `text`, and to which words.
-    fn rewritten(&self, old: &Assignment<'_>, text: &str) -> Result<(usize, Vec<String>)> {
+    fn rewritten(&self, old: &Occurrence<'_>, text: &str) -> Result<(usize, Vec<String>)> {
         let (key, was) = (old.key, old.value.text().unwrap_or_default());
         let given = boolean(text).filter(|_| key.starts_with('-'));
         if let Some((_, is_on)) = given.filter(|(pair, _)| is_switch(old, *pair)) {
@@ -221,7 +221,7 @@ fn boolean(text: &str) -> Option<(usize, bool)> {
 
 /// Whether a flag that is given a boolean of this `pair` has no value, so that the word after it is
 /// an argument. `no` and `off` may also be one mode among several, as in `--appendfsync everysec`.
-fn is_switch(flag: &Assignment<'_>, pair: usize) -> bool {
+fn is_switch(flag: &Occurrence<'_>, pair: usize) -> bool {
     let next = flag.value.text().unwrap_or_default();
     match flag.form {
         Form::Joined => false,

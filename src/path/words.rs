@@ -21,7 +21,7 @@ pub struct Words {
 }
 
 /// One place where a list has a key.
-pub struct Assignment<'l> {
+pub struct Occurrence<'l> {
     pub index: usize,
     pub key: &'l str,
     pub value: Node,
@@ -38,7 +38,7 @@ pub enum Form {
     Lone,
 }
 
-impl Assignment<'_> {
+impl Occurrence<'_> {
     pub fn indexes(&self) -> Range<usize> {
         self.index..self.index + 1 + usize::from(self.form == Form::Split)
     }
@@ -107,7 +107,7 @@ impl Words {
     }
 
     /// A flag that stands alone, and before another flag, reads as `true`. Any other word reads as null.
-    pub fn assignments(&self) -> impl Iterator<Item = Assignment<'_>> {
+    pub fn assignments(&self) -> impl Iterator<Item = Occurrence<'_>> {
         let (items, flags) = (self.items(), self.flags());
         flags.clone().filter_map(move |index| {
             let (item, text) = (&items[index], items[index].text()?);
@@ -123,7 +123,7 @@ impl Words {
                 _ if text.starts_with('-') => (text, item.derive_string("true"), Form::Lone),
                 _ => (text, Node::null(), Form::Lone),
             };
-            Some(Assignment { index, key, value, form })
+            Some(Occurrence { index, key, value, form })
         })
     }
 

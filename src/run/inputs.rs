@@ -18,7 +18,7 @@ use crate::krm::{Manifest, Resource, ResourceList};
 use crate::text::{Budget, Limit, Rope, Text};
 use crate::tree::Node;
 
-type Job<T> = fn(&mut State<'_>) -> Result<T>;
+type EngineCall<T> = fn(&mut State<'_>) -> Result<T>;
 /// Those of the resources after a job. A deleted one has none.
 type Roots = Vec<Option<Node>>;
 
@@ -218,7 +218,7 @@ impl Inputs {
         Ok(Success { result: redacted(success.result, &success.redactor), ..success })
     }
 
-    fn read<T: Default>(&self, plan: &Plan, job: Job<T>) -> Result<Success<T>, Failure> {
+    fn read<T: Default>(&self, plan: &Plan, job: EngineCall<T>) -> Result<Success<T>, Failure> {
         let Success { result: (result, _), diagnostics, redactor } =
             self.run(plan, job, false).map_err(|failure| Failure::from(failure.diagnostics))?;
         Ok(Success { result, diagnostics, redactor })
@@ -228,7 +228,7 @@ impl Inputs {
     fn run<T: Default>(
         &self,
         plan: &Plan,
-        job: Job<T>,
+        job: EngineCall<T>,
         is_edit: bool,
     ) -> Result<Success<(T, Roots)>, Failure> {
         let manifests = || self.manifests.iter().chain(&self.sources);

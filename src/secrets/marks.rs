@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::path::Place;
 use crate::text::{Pattern, Text};
+use crate::tree::positions_in;
 use crate::tree::{Entry, Map, Node, Secrecy, Style};
 
 pub const VALUE_FIELDS: [&str; 2] = ["data", "stringData"];
@@ -231,10 +232,7 @@ pub(super) fn counterparts(before: &Node, after: &Node) -> Vec<Option<usize>> {
         (.., Some(before), Some(after)) if before.len() == after.len() => {
             (0..after.len()).map(Some).collect()
         }
-        (.., Some(before), Some(after)) => {
-            let positions: HashMap<_, _> = before.iter().map(Node::span).zip(0..).collect();
-            after.iter().map(|item| positions.get(&item.span()).copied()).collect()
-        }
+        (.., Some(before), Some(after)) => positions_in(before, after),
         _ => after.children().map(|_| None).collect(),
     }
 }

@@ -13,7 +13,7 @@ use crate::path::spell_key;
 use crate::text::{Budget, Text, lines};
 use crate::tree::{Entry, Map, Node, Style};
 use crate::yaml::earlier_entries;
-use crate::yaml::{Document, Stream, double_quoted};
+use crate::yaml::{Stream, StreamDocument, double_quoted};
 
 const CHANGED: &str = "*** (changed)";
 const MASKED_COMMENT: &str = "# ***";
@@ -104,7 +104,7 @@ impl Masker<'_> {
         for (position, (document, marked)) in stream.documents().zip(roots).enumerate() {
             let has_secret = marks::has_secret_inside(marked);
             let mut covers = Covers { masker: self, document, has_secret, found: Vec::new() };
-            let field = Field { read: document.root, marked, other: others.get(position) };
+            let field = Versions { read: document.root, marked, other: others.get(position) };
             covers.node(field, scope);
             covers.left_comments();
             texts.push(covers.applied());
@@ -139,7 +139,7 @@ impl Masker<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Field<'n> {
+struct Versions<'n> {
     /// The node with its place in the text.
     read: &'n Node,
     /// The same value with its marks.
@@ -151,15 +151,15 @@ struct Field<'n> {
 /// The ranges to hide in one document, each with what is shown in its place.
 struct Covers<'a, 'r> {
     masker: &'a mut Masker<'r>,
-    document: Document<'a>,
+    document: StreamDocument<'a>,
     has_secret: bool,
     found: Vec<(Range<usize>, String)>,
 }
 
 impl Covers<'_, '_> {
     /// The nodes below an alias have the spans of its anchor, so they are hidden there.
-    fn node(&mut self, field: Field<'_>, scope: Scope) {
-        let Field { read, marked, other } = field;
+    fn node(&mut self, field: Versions<'_>, scope: Scope) {
+        let Versions { read, marked, other } = field;
         let is_alias = read.style() == Style::Alias;
         if scope == Scope::Value || (self.is_hidden(field, scope) && !is_alias) {
             self.value(field);
@@ -168,12 +168,12 @@ impl Covers<'_, '_> {
         } else if let Some(items) = read.as_list() {
             let items = items.iter().zip(marked.children()).zip(counterparts(other, marked));
             for ((read, marked), other) in items {
-                self.node(Field { read, marked, other }, scope.child(None));
+                self.node(Versions { read, marked, other }, scope.child(None));
             }
         }
     }
 
-    fn is_hidden(&self, Field { marked, other, .. }: Field<'_>, scope: Scope) -> bool {
+    fn is_hidden(&self, Versions { marked, other, .. }: Versions<'_>, scope: Scope) -> bool {
         match marked.kind() {
             None if scope == Scope::Data => marked.as_map().is_none(),
             // `{abc}` is a map whose key is the secret.
@@ -189,7 +189,7 @@ impl Covers<'_, '_> {
     }
 
     /// Hides a value with its anchor, its tag and the comment after it.
-    fn value(&mut self, Field { read, marked, other }: Field<'_>) {
+    fn value(&mut self, Versions { read, marked, other }: Versions<'_>) {
         let (text, mut range) = (self.document.content, read.span().range());
         let space = if range.is_empty() { " " } else { "" };
         if text[lines::skip_blanks(text, range.end)..].starts_with('#') {
@@ -208,7 +208,7 @@ impl Covers<'_, '_> {
         }
     }
 
-    fn map(&mut self, map: &Map, field: Field<'_>, scope: Scope) {
+    fn map(&mut self, map: &Map, field: Versions<'_>, scope: Scope) {
         let earlier: Vec<_> = earlier_entries(self.document, field.read).collect();
         let was_secret = |it: &&Entry| it.key == "kind" && it.value.text() == Some("Secret");
         let scope = if earlier.iter().any(was_secret) { Scope::Secret } else { scope };
@@ -219,7 +219,7 @@ impl Covers<'_, '_> {
         for entry in map.entries() {
             let [marked, other] = counterparts(&entry.key);
             let marked = marked.unwrap_or(&entry.value);
-            self.entry(entry, Field { read: &entry.value, marked, other }, scope);
+            self.entry(entry, Versions { read: &entry.value, marked, other }, scope);
         }
         // What a repeated key overrides is as secret as what counts.
         for entry in &earlier {
@@ -228,7 +228,7 @@ impl Covers<'_, '_> {
             if counterparts(&entry.key).into_iter().flatten().any(|it| self.holds_hidden(it)) {
                 marked.mark_secret();
             }
-            let field = Field { read: &entry.value, marked: &marked, other: Some(&marked) };
+            let field = Versions { read: &entry.value, marked: &marked, other: Some(&marked) };
             self.entry(entry, field, scope);
         }
         if field.read.style() == Style::Alias {
@@ -249,7 +249,7 @@ impl Covers<'_, '_> {
         node.holds(&|it| it.is_secret() || hides(self.masker.redactor, it))
     }
 
-    fn entry(&mut self, entry: &Entry, field: Field<'_>, parent: Scope) {
+    fn entry(&mut self, entry: &Entry, field: Versions<'_>, parent: Scope) {
         let (scope, value) = (parent.child(Some(&entry.key)), entry.value.span());
         if parent == Scope::Data && marks::lacks_colon(entry) {
             return self.found.push((entry.span.range(), MASK.to_owned()));

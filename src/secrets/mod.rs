@@ -8,4 +8,4 @@ mod sops_comments;
 
 pub use log::SecretLog;
 pub use marks::{Scope, VALUE_FIELDS, has_secret_inside, mark, mark_as_read, spells_a_secret};
-pub use sops_comments::Comments;
+pub use sops_comments::SopsComments;

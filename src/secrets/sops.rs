@@ -1,6 +1,6 @@
 //! Documents that SOPS has encrypted.
 
-use super::sops_comments::Comments;
+use super::sops_comments::SopsComments;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::path::{Place, Step};
 use crate::text::{Pattern, Patterns};
@@ -36,7 +36,7 @@ struct Coverage<'a> {
 enum Sign<'a> {
     Suffix(&'a str),
     Key(Pattern),
-    Comment(Pattern, Comments<'a>),
+    Comment(Pattern, SopsComments<'a>),
 }
 
 impl<'a> SopsSettings<'a> {
@@ -75,7 +75,7 @@ impl<'a> SopsSettings<'a> {
     /// what it has. The first `depth` steps lead to the root of this document.
     pub fn check_write<'t>(
         &'t self,
-        comments: impl FnOnce() -> Comments<'t>,
+        comments: impl FnOnce() -> SopsComments<'t>,
         (place, depth): (&Place, usize),
         (old, new): (Option<&Node>, &Node),
         patterns: &mut Patterns,
@@ -94,7 +94,7 @@ impl<'a> SopsSettings<'a> {
     /// when the field goes, and then be about the next one.
     pub fn check_removal<'t>(
         &'t self,
-        comments: impl FnOnce() -> Comments<'t>,
+        comments: impl FnOnce() -> SopsComments<'t>,
         (place, depth): (&Place, usize),
         patterns: &mut Patterns,
     ) -> Result<()> {
@@ -115,7 +115,7 @@ impl<'a> SopsSettings<'a> {
 
     fn coverage<'t>(
         &'t self,
-        comments: impl FnOnce() -> Comments<'t>,
+        comments: impl FnOnce() -> SopsComments<'t>,
         patterns: &mut Patterns,
     ) -> Result<Coverage<'t>> {
         let either = |name: &str| {

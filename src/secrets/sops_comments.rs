@@ -7,13 +7,13 @@ use crate::tree::{Map, Node, Style};
 use crate::yaml::Stream;
 
 /// The comments of one document.
-pub struct Comments<'t> {
+pub struct SopsComments<'t> {
     /// The text from which its spans count.
     text: &'t str,
     is_ini: bool,
 }
 
-impl<'t> Comments<'t> {
+impl<'t> SopsComments<'t> {
     /// Those of the document that `way` leads to, from one in this `format` that `text` starts with.
     pub fn of(text: &'t str, format: Format, way: &'t [Step]) -> Self {
         let Some(Step::Document { index, embedded }) = way.last() else {

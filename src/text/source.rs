@@ -17,19 +17,19 @@ pub struct Text {
     /// All its values are secret, as in a file from which kustomize generates a Secret.
     pub is_secret: bool,
     /// An audit asks for the position of every field, and must not count each from the start.
-    milestones: OnceLock<Vec<Cursor>>,
+    milestones: OnceLock<Vec<Bookmark>>,
 }
 
 /// How far some bytes lead, counted from zero.
 #[derive(Clone, Copy, Debug, Default)]
-struct Cursor {
+struct Bookmark {
     offset: usize,
     line: usize,
     line_start: usize,
     column: usize,
 }
 
-impl Cursor {
+impl Bookmark {
     fn after(self, bytes: &[u8]) -> Self {
         bytes.iter().fold(self, |it, &byte| {
             let (offset, starts_character) = (it.offset + 1, byte & 0xc0 != 0x80);
@@ -61,7 +61,7 @@ impl Text {
         let before = ends.find_map(|end| self.content.get(..end)).unwrap_or_default();
         let milestones = self.milestones.get_or_init(|| {
             let mut strides = self.content.as_bytes().chunks(STRIDE);
-            successors(Some(Cursor::default()), |it| Some(it.after(strides.next()?))).collect()
+            successors(Some(Bookmark::default()), |it| Some(it.after(strides.next()?))).collect()
         });
         let nearest = milestones[before.len() / STRIDE];
         let cursor = nearest.after(&before.as_bytes()[nearest.offset..]);

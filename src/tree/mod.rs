@@ -18,4 +18,4 @@ mod successors;
 pub use meta::{Encoded, Oddity, Respell, Secrecy, Style};
 pub use node::{Codec, Entry, Map, Node, OpenString, Shape, Value};
 pub use scalar::ScalarType;
-pub use successors::Successors;
+pub use successors::{Successors, positions_in};

@@ -1,10 +1,10 @@
-//! Finds what an entry that was read has become.
+//! Finds what an entry or an element has become. An edit keeps the span of what it keeps.
 
 use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use super::node::{Entry, Map};
+use super::node::{Entry, Map, Node};
 use crate::text::Span;
 
 /// The entries of an edited map. One that is renamed is known by its span.
@@ -24,4 +24,11 @@ impl<'a> Successors<'a> {
         let namesake = self.map.entry(&old.key).filter(|now| now.span == old.span);
         namesake.or_else(|| self.by_span.get_or_init(by_span).get(&old.span).copied())
     }
+}
+
+/// For each of `items`, its position in `list`, which is the same list before or after an edit.
+pub fn positions_in(list: &[Node], items: &[Node]) -> Vec<Option<usize>> {
+    let known = list.iter().map(Node::span).zip(0..).filter(|(span, _)| !span.is_none());
+    let positions = HashMap::from_iter(known);
+    items.iter().map(|item| positions.get(&item.span()).copied()).collect()
 }

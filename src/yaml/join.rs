@@ -1,7 +1,7 @@
 //! Puts several texts into one stream, in which each document keeps its value.
 
 use super::read::{cut_at_markers, is_document_marker, json};
-use super::stream::{Document, Stream};
+use super::stream::{Stream, StreamDocument};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{Budget, Rope, Text, lines};
 use crate::tree::Node;
@@ -58,7 +58,7 @@ fn values(streams: impl Iterator<Item = Result<Stream>>) -> impl Iterator<Item =
 }
 
 /// A reader of YAML would take them for parts of keys and values.
-fn has_json_comments(document: Document<'_>) -> bool {
+fn has_json_comments(document: StreamDocument<'_>) -> bool {
     document.is_json && json::has_comments(document.content, document.root.span().start())
 }
 

@@ -15,5 +15,5 @@ pub use aliases::Borrower;
 pub use join::join;
 pub use read::{Cause, DecorReader, Extras, SyntaxError, decors};
 pub use remove::{cut, without};
-pub use stream::{Document, Stream, earlier_entries};
+pub use stream::{Stream, StreamDocument, earlier_entries};
 pub use write::{double_quoted, to_json, to_yaml};

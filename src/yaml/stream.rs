@@ -24,7 +24,7 @@ pub struct Stream {
 }
 
 #[derive(Clone, Copy)]
-pub struct Document<'a> {
+pub struct StreamDocument<'a> {
     /// Where the document starts in the stream. The spans of its tree count from there.
     pub offset: usize,
     pub content: &'a str,
@@ -79,8 +79,8 @@ impl Stream {
         &self.text
     }
 
-    pub fn documents(&self) -> impl ExactSizeIterator<Item = Document<'_>> + Clone {
-        self.documents.iter().map(|(offset, parsed)| Document {
+    pub fn documents(&self) -> impl ExactSizeIterator<Item = StreamDocument<'_>> + Clone {
+        self.documents.iter().map(|(offset, parsed)| StreamDocument {
             offset: *offset,
             content: &self.text.content[*offset..offset + parsed.len],
             root: &parsed.root,
@@ -133,7 +133,7 @@ impl Stream {
 
 /// The entries of `map` itself that a repeated key overrides.
 pub fn earlier_entries<'a>(
-    document: Document<'a>,
+    document: StreamDocument<'a>,
     map: &Node,
 ) -> impl Iterator<Item = &'a Entry> + use<'a> {
     // The maps below it start later.

@@ -12,6 +12,7 @@ use crate::embedded::{Embedded, decode_base64};
 use crate::path::Step;
 use crate::path::{Change, Op, Place, literal};
 use crate::text::{Budget, ends_in_any_case};
+use crate::tree::positions_in;
 use crate::tree::{Codec, Map, Node};
 
 pub struct Claims<'c> {
@@ -33,9 +34,8 @@ impl Claims<'_> {
         let Some((old, new)) = before.as_list().zip(wanted.as_list()) else {
             return self.set(before, wanted, key);
         };
-        let successors = HashMap::from_iter(new.iter().map(|it| (it.span(), it)));
-        for item in old {
-            match successors.get(&item.span()) {
+        for (item, position) in old.iter().zip(positions_in(new, old)) {
+            match position.map(|it| &new[it]) {
                 Some(successor) if self.would_split(item, successor, scope) => {}
                 Some(successor) => self.between(item, successor, "", scope),
                 None => self.remove(item),

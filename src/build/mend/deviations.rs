@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use crate::build::setter::{Line, Setters};
 use crate::path::{Place, Step};
+use crate::tree::positions_in;
 use crate::tree::{Map, Node};
 
 /// One field. It is in the resource as it was built `before`, as it is `wanted`, and as it is built `now`.
@@ -28,12 +29,12 @@ impl Deviation {
 }
 
 pub fn between(setters: &Setters, [before, wanted, now]: [&Node; 3]) -> Vec<Deviation> {
-    let mut search = Search { setters, way: Vec::new(), found: Vec::new() };
+    let mut search = Comparer { setters, way: Vec::new(), found: Vec::new() };
     search.compare([Some(before), Some(wanted), Some(now)], before);
     search.found
 }
 
-struct Search<'s> {
+struct Comparer<'s> {
     setters: &'s Setters,
     way: Vec<Step>,
     found: Vec<Deviation>,
@@ -49,7 +50,7 @@ pub fn maker(setters: &Setters, node: &Node) -> Option<Line> {
     setters.all(node).last().map(|it| it.line())
 }
 
-impl Search<'_> {
+impl Comparer<'_> {
     fn compare(&mut self, [before, wanted, now]: [Option<&Node>; 3], parent: &Node) {
         // An empty one counts where the rules make or remove just that, as with `emptyDir: {}`.
         let is_there = |node: Option<&Node>| node.is_some_and(|it| !it.is_null());
@@ -99,18 +100,17 @@ impl Search<'_> {
     fn lists(&mut self, before: &Node, wanted: &Node, now: &Node) {
         let [old, wanted, now] = [before, wanted, now].map(|it| it.as_list().unwrap_or_default());
         let partners = self.pair(wanted, now);
-        let by_stamp = HashMap::from_iter(old.iter().map(|it| (it.span(), it)));
+        let predecessors = positions_in(old, wanted);
         let mut is_left = vec![true; now.len()];
         for (at, (item, partner)) in wanted.iter().zip(&partners).enumerate() {
             partner.iter().for_each(|&it| is_left[it] = false);
             let index = partners[at..].iter().find_map(|it| *it).unwrap_or(now.len());
             let nodes =
-                [by_stamp.get(&item.span()).copied(), Some(item), partner.map(|it| &now[it])];
+                [predecessors[at].map(|it| &old[it]), Some(item), partner.map(|it| &now[it])];
             self.below(Step::Index(index), nodes, before);
         }
-        let kept = HashMap::from_iter(wanted.iter().map(|it| (it.span(), ())));
-        let removed =
-            Vec::from_iter(old.iter().filter(|it| !kept.contains_key(&it.span())).cloned());
+        let removed = old.iter().zip(positions_in(wanted, old)).filter(|(_, now)| now.is_none());
+        let removed = Vec::from_iter(removed.map(|(item, _)| item.clone()));
         let left = Vec::from_iter((0..now.len()).filter(|&at| is_left[at]));
         let extra = Vec::from_iter(left.iter().map(|&at| now[at].clone()));
         for (&at, was) in left.iter().zip(self.pair(&extra, &removed)) {
@@ -120,7 +120,7 @@ impl Search<'_> {
 
     /// For each of `items`, the position of the element of `list` that is the same one.
     fn pair(&self, items: &[Node], list: &[Node]) -> Vec<Option<usize>> {
-        let mut pairing = Pairing {
+        let mut pairing = Partners {
             items,
             list,
             partners: vec![None; items.len()],
@@ -133,14 +133,14 @@ impl Search<'_> {
     }
 }
 
-struct Pairing<'p> {
+struct Partners<'p> {
     items: &'p [Node],
     list: &'p [Node],
     partners: Vec<Option<usize>>,
     is_taken: Vec<bool>,
 }
 
-impl Pairing<'_> {
+impl Partners<'_> {
     /// Pairs those that are still single and have the same `key`, in order.
     fn by<K: Hash + Eq>(&mut self, key: impl Fn(&Node) -> Option<K>) {
         let mut free: HashMap<K, VecDeque<usize>> = HashMap::default();

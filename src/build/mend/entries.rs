@@ -14,7 +14,7 @@ use crate::text::{Pattern, Patterns};
 use crate::tree::Node;
 
 /// An image that an entry has found.
-pub struct Use {
+pub struct FoundByEntry {
     /// What the entry made of it.
     pub field: Node,
     pub stage: usize,
@@ -29,14 +29,14 @@ pub fn mend(
     setters: &Setters,
     patterns: &mut Patterns,
     setter: &Setter,
-    uses: &[Use],
+    uses: &[FoundByEntry],
 ) -> Option<()> {
     let (position, (place, node)) = (ledger.writable(setter)?, ledger.current(setter)?);
     let (old, now) =
         (ImageEntry::read(setter.place().get(&setter.document().root)?), ImageEntry::read(&node));
     // The entries that are needed, by their names. The first that asks for a part gets it.
     let mut needed: BTreeMap<EcoString, ImageEntry> = BTreeMap::new();
-    for Use { field, is_last, .. } in uses {
+    for FoundByEntry { field, is_last, .. } in uses {
         let input = setters.of(field)?.overridden?;
         let arriving = text_now(ledger, setters, &input);
         let name = name_for(&now, &arriving, patterns);

@@ -11,6 +11,7 @@ use crate::diagnostic::Result;
 use crate::path::{Change, Op, Place, Step, make_all};
 use crate::text::Span;
 use crate::tree::Node;
+use crate::tree::Successors;
 
 /// Stands for the stage of a change that no stage has asked for.
 pub const NO_STAGE: usize = usize::MAX;
@@ -152,7 +153,7 @@ impl Ledger {
 
 /// The key that the entry under `key` of the map `was` has in `now`.
 fn successor(was: &Node, now: &Node, key: &EcoString) -> Option<EcoString> {
-    let (span, now) = (was.as_map()?.entry(key)?.span, now.as_map()?);
-    let renamed = || now.entries().find(|it| it.span == span && !span.is_none());
+    let (old, now) = (was.as_map()?.entry(key)?, now.as_map()?);
+    let renamed = || Successors::new(now).of(old).filter(|_| !old.span.is_none());
     now.entry(key).or_else(renamed).map(|it| it.key.clone())
 }

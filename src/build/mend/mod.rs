@@ -13,15 +13,18 @@ mod lessons;
 mod overrides;
 mod patches;
 mod reach;
+mod refusals;
 mod request;
 mod run;
+mod side_effects;
 mod strays;
 mod ties;
 mod trial;
+mod unmet;
 mod verdict;
 
 pub use ledger::Carried;
 pub use reach::{Aim, Reach};
 pub use request::Wanted;
-pub use strays::HOLDERS;
+
 pub use verdict::Refusal;

@@ -10,7 +10,7 @@ use super::ledger::Ledger;
 use super::patches;
 use crate::build::setter::last_value;
 
-use super::verdict::{Judge, Outcome, Refusal};
+use super::verdict::{Judge, Rebuilt, Refusal};
 use crate::build::builds::{Builds, Made};
 use crate::build::built::Built;
 use crate::build::root::Root;
@@ -47,7 +47,7 @@ impl<'o> Overrides<'o> {
     }
 
     /// `outcome` has just the deviations that are to be overridden.
-    pub fn add(&mut self, outcome: Outcome<'_>) -> Option<()> {
+    pub fn add(&mut self, outcome: Rebuilt<'_>) -> Option<()> {
         let (stage, built) = (outcome.stage?, outcome.now?);
         let mut root =
             if self.judge.wanted(&outcome)?.is_null() { Node::null() } else { built.root.clone() };

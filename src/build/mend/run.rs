@@ -5,15 +5,15 @@ use foldhash::HashMap;
 use super::additions;
 use super::claims::Claims;
 use super::deviations;
-use super::entries::{self, Use};
+use super::entries::{self, FoundByEntry};
 use super::ledger::Ledger;
 use super::lessons::Lessons;
 use super::overrides::Overrides;
 use super::reach::home;
+use super::refusals;
 use super::request::Request;
 use super::strays;
 use super::ties::{self, Pointers};
-use super::trial;
 use super::verdict::{Judge, Refusal};
 use crate::build::builds::Builds;
 use crate::build::built::Applied;
@@ -58,7 +58,7 @@ impl Request<'_> {
         }
         ledger.roots = roots;
         let now = self.builds.again(&ledger.roots)?;
-        trial::refusals(&Judge::new(self), &now, &ledger).into_iter().next().map_or(Ok(()), Err)
+        refusals::gather(&Judge::new(self), &now, &ledger).into_iter().next().map_or(Ok(()), Err)
     }
 }
 
@@ -71,7 +71,7 @@ fn attempt(judge: &Judge<'_>, ledger: &mut Ledger) -> Result<Vec<Refusal>, Refus
     if ledger.finish_round()? {
         now = now.again(&ledger.roots)?;
     }
-    Ok(trial::refusals(judge, &now, ledger))
+    Ok(refusals::gather(judge, &now, ledger))
 }
 
 fn change_lines(request: &Request<'_>, ledger: &mut Ledger) {
@@ -119,7 +119,12 @@ fn change_lines(request: &Request<'_>, ledger: &mut Ledger) {
                     let number = *numbers.entry(entry.line()).or_insert(images.len());
                     images.extend((number == images.len()).then(|| (entry, Vec::new())));
                     let is_last = it.built.root.holds(&|it| it.span() == field.span());
-                    images[number].1.push(Use { field: field.clone(), stage, has_unseen, is_last });
+                    images[number].1.push(FoundByEntry {
+                        field: field.clone(),
+                        stage,
+                        has_unseen,
+                        is_last,
+                    });
                 }
             }
         }

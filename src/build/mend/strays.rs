@@ -11,6 +11,7 @@ use foldhash::HashSet;
 use super::entries::spelled;
 use super::ledger::{Ledger, NO_STAGE};
 use super::request::Request;
+use crate::build::root::HOLDERS;
 use crate::build::root::Root;
 use crate::build::setter::Line;
 use crate::build::setter::Setter;
@@ -21,10 +22,6 @@ use crate::images::Image;
 use crate::krm::kustomization::field;
 use crate::path::{Change, Op, Place, Step};
 use crate::tree::Node;
-
-/// The kinds that may have such entries.
-pub const HOLDERS: [&str; 5] =
-    ["Application", "ApplicationSet", "HelmRelease", "ImageTagTransformer", "Kustomization"];
 
 /// `used` has the entries that were seen to find an image.
 pub fn follow(ledger: &mut Ledger, request: &Request<'_>, used: &HashSet<Line>) {

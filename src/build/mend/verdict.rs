@@ -18,7 +18,7 @@ use crate::krm::Selectable;
 use crate::tree::Node;
 
 /// One resource of one build, before and after the edit.
-pub struct Outcome<'o> {
+pub struct Rebuilt<'o> {
     /// The number of the build.
     pub build: usize,
     pub before: Option<&'o Arc<Built>>,
@@ -118,7 +118,7 @@ impl<'j> Judge<'j> {
     }
 
     /// The resources that are not as they were, or not as they are wanted.
-    pub fn outcomes<'b>(&'b self, now: &'b Builds<'_>, ledger: &Ledger) -> Vec<Outcome<'b>> {
+    pub fn outcomes<'b>(&'b self, now: &'b Builds<'_>, ledger: &Ledger) -> Vec<Rebuilt<'b>> {
         let (mut all, mut seen) = (Vec::new(), HashSet::default());
         let carried = HashSet::from_iter(
             ledger.claims.keys().chain(ledger.additions.keys().map(|it| &it.0)).map(|it| &it.path),
@@ -144,7 +144,7 @@ impl<'j> Judge<'j> {
                     stage.is_some() || !is_document || carried.contains(&before.origin.path);
                 if is_of_interest && seen.insert((scope, address(before), now.map(address), stage))
                 {
-                    all.push(Outcome {
+                    all.push(Rebuilt {
                         build,
                         before: Some(before),
                         now,
@@ -155,7 +155,7 @@ impl<'j> Judge<'j> {
             }
             let new = resources(new)
                 .filter(|it| successors[&it.origin].iter().any(|left| Arc::ptr_eq(left, it)));
-            all.extend(new.map(|it| Outcome {
+            all.extend(new.map(|it| Rebuilt {
                 build,
                 before: None,
                 now: Some(it),
@@ -166,11 +166,11 @@ impl<'j> Judge<'j> {
         all.into_par_iter().filter_map(|it| self.with_deviations(it)).collect()
     }
 
-    pub fn wanted<'b>(&'b self, outcome: &Outcome<'b>) -> Option<&'b Node> {
+    pub fn wanted<'b>(&'b self, outcome: &Rebuilt<'b>) -> Option<&'b Node> {
         outcome.stage.map(|it| &self.request.wanted[it].root).or(outcome.before.map(|it| &it.root))
     }
 
-    fn with_deviations<'b>(&'b self, mut outcome: Outcome<'b>) -> Option<Outcome<'b>> {
+    fn with_deviations<'b>(&'b self, mut outcome: Rebuilt<'b>) -> Option<Rebuilt<'b>> {
         let wanted = self.wanted(&outcome).filter(|it| !it.is_null());
         if let (Some(before), Some(wanted), Some(now)) = (outcome.before, wanted, outcome.now) {
             outcome.deviations =

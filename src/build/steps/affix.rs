@@ -8,17 +8,17 @@ use crate::build::setter::Role;
 use crate::tree::Node;
 
 #[derive(Clone, Copy)]
-pub enum Side {
+pub enum Affix {
     Prefix,
     Suffix,
 }
 
-pub fn apply(draft: &mut Draft<'_>, line: Option<&Node>, side: Side, specs: &[&FieldSpec]) {
+pub fn apply(draft: &mut Draft<'_>, line: Option<&Node>, side: Affix, specs: &[&FieldSpec]) {
     let Some((line, affix)) = line.and_then(|it| Some((it, it.text()?))) else { return };
     let extended = |text: &str| -> EcoString {
         match side {
-            Side::Prefix => eco_format!("{affix}{text}"),
-            Side::Suffix => eco_format!("{text}{affix}"),
+            Affix::Prefix => eco_format!("{affix}{text}"),
+            Affix::Suffix => eco_format!("{text}{affix}"),
         }
     };
     let (of_name, others): (Vec<&FieldSpec>, Vec<_>) =

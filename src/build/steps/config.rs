@@ -48,8 +48,8 @@ pub fn transform(draft: &mut Draft<'_>, config: &Node) {
             line.into_iter().for_each(|line| namespace::apply(draft, line, &specs, config));
         }
         "PrefixTransformer" | "SuffixTransformer" | "PrefixSuffixTransformer" => {
-            affix::apply(draft, get("prefix"), affix::Side::Prefix, &specs);
-            affix::apply(draft, get("suffix"), affix::Side::Suffix, &specs);
+            affix::apply(draft, get("prefix"), affix::Affix::Prefix, &specs);
+            affix::apply(draft, get("suffix"), affix::Affix::Suffix, &specs);
         }
         "LabelTransformer" => metadata::pairs(draft, get("labels"), &specs),
         "AnnotationsTransformer" => metadata::pairs(draft, get("annotations"), &specs),

@@ -22,8 +22,8 @@ pub fn apply(draft: &mut Draft<'_>, kind: &str, generator: &Node, common: Option
         let value = text.map_or_else(|| Node::string(base64::encode(&bytes)), Node::string);
         let is_base64 = text.is_none();
         let role = match from {
-            Given::Line(from) => Role::Generated { from, is_base64 },
-            Given::File(entry) => Role::File { entry: Arc::new(entry), is_base64 },
+            Datum::Line(from) => Role::Generated { from, is_base64 },
+            Datum::File(entry) => Role::File { entry: Arc::new(entry), is_base64 },
         };
         draft.write(position, &at(map).child(&key), value, &line, role);
     }
@@ -115,13 +115,13 @@ fn resource(draft: &mut Draft<'_>, kind: &str, generator: &Node) -> Option<usize
 }
 
 /// How a generator is given a value. A file comes with the entry that names it.
-enum Given {
+enum Datum {
     Line(Generated),
     File(Setter),
 }
 
 /// Each key of the data, with its text and the line that gives it.
-fn data(draft: &mut Draft<'_>, generator: &Node) -> Vec<(String, Vec<u8>, Node, Given)> {
+fn data(draft: &mut Draft<'_>, generator: &Node) -> Vec<(String, Vec<u8>, Node, Datum)> {
     let mut all = Vec::new();
     for line in elements(generator, "envs").iter().chain(field(generator, "env")) {
         for root in draft.documents(line, Format::EnvLiteral) {
@@ -130,7 +130,7 @@ fn data(draft: &mut Draft<'_>, generator: &Node) -> Vec<(String, Vec<u8>, Node, 
                     key.to_owned(),
                     line.text().unwrap_or_default().into(),
                     line.clone(),
-                    Given::Line(Generated::Variable),
+                    Datum::Line(Generated::Variable),
                 ));
             }
         }
@@ -141,7 +141,7 @@ fn data(draft: &mut Draft<'_>, generator: &Node) -> Vec<(String, Vec<u8>, Node, 
                 key.to_owned(),
                 unquoted_literal(text).into(),
                 line.clone(),
-                Given::Line(Generated::Literal),
+                Datum::Line(Generated::Literal),
             )),
             None => draft.fail(line, "a literal that has no `=`"),
         }
@@ -156,7 +156,7 @@ fn data(draft: &mut Draft<'_>, generator: &Node) -> Vec<(String, Vec<u8>, Node, 
         let bytes = file.text.as_ref().map(|it| it.content.clone().into_bytes());
         match bytes.or_else(|| draft.files.disk?.read_bytes(&file.path)) {
             Some(bytes) => {
-                all.push((key.to_owned(), bytes, file.start(draft.setters), Given::File(entry)))
+                all.push((key.to_owned(), bytes, file.start(draft.setters), Datum::File(entry)))
             }
             None => draft.skip(line, format!("the text of {path}")),
         }

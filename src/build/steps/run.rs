@@ -62,8 +62,8 @@ fn transform(draft: &mut Draft<'_>, root: &Node) {
     if let Some(line) = text("namespace") {
         namespace::apply(draft, line, &specs.of(|it| &it.namespace), &Node::null());
     }
-    affix::apply(draft, text("namePrefix"), affix::Side::Prefix, &specs.of(|it| &it.prefix));
-    affix::apply(draft, text("nameSuffix"), affix::Side::Suffix, &specs.of(|it| &it.suffix));
+    affix::apply(draft, text("namePrefix"), affix::Affix::Prefix, &specs.of(|it| &it.prefix));
+    affix::apply(draft, text("nameSuffix"), affix::Affix::Suffix, &specs.of(|it| &it.suffix));
     list("labels").iter().for_each(|it| metadata::labels(draft, it, &specs));
     metadata::pairs(draft, field(root, "commonLabels"), &specs.of(|it| &it.common_labels));
     metadata::pairs(draft, field(root, "commonAnnotations"), &specs.of(|it| &it.annotations));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::file::{AssignmentFile, Section};
-use super::line::{Assignment, Dispute, Line, line_end, line_start, next_line};
+use super::line::{Assignment, Dispute, FileLine, line_end, line_start, next_line};
 use super::pairs::Pairs;
 use crate::diagnostic::{Diagnostic, Result, message};
 use crate::text::{Splices, lines, patched};
@@ -135,7 +135,7 @@ impl AssignmentEditor<'_> {
             [&self.text[last.key_span.start..next_line(self.text, last.value_span.end)], "a=b"]
                 .concat();
         let read = self.file.format.line(&probe, 0);
-        matches!(read, Ok(Line::Assignment(read)) if read.value_span.end == probe.len())
+        matches!(read, Ok(FileLine::Assignment(read)) if read.value_span.end == probe.len())
     }
 
     /// Changes only the part that differs, which leaves continued lines and `${VARIABLES}` as they are.
@@ -147,7 +147,7 @@ impl AssignmentEditor<'_> {
         let (key, rest) =
             (old.key_span.start..span.start, span.end..next_line(self.text, span.end));
         let line = [&self.text[key], &patched, &self.text[rest]].concat();
-        let Ok(Line::Assignment(read)) = format.line(&line, 0) else { return None };
+        let Ok(FileLine::Assignment(read)) = format.line(&line, 0) else { return None };
         let reads_back =
             read.value == value && read.key == old.key && read.value_span.len() == patched.len();
         reads_back.then(|| self.splices.replace_verbatim(span, patched))

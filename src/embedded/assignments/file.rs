@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::line::{Assignment, Dispute, Line, LineFormat, line_end, next_line};
+use super::line::{Assignment, Dispute, FileLine, LineFormat, line_end, next_line};
 use crate::text::{Budget, Lease, Span, Text, lines};
 use crate::tree::{Entry, Map, Node};
 use crate::yaml::SyntaxError;
@@ -50,8 +50,8 @@ pub fn read(
         let mut at = lines::skip_blanks(text, line);
         let is_trivial =
             line_end(text, at) == at || text[at..].starts_with(format.comment_markers());
-        match if is_trivial { Line::Other } else { format.line(text, at)? } {
-            Line::Section(name_span) => {
+        match if is_trivial { FileLine::Other } else { format.line(text, at)? } {
+            FileLine::Section(name_span) => {
                 let name = text[name_span.clone()].to_owned();
                 match root.get(&name).map(Node::as_map) {
                     Some(None) => {
@@ -64,7 +64,7 @@ pub fn read(
                     Section { name: Some(name), name_span, start: line, assignments: Vec::new() };
                 sections.push(std::mem::replace(&mut section, next));
             }
-            Line::Assignment(assignment) => {
+            FileLine::Assignment(assignment) => {
                 let map = match &section.name {
                     Some(name) => root.get_mut(name).and_then(Node::map_mut),
                     None => Some(&mut root),
@@ -88,7 +88,7 @@ pub fn read(
                 at = assignment.value_span.end;
                 section.assignments.push(assignment);
             }
-            Line::Other => {
+            FileLine::Other => {
                 document +=
                     usize::from(format.separates_documents(&text[line..line_end(text, at)]));
             }

@@ -26,7 +26,7 @@ pub trait LineFormat: Debug + Send + Sync {
     }
 
     /// Reads the line whose first character, which is not blank and starts no comment, is at `at`.
-    fn line(&self, text: &str, at: usize) -> Result<Line, SyntaxError>;
+    fn line(&self, text: &str, at: usize) -> Result<FileLine, SyntaxError>;
 
     /// `key` as it is written; nothing if it cannot be.
     fn spell_key(&self, key: &str) -> Option<String>;
@@ -53,7 +53,7 @@ pub trait LineFormat: Debug + Send + Sync {
     }
 }
 
-pub enum Line {
+pub enum FileLine {
     /// Where the name is written.
     Section(Range<usize>),
     Assignment(Assignment),

@@ -7,5 +7,5 @@ mod line;
 mod pairs;
 mod syntax;
 
-pub use line::{Assignment, Dispute, Line, LineFormat, line_end, line_start, next_line};
+pub use line::{Assignment, Dispute, FileLine, LineFormat, line_end, line_start, next_line};
 pub use syntax::parse;

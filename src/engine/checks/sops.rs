@@ -8,7 +8,7 @@ use crate::engine::report::Report;
 use crate::engine::task::Task;
 use crate::krm::Resource;
 use crate::krm::Selectable;
-use crate::secrets::Comments;
+use crate::secrets::SopsComments;
 use crate::secrets::sops::{self, SopsSettings};
 use crate::text::{PatternSyntax, Patterns};
 use crate::tree::Node;
@@ -29,7 +29,7 @@ pub fn check<'a>(
         let Some(settings) = SopsSettings::of(root) else { continue };
         let input = &resource.input;
         let comments = || {
-            Comments::of(
+            SopsComments::of(
                 &input.text.content[input.offset..],
                 input.format(),
                 &change.place.steps[..depth],

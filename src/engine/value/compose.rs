@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::no_value::NoValue;
-use super::rule_value::{RuleValue, Stage};
+use super::rule_value::{Progress, RuleValue};
 use super::source::Lookup;
 use super::transform;
 use crate::config::plan::{
@@ -188,7 +188,7 @@ fn compose(
     }
     let has_lookup = rule.transforms.iter().any(|step| matches!(step, Transform::Map(_)));
     let coerce = values.pop().filter(|_| has_one_source).and_then(|(_, value)| value.coerce(None));
-    Ok(RuleValue::new(node, coerce, Stage::Composed { has_lookup }))
+    Ok(RuleValue::new(node, coerce, Progress::Composed { has_lookup }))
 }
 
 fn transformed(step: &Transform, node: &Node, report: &mut Report) -> Result<Node> {

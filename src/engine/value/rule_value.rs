@@ -18,7 +18,7 @@ pub struct RuleValue {
     pub node: Node,
     /// The source's `coerce`, and how far the value has come since it was read.
     coerce: Option<Coerce>,
-    stage: Stage,
+    stage: Progress,
     /// All the pieces, if `node` is only the first and a list may take them all instead.
     pub pieces: Option<Node>,
     pub is_inline: bool,
@@ -32,7 +32,7 @@ pub struct RuleValue {
 
 /// How far a value has been processed, which decides how much of its source's `coerce` still applies.
 #[derive(Clone, Copy, Default)]
-pub enum Stage {
+pub enum Progress {
     #[default]
     Read,
     /// It is text that has to stay as it stands, such as a default.
@@ -57,7 +57,7 @@ pub struct Preparation {
 }
 
 impl RuleValue {
-    pub fn new(node: Node, coerce: Option<Coerce>, stage: Stage) -> Self {
+    pub fn new(node: Node, coerce: Option<Coerce>, stage: Progress) -> Self {
         Self { node, coerce, stage, ..Self::default() }
     }
 
@@ -65,14 +65,18 @@ impl RuleValue {
     /// value is text, that goes only as far as keeping a string from being retyped.
     pub fn coerce(&self, target: Option<Coerce>) -> Option<Coerce> {
         let is_left = |it: &Coerce| match self.stage {
-            Stage::Read | Stage::Text => true,
-            Stage::Joined => it.serialises(),
-            Stage::Composed { has_lookup } => {
+            Progress::Read | Progress::Text => true,
+            Progress::Joined => it.serialises(),
+            Progress::Composed { has_lookup } => {
                 *it == Coerce::Keep || (it.serialises() && !has_lookup)
             }
         };
         let own = self.coerce.filter(is_left);
-        target.or(if matches!(self.stage, Stage::Read) { own } else { own.map(Coerce::for_text) })
+        target.or(if matches!(self.stage, Progress::Read) {
+            own
+        } else {
+            own.map(Coerce::for_text)
+        })
     }
 
     /// The same value, as a write to the field that it came from has left it.

@@ -1,7 +1,7 @@
 //! Reads one source.
 
 use super::no_value::{NoValue, Reason};
-use super::rule_value::{RuleValue, Stage, check_is_copyable};
+use super::rule_value::{Progress, RuleValue, check_is_copyable};
 use super::steps::run_steps;
 use crate::config::plan::{ALL_PARAMS, IfMissing, Provider, Source};
 use crate::diagnostic::{Diagnostic, Result, Severity, message};
@@ -91,7 +91,7 @@ impl<'a> Lookup<'a, '_> {
     /// A default is taken as it stands, so a string is not serialised again.
     fn default(&self, node: &Node) -> RuleValue {
         let is_text = node.kind() == Some(ScalarType::String);
-        let stage = if is_text { Stage::Text } else { Stage::Read };
+        let stage = if is_text { Progress::Text } else { Progress::Read };
         RuleValue::new(self.marked(node.clone()), self.source.coerce, stage)
     }
 

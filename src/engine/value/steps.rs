@@ -1,6 +1,6 @@
 //! Runs the steps of a source's options.
 
-use super::rule_value::{RuleValue, Stage};
+use super::rule_value::{Progress, RuleValue};
 use super::transform;
 use crate::config::plan::{Index, Source, SourceStep};
 use crate::diagnostic::{Diagnostic, Message, Result, message, quoted};
@@ -24,7 +24,7 @@ pub fn run_steps(
     if node.is_null() {
         return Ok(Ok(RuleValue::default()));
     }
-    let (mut node, mut pieces, mut stage) = (node, None, Stage::Read);
+    let (mut node, mut pieces, mut stage) = (node, None, Progress::Read);
     for step in &source.steps {
         let mut remarks = Vec::new();
         let output = match (step, node.as_list()) {
@@ -38,7 +38,7 @@ pub fn run_steps(
                 SourceStep::SplitOrJoin(delimiter) | SourceStep::FirstPiece(delimiter),
                 Some(items),
             ) => {
-                stage = Stage::Joined;
+                stage = Progress::Joined;
                 Ok(coerce::join(items, delimiter, source.coerce)?)
             }
             (SourceStep::SplitOrJoin(delimiter), None) => Ok(split(&node, delimiter)?),

@@ -31,7 +31,7 @@ pub enum TableType {
     Object {
         name: &'static str,
         retains_keys: bool,
-        fields: OnceLock<Option<Fields>>,
+        fields: OnceLock<Option<TableFields>>,
     },
 }
 
@@ -40,11 +40,11 @@ pub static KUSTOMIZATION: TableType = TableType::object("kustomize.Kustomization
 pub static POD_SPEC: TableType = TableType::object("core.v1.PodSpec", false);
 
 /// A kind's line has one field, without a name.
-type Fields = &'static [(&'static str, TableType)];
+type TableFields = &'static [(&'static str, TableType)];
 
 /// Each line is parsed once, and stays for as long as the process does.
-fn line(name: &str) -> Option<Fields> {
-    static PARSED: Mutex<BTreeMap<&str, Fields>> = Mutex::new(BTreeMap::new());
+fn line(name: &str) -> Option<TableFields> {
+    static PARSED: Mutex<BTreeMap<&str, TableFields>> = Mutex::new(BTreeMap::new());
     let (name, rest) = [include_str!("builtin.txt"), include_str!("kustomize.txt")]
         .into_iter()
         .find_map(|table| search(table, name))?;
@@ -116,7 +116,7 @@ impl TableType {
         }
     }
 
-    fn fields(&self) -> Option<Fields> {
+    fn fields(&self) -> Option<TableFields> {
         let Self::Object { name, fields, .. } = self else { return None };
         *fields.get_or_init(|| line(name))
     }

@@ -11,7 +11,7 @@ use crate::tree::{Codec, Node, scalar};
 #[derive(Clone, Default)]
 pub struct Schema {
     definition: Definition,
-    role: Role,
+    role: KeyRole,
     guess: Guess,
     /// Its key says that it holds a tag or a version, which is text however much it looks like a number.
     pub is_version: bool,
@@ -48,7 +48,7 @@ enum Definition {
 
 /// Labels and annotations hold strings under any `metadata`, whether or not a definition says so.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Role {
+enum KeyRole {
     #[default]
     None,
     Metadata,
@@ -89,7 +89,7 @@ impl Schema {
     }
 
     pub(super) fn embedded() -> Self {
-        Self { role: Role::Embedded, ..Self::default() }
+        Self { role: KeyRole::Embedded, ..Self::default() }
     }
 
     /// The same field, with what the `node` in it tells: that it is a pod spec, or that it is not.
@@ -160,7 +160,7 @@ impl Schema {
 
     /// Whether this is a map whose keys Kubernetes checks as it does those of labels.
     pub fn has_label_keys(&self) -> bool {
-        matches!(self.role, Role::Labels | Role::LabelQuery) && self.table().is_some()
+        matches!(self.role, KeyRole::Labels | KeyRole::LabelQuery) && self.table().is_some()
     }
 
     pub fn field(&self) -> FieldType {
@@ -172,9 +172,9 @@ impl Schema {
                 custom::field(node)
             }
             (.., Some(table)) => table.field(),
-            (Role::Labels, Definition::Unknown, _) => FieldType::Map,
-            (Role::Label, Definition::Unknown, _) => FieldType::String,
-            (Role::ParameterText, Definition::Unknown, _) if self.guess.is_allowed() => {
+            (KeyRole::Labels, Definition::Unknown, _) => FieldType::Map,
+            (KeyRole::Label, Definition::Unknown, _) => FieldType::String,
+            (KeyRole::ParameterText, Definition::Unknown, _) if self.guess.is_allowed() => {
                 FieldType::String
             }
             _ => FieldType::Unknown,
@@ -197,18 +197,18 @@ impl Schema {
             Definition::Resource(None) => None,
         };
         let role = match (self.role, key) {
-            (Role::Embedded, _) => Role::Embedded,
-            (Role::Labels, _) => Role::Label,
-            (Role::Metadata, "labels" | "annotations") => Role::Labels,
-            (Role::Tool, "parameters" | "env" | "extVars" | "tlas") => Role::Parameters,
-            (Role::Parameter, "name" | "value" | "string") => Role::ParameterText,
+            (KeyRole::Embedded, _) => KeyRole::Embedded,
+            (KeyRole::Labels, _) => KeyRole::Label,
+            (KeyRole::Metadata, "labels" | "annotations") => KeyRole::Labels,
+            (KeyRole::Tool, "parameters" | "env" | "extVars" | "tlas") => KeyRole::Parameters,
+            (KeyRole::Parameter, "name" | "value" | "string") => KeyRole::ParameterText,
             (_, "helm" | "jsonnet" | "plugin") if matches!(self.guess, Guess::NoPodYet) => {
-                Role::Tool
+                KeyRole::Tool
             }
-            (_, "matchLabels" | "nodeSelector") => Role::LabelQuery,
-            (_, "patch" | "patchesStrategicMerge") => Role::Patch,
-            (_, "metadata") => Role::Metadata,
-            _ => Role::None,
+            (_, "matchLabels" | "nodeSelector") => KeyRole::LabelQuery,
+            (_, "patch" | "patchesStrategicMerge") => KeyRole::Patch,
+            (_, "metadata") => KeyRole::Metadata,
+            _ => KeyRole::None,
         };
         let (definition, guess) = (definition.unwrap_or_default(), self.guess.key(key));
         Self {
@@ -230,9 +230,9 @@ impl Schema {
         Self {
             definition: definition.unwrap_or_default(),
             role: match self.role {
-                Role::Embedded | Role::Patch => self.role,
-                Role::Parameters => Role::Parameter,
-                _ => Role::None,
+                KeyRole::Embedded | KeyRole::Patch => self.role,
+                KeyRole::Parameters => KeyRole::Parameter,
+                _ => KeyRole::None,
             },
             guess: self.guess.element(),
             is_version: false,
@@ -243,7 +243,7 @@ impl Schema {
         match step {
             Step::Key(key) => self.key(key),
             Step::Index(_) | Step::Seeded { .. } => self.element(),
-            Step::Document { index, embedded } if self.role == Role::Patch => embedded
+            Step::Document { index, embedded } if self.role == KeyRole::Patch => embedded
                 .documents()
                 .get(*index)
                 .and_then(Self::of_patch)

@@ -25,7 +25,7 @@ pub struct Item {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Layout {
+enum ListForm {
     Block {
         column: usize,
     },
@@ -37,7 +37,7 @@ enum Layout {
 
 /// The list that the lexer is in.
 struct OpenList {
-    layout: Layout,
+    layout: ListForm,
     key: Span,
     index: usize,
     /// Where the current item starts among the tokens, and in the text of the outline.
@@ -69,11 +69,11 @@ impl Cutter {
     #[inline]
     pub fn before_line(&mut self, out: &mut Outline, at: usize, column: usize, is_dash: bool) {
         match self.list.as_ref().map(|list| list.layout) {
-            Some(Layout::Block { column: own }) if column > own => {}
-            Some(Layout::Block { column: own }) if column == own && is_dash => {
+            Some(ListForm::Block { column: own }) if column > own => {}
+            Some(ListForm::Block { column: own }) if column == own && is_dash => {
                 self.next_item(out, at)
             }
-            _ if is_dash && out.indents.len() == 1 => self.open(out, Layout::Block { column }),
+            _ if is_dash && out.indents.len() == 1 => self.open(out, ListForm::Block { column }),
             _ => self.list = None,
         }
     }
@@ -84,14 +84,14 @@ impl Cutter {
         if let (1, 1, _) | (2, 0, true) = (depth, out.indents.len(), is_in_braces)
             && self.list.is_none()
         {
-            self.open(out, Layout::Flow { depth });
+            self.open(out, ListForm::Flow { depth });
         }
     }
 
     /// A `,` is about to come at the offset `at`, within `depth` brackets.
     #[inline]
     pub fn before_comma(&mut self, out: &mut Outline, at: usize, depth: usize) {
-        if self.is_in(Layout::Flow { depth }) {
+        if self.is_in(ListForm::Flow { depth }) {
             self.next_item(out, at);
         }
     }
@@ -99,21 +99,21 @@ impl Cutter {
     /// The innermost of `depth` brackets is about to close.
     #[inline]
     pub fn before_closing(&mut self, depth: usize) {
-        if self.is_in(Layout::Flow { depth }) {
+        if self.is_in(ListForm::Flow { depth }) {
             self.list = None;
         }
     }
 
-    fn is_in(&self, layout: Layout) -> bool {
+    fn is_in(&self, layout: ListForm) -> bool {
         self.list.as_ref().is_some_and(|list| list.layout == layout)
     }
 
     /// Starts a list, if it is the value of a key.
-    fn open(&mut self, out: &Outline, layout: Layout) {
+    fn open(&mut self, out: &Outline, layout: ListForm) {
         let (first_token, first_byte) = (out.tokens.len(), out.text.len());
         self.list = match (layout, out.tokens.as_slice()) {
-            (Layout::Block { .. }, [.., key, colon])
-            | (Layout::Flow { .. }, [.., key, colon, _])
+            (ListForm::Block { .. }, [.., key, colon])
+            | (ListForm::Flow { .. }, [.., key, colon, _])
                 if colon.is_indicator(b':') =>
             {
                 Some(OpenList { layout, key: key.span, index: 0, first_token, first_byte })
@@ -130,7 +130,7 @@ impl Cutter {
             self.batch_tokens += item.tokens.len();
             self.batch.push(item);
         }
-        let comma = usize::from(matches!(list.layout, Layout::Flow { .. }));
+        let comma = usize::from(matches!(list.layout, ListForm::Flow { .. }));
         (list.first_token, list.first_byte) = (out.tokens.len(), out.text.len() + comma);
         list.index += 1;
     }
@@ -145,11 +145,11 @@ impl OpenList {
         }
         let (text, last) = (out.text.get(self.first_byte..)?, *tokens.last()?);
         let (dashes, opening, closing) = match self.layout {
-            Layout::Block { .. } => (1, "", "\n"),
-            Layout::Flow { .. } if tokens[0].is_indicator(b'{') && last.is_indicator(b'}') => {
+            ListForm::Block { .. } => (1, "", "\n"),
+            ListForm::Flow { .. } if tokens[0].is_indicator(b'{') && last.is_indicator(b'}') => {
                 (0, "\n[", "]")
             }
-            Layout::Flow { .. } => return None,
+            ListForm::Flow { .. } => return None,
         };
         let moved =
             |it: &Token| Token { at: it.at - self.first_byte as u32 + opening.len() as u32, ..*it };

@@ -5,15 +5,15 @@
 use std::sync::mpsc::{self, SendError, Sender};
 use std::thread::{self, Scope};
 
-type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+type Wait<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// The threads end when this is dropped.
-pub struct Waiters<'a>(Vec<Sender<Job<'a>>>);
+pub struct Waiters<'a>(Vec<Sender<Wait<'a>>>);
 
 impl<'a> Waiters<'a> {
     pub fn start(scope: &'a Scope<'a, '_>, count: usize) -> Self {
         let start = |_| {
-            let (sender, jobs) = mpsc::channel::<Job<'a>>();
+            let (sender, jobs) = mpsc::channel::<Wait<'a>>();
             let work = move || jobs.into_iter().for_each(|job| job());
             // If the thread cannot be started, its channel gives every job back.
             thread::Builder::new().spawn_scoped(scope, work).ok();
