@@ -20,9 +20,12 @@ pub fn printed(built: &Built, setters: &Setters) -> Node {
     trim(&mut root, setters);
     let is_long = |node: &Node| {
         node.text().is_some_and(|it| it.len() >= LINE)
-            && setters
-                .of(node)
-                .is_some_and(|it| matches!(it.role, Role::Generated { is_base64: true, .. }))
+            && setters.of(node).is_some_and(|it| {
+                matches!(
+                    it.role,
+                    Role::Generated { is_base64: true, .. } | Role::File { is_base64: true, .. }
+                )
+            })
     };
     for key in ["data", "binaryData"]
         .into_iter()

@@ -5,6 +5,7 @@ use super::task::Task;
 use crate::build::{Carried, Refusal, Wanted};
 use crate::diagnostic::Result;
 use crate::krm::Resource;
+use crate::path::Change;
 use crate::tree::Node;
 
 pub fn carry(state: &mut State<'_>) -> Result<()> {
@@ -31,7 +32,10 @@ pub fn carry(state: &mut State<'_>) -> Result<()> {
     state.report.speak(false, true);
     for Carried { position, changes, stage } in mended.take_changes() {
         let task = Task { position, is_for_keys: false, ..task_of(Some(stage)) };
-        store.change(&task, changes, &mut state.report)?;
+        match changes.iter().any(Change::removes_root) {
+            true => store.delete(&task, &mut state.report)?,
+            false => store.change(&task, changes, &mut state.report)?,
+        }
     }
     state.report.speak(true, true);
     request.confirm(mended, store[..first_stage].iter().map(root).collect()).map_err(blame)

@@ -14,6 +14,10 @@ impl Change {
     }
 
     /// What it brings into the tree.
+    pub fn removes_root(&self) -> bool {
+        matches!(self.op, Op::Remove) && self.place.steps.is_empty()
+    }
+
     pub fn node(&self) -> Option<&Node> {
         if let Op::Set(node) | Op::Insert(_, node) = &self.op { Some(node) } else { None }
     }

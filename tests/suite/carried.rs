@@ -488,3 +488,22 @@ fn a_component_takes_a_new_field_although_its_overlay_is_not_among_the_inputs() 
         .succeeded();
     assert_eq!(files.read("part/p.yaml"), container(", tty: true"));
 }
+
+#[test]
+fn the_settings_of_an_application_are_steps_although_a_kustomization_lists_it() {
+    let application = |count, image| {
+        format!(
+            "{APPLICATION}    path: base\n    kustomize:\n      replicas: [{{name: web, count: {count}}}]\n      images: ['{image}/acme/api:v5']\n"
+        )
+    };
+    let files = tree(
+        "",
+        &[
+            ("apps/kustomization.yaml", "resources: [a.yaml]\nnamespace: argocd\n"),
+            ("apps/a.yaml", &application(2, "ghcr.io")),
+        ],
+    );
+    edit(&files, "set --kind Deployment spec.replicas 7 .").succeeded();
+    edit(&files, &format!("{MIRROR} .")).succeeded();
+    assert_eq!(files.read("apps/a.yaml"), application(7, "m.example"));
+}

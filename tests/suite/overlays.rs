@@ -238,3 +238,23 @@ fn two_instances_of_one_base_are_promoted_each_from_its_own() {
     assert_eq!(files.read("prod/a/kustomization.yaml"), instance("a", &a));
     assert_eq!(files.read("prod/b/kustomization.yaml"), instance("b", &b));
 }
+
+#[test]
+fn a_list_that_kustomize_would_replace_is_not_repeated() {
+    let rollout = WEB.replace("apps/v1", "argoproj.io/v1alpha1").replace("Deployment", "Rollout");
+    let edits = [
+        "set '@containers.*.env.[name=LOG].value' warn",
+        "delete '@containers.*.env.[name=OLD]'",
+        "set --create '@containers.*.env.[name=NEW].value' a",
+        "set '@containers.*.env.[name=LOG].value' error",
+    ];
+    let env = "/spec/template/spec/containers/0/env";
+    assert_eq!(
+        edited(&tree("", &[("base/web.yaml", &rollout)]), &edits),
+        format!(
+            "patches:\n- target:\n    kind: Rollout\n    name: web\n  patch: |-\n    \
+            - op: replace\n      path: {env}/0/value\n      value: error\n    - op: remove\n      path: {env}/1\n    \
+            - op: add\n      path: {env}/-\n      value:\n        name: NEW\n        value: a\n"
+        )
+    );
+}

@@ -143,7 +143,10 @@ impl Ledger {
                 (!matches!(it.op, Op::Set(_))).then(|| (it.place.steps.clone(), index(it)))
             };
             changes.sort_by_cached_key(moves);
-            make_all(&mut self.roots[*position], changes)?;
+            match changes.iter().any(Change::removes_root) {
+                true => self.roots[*position] = Node::null(),
+                false => make_all(&mut self.roots[*position], changes)?,
+            }
         }
         let has_changes = !round.is_empty();
         self.carried.extend(round);

@@ -3,18 +3,12 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::build::scope::ListScope;
-use crate::build::steps::merge::{DIRECTIVE, identity, pairs_by_two_keys};
+use crate::build::steps::merge::{DIRECTIVE, identity};
 use crate::path::CONTAINER_LISTS;
 use crate::tree::{Map, Node};
 
 /// What a merge patch has to say to make `goal` of `now`. Stamps are kept, and nothing is said if they are equal.
-/// With `keeps_order`, no element changes its place, as one that a later step knows by its index must not.
-pub fn between(
-    now: Option<&Node>,
-    goal: Option<&Node>,
-    scope: ListScope<'_>,
-    keeps_order: bool,
-) -> Option<Node> {
+pub fn between(now: Option<&Node>, goal: Option<&Node>, scope: ListScope<'_>) -> Option<Node> {
     let Some(goal) = goal.filter(|it| !it.is_null()) else {
         return now.filter(|it| !it.is_null()).map(|_| Node::null());
     };
@@ -24,34 +18,23 @@ pub fn between(
             let [old, new] = [now, goal].map(|it| it.as_map().into_iter().flat_map(Map::keys));
             let keys = new.chain(old.filter(|key| goal.get(key).is_none()));
             let entries = keys.filter_map(|key| {
-                Some((key, between(now.get(key), goal.get(key), scope.key(key), keeps_order)?))
+                Some((key, between(now.get(key), goal.get(key), scope.key(key))?))
             });
             Some(Node::map(entries.collect()))
         }
         (Some(now), Some(keys)) if now.as_list().is_some() && goal.as_list().is_some() => {
-            Some(elements(now, goal, keys, scope, keeps_order))
+            Some(elements(now, goal, keys, scope))
         }
         _ => Some(goal.clone()),
     }
 }
 
-fn elements(
-    now: &Node,
-    goal: &Node,
-    keys: &[&str],
-    scope: ListScope<'_>,
-    keeps_order: bool,
-) -> Node {
+fn elements(now: &Node, goal: &Node, keys: &[&str], scope: ListScope<'_>) -> Node {
     let directive = |it: &str| (DIRECTIVE, Node::string(it));
     let old = HashMap::from_iter(now.children().map(|it| (identity(it, keys), it)));
     let kept = HashSet::from_iter(goal.children().map(|it| identity(it, keys)));
     let removed = Vec::from_iter(now.children().filter(|it| !kept.contains(&identity(it, keys))));
-    let by_two_keys = pairs_by_two_keys(now.children().chain(goal.children()), keys);
-    let can_delete = |item: &&Node| match keys {
-        [_, second] if by_two_keys => item.text_of(second).is_some(),
-        _ => !keys.is_empty(),
-    };
-    if !removed.iter().all(can_delete) {
+    if keys.is_empty() && !removed.is_empty() {
         return Node::list(
             goal.children().cloned().chain([Node::map(Map::from_iter([directive("replace")]))]),
         );
@@ -61,14 +44,15 @@ fn elements(
     };
     let changed = Vec::from_iter(goal.children().map(|item| {
         let Some(partner) = old.get(&identity(item, keys)) else { return Some(item.clone()) };
-        let (mut map, patch) =
-            (named(item), between(Some(partner), Some(item), scope, keeps_order)?);
+        let (mut map, patch) = (named(item), between(Some(partner), Some(item), scope)?);
         patch.as_map()?.iter().for_each(|(key, it)| map.set(key, it.clone()));
         Some(Node::map(map))
     }));
     // kustomize puts the elements of a patch first. Where the order matters, those before them are named too.
     let has_references = goal.holds(&|it| it.text().is_some_and(|text| text.contains("$(")));
-    let is_ordered = keeps_order
+    let is_new = |item: &&Node| !old.contains_key(&identity(item, keys));
+    let has_new_before_old = goal.children().skip_while(|it| !is_new(it)).any(|it| !is_new(&it));
+    let is_ordered = has_new_before_old
         || CONTAINER_LISTS.iter().any(|it| scope.is_at(it))
         || (scope.is_at("env") && has_references);
     let last = changed.iter().rposition(Option::is_some).filter(|_| is_ordered).unwrap_or(0);

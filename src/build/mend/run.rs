@@ -23,6 +23,7 @@ use crate::build::setter::{Line, Setter};
 use crate::diagnostic::Diagnostic;
 use crate::krm::Selectable;
 use crate::krm::kustomization::field;
+use crate::path::{Change, Op, Place};
 use crate::text::{PatternSyntax, Patterns};
 use crate::tree::Node;
 
@@ -40,10 +41,9 @@ impl Request<'_> {
             let mut ledger = Ledger::new(roots.clone(), lessons.clone());
             let (refusals, mut has_learned) = (attempt(&judge, &mut ledger)?, false);
             for Refusal { stage, shared, .. } in refusals.iter().filter(|_| self.may_override) {
-                has_learned |= match shared {
-                    Some(line) => lessons.shared.insert(line.clone()),
-                    None => stage.is_some_and(|it| lessons.need_new_patch.insert(it)),
-                };
+                has_learned |=
+                    shared.as_ref().is_some_and(|line| lessons.shared.insert(line.clone()))
+                        || stage.is_some_and(|it| lessons.need_new_patch.insert(it));
             }
             if !has_learned {
                 return refusals.into_iter().next().map_or(Ok(ledger), Err);
@@ -151,10 +151,21 @@ fn remove_steps(request: &Request<'_>, ledger: &mut Ledger) {
     let builds = request.builds.all.iter().filter(|_| !deleted.is_empty() && !request.may_override);
     let is_same = |a: &Applied, b: &Applied| a.entry.span() == b.entry.span();
     for patches in builds.flat_map(|it| it.build.patches.chunk_by(is_same)) {
-        let stage_of = |it: &Applied| deleted.get(it.origins.first()?).copied();
-        let (entry, stages) = (&patches[0].entry, patches.iter().map(stage_of));
-        let stage = stages.collect::<Option<Vec<_>>>().filter(|_| field(entry, "target").is_none());
-        if let Some((stages, setter)) = stage.zip(setters.of(entry)) {
+        let entry = &patches[0].entry;
+        let stage_of = |it: &Applied| {
+            deleted.get(it.origins.first()?).copied().filter(|_| field(entry, "target").is_none())
+        };
+        for (stage, setter) in
+            patches.iter().filter_map(|it| stage_of(it).zip(setters.of(&it.patch)))
+        {
+            let position = ledger.writable(&setter).filter(|_| setter.place().steps.is_empty());
+            position
+                .into_iter()
+                .for_each(|it| ledger.push(it, stage, Change::new(Place::default(), Op::Remove)));
+        }
+        if let Some((stages, setter)) =
+            patches.iter().map(stage_of).collect::<Option<Vec<_>>>().zip(setters.of(entry))
+        {
             Claims { ledger, setters, stage: stages[0], is_claiming: true }
                 .remove_entry(&setter, entry);
         }

@@ -57,7 +57,7 @@ impl Trial<'_> {
         let stamps = self.stamps(deviation.before.as_ref());
         old.iter()
             .find_map(|line| self.of_claims(deviation, line, &stamps))
-            .or_else(|| self.of_selector(deviation, old.first()?))
+            .or_else(|| self.of_pair(deviation, &old, new.first()))
     }
 
     fn has_override(&self) -> bool {
@@ -137,26 +137,37 @@ impl Trial<'_> {
         })
     }
 
-    fn of_selector(&self, deviation: &Deviation, line: &Setter) -> Option<Refusal> {
+    /// A pair writes several fields, and kustomize has those that it created follow a patch of one.
+    fn of_pair(
+        &self,
+        deviation: &Deviation,
+        old: &[Setter],
+        deciding: Option<&Setter>,
+    ) -> Option<Refusal> {
+        let is_pair = |it: &Setter| matches!(it.role, Role::Pair);
+        let line = old.first().filter(|_| old.iter().any(is_pair))?;
+        let is_by_patch = deciding.is_some_and(|it| !is_pair(it));
         let is_selector = deviation.place.steps.iter().any(|it| it.key() == Some("selector"));
         let is_workload = self
             .outcome
             .before
             .is_some_and(|it| it.kind() != "Service" && it.api_version() != "policy/v1");
-        // Any other line reaches a selector only through a node that kustomize shares.
-        let is_by_pair =
-            |it: &Node| self.judge.setters.of(it).is_some_and(|it| matches!(it.role, Role::Pair));
-        let is_meant = !is_workload && deviation.now.as_ref().is_none_or(is_by_pair);
-        if !is_selector || is_meant || !matches!(line.role, Role::Pair) {
+        let (spelled, subject) = (line.spell(), self.subject());
+        let fault = if is_selector && (is_workload || is_by_patch) {
+            message!(
+                "{} also sets the selector of {}, which Kubernetes does not let change",
+                spelled,
+                subject
+            )
+        } else if self.has_override()
+            && (is_by_patch || self.ledger.current(line).is_none() && deciding.is_some())
+        {
+            message!("{} also sets {} of {}", spelled, self.field(deviation), subject)
+        } else {
             return None;
-        }
-        let fault = message!(
-            "{} also sets the selector of {}, which Kubernetes does not let change",
-            line.spell(),
-            self.subject()
-        );
+        };
         let refusal =
-            self.refuse(fault, Some(line), "to mean that, edit the kustomization by its own path")?;
+            self.refuse(fault, Some(line), "to mean that, edit the line by its own path")?;
         Some(Refusal { shared: Some(line.line()), ..refusal })
     }
 

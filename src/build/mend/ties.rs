@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::claims::text_now;
 use super::ledger::Ledger;
+use super::operations::token;
 use crate::build::setter::{Setter, Setters};
 use crate::build::steps::json_patch;
 use crate::path::{Change, Op, Place, Step};
@@ -101,7 +102,7 @@ fn pointer_to(field: &Node, node: &Node) -> Option<Vec<String>> {
     }
     Step::to_children(node).find_map(|(step, child)| {
         let mut tokens = pointer_to(field, child)?;
-        let key = step.key().map(|it| it.replace('~', "~0").replace('/', "~1"));
+        let key = step.key().map(token);
         tokens.push(key.or(step.index().map(|it| it.to_string()))?);
         Some(tokens)
     })

@@ -6,11 +6,14 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use std::path::Path;
+
 use super::deviations::{self, Deviation};
 use super::ledger::Ledger;
 use super::request::Request;
 use crate::build::builds::{Builds, Made};
 use crate::build::built::Built;
+use crate::build::root::Holder;
 use crate::build::root::Root;
 use crate::build::setter::{Line, Setters};
 use crate::diagnostic::{Diagnostic, Message, message};
@@ -43,6 +46,8 @@ pub struct Judge<'j> {
     stages: HashMap<(Option<usize>, usize), usize>,
     /// For each build, whether it has to come out as it is wanted, and the named builds that it is or includes.
     builds: Vec<(bool, Vec<usize>)>,
+    /// The resources that have settings for Flux or Argo CD, each with whether we see all that those build.
+    holders: HashMap<(&'j Path, usize), bool>,
 }
 
 fn address(built: &Arc<Built>) -> usize {
@@ -88,7 +93,17 @@ impl<'j> Judge<'j> {
             // Whoever names a build is told if an edit misses it, even if it was broken.
             *is_compared &= !is_base && (!is_broken || !below.is_empty());
         }
-        Self { request, setters: &request.builds.setters, stages: stages.collect(), builds }
+        let holders = all.iter().filter_map(|it| {
+            let Holder { path, number, .. } = it.root.holder()?;
+            Some(((&**path, *number), !it.build.has_unseen))
+        });
+        Self {
+            request,
+            setters: &request.builds.setters,
+            stages: stages.collect(),
+            builds,
+            holders: holders.collect(),
+        }
     }
 
     pub fn is_judged(&self, build: usize) -> bool {
@@ -175,6 +190,17 @@ impl<'j> Judge<'j> {
         if let (Some(before), Some(wanted), Some(now)) = (outcome.before, wanted, outcome.now) {
             outcome.deviations =
                 deviations::between(self.setters, [&before.root, wanted, &now.root]);
+            // Such settings are steps, and are judged by what they build.
+            if let Some(&is_seen) =
+                self.holders.get(&(&*before.origin.path, before.origin.document))
+            {
+                outcome.deviations.retain(|it| {
+                    let is_in = |key| it.place.steps.iter().any(|step| step.key() == Some(key));
+                    !is_in("spec")
+                        || (it.is_asked()
+                            && !(is_seen && is_in("images") && !self.request.may_override))
+                });
+            }
         }
         (outcome.now.map(|it| &it.root) != wanted || outcome.before.is_none()).then_some(outcome)
     }

@@ -13,7 +13,7 @@ use crate::tree::Node;
 pub fn strategic_merge(draft: &mut Draft<'_>, line: &Node) {
     let patches =
         if is_inline(line) { draft.inline(line) } else { draft.documents(line, Format::Yaml) };
-    patches.iter().for_each(|patch| apply_one(draft, patch, line));
+    patches.iter().filter(|it| !it.is_null()).for_each(|patch| apply_one(draft, patch, line));
 }
 
 /// An element of `patchesJson6902`, which unlike one of `patches` does not remember a name that it changes.

@@ -12,7 +12,7 @@ pub(super) fn is_asked(task: &Task<'_>, changes: &[Change]) -> bool {
 }
 
 impl<'a> Store<'a> {
-    pub(super) fn delete(&mut self, task: &Task<'a>, report: &mut Report) -> Result<()> {
+    pub fn delete(&mut self, task: &Task<'a>, report: &mut Report) -> Result<()> {
         let (resource, root) = (&self[task.position], Place::default());
         let blame = |fault| task.blame(fault, resource, None);
         // A value that is computed turns out to be null only now.

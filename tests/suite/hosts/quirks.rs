@@ -90,6 +90,7 @@ fn an_element_is_not_replaced_and_an_inline_patch_is_trimmed() {
 fn an_override_builds_as_asked() {
     let more = "        ports: [{name: a, containerPort: 80}, {name: b, containerPort: 90, protocol: UDP}]\n      \
         - {name: side, image: side}\n      volumes: [{name: v, emptyDir: {}}]\n\
+                ---\napiVersion: v1\nkind: Service\nmetadata: {name: s}\nspec: {ports: [{name: tcp, port: 53}, {port: 53, protocol: UDP}]}\n\
         ---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata:\n  f.yaml: |\n    a: 1\n";
     for edit in [
         "delete '@containers.*.ports.[name=a]'",
@@ -97,6 +98,8 @@ fn an_override_builds_as_asked() {
         "set --kind Deployment --create '@containers.[name=side].workingDir' /a",
         "set --yaml '@podSpec.volumes.[name=v]' '{name: v, secret: {secretName: s}}'",
         "set 'data.[f.yaml].a' 2",
+        "set 'spec.ports.[name=tcp].name' dns",
+        "set --yaml '@containers.[name=app].env' '[{name: A}, {name: LOG, value: info}, {name: B}]'",
     ] {
         let files = tree("", &[("base/web.yaml", &format!("{WEB}{more}"))]);
         assert_builds_as_asked(&files, edit, "prod --built");
@@ -120,9 +123,14 @@ fn a_generators_file_and_the_generator_itself_follow_an_edit() {
             ("base/kustomization.yaml", base),
             ("base/a.yaml", "a: 1\n"),
             ("base/b.conf", "b;\n"),
-            ("base/c.txt", "c\n"),
+            ("base/c.txt", &"c\n".repeat(60)),
         ];
         assert_builds_as_asked(&tree("", &more), edit, ".");
+        let secret = base.replace("configMapGenerator", "secretGenerator");
+        assert_is_read_as_built(&tree(
+            "",
+            &[&more[..], &[("base/kustomization.yaml", &secret)]].concat(),
+        ));
     }
 }
 
@@ -152,8 +160,17 @@ fn the_fields_that_one_pair_creates_change_together() {
         let keys = serde_yaml::to_string(&keys).unwrap();
         assert_is_read_as_built(&tree(&keys, &[("base/kustomization.yaml", base)]));
     }
-    let files = tree("", &[("base/kustomization.yaml", base)]);
-    files.shell("krm-replace set --built metadata.labels.tier b -i prod").refused(&["selector"]);
+    let own = format!("patches: [{}]\n", merge(set("labels")));
+    for (prod, map) in [("", "labels"), ("", "annotations"), (&own, "labels")] {
+        let files = tree(prod, &[("base/kustomization.yaml", base)]);
+        assert_builds_as_asked(&files, &format!("set metadata.{map}.tier c"), "prod --built");
+    }
+    let files = tree(&own, &[("base/kustomization.yaml", base)]);
+    files.shell("krm-replace set metadata.labels.tier c -i prod").refused(&["selector"]);
+    let files = tree("commonAnnotations: {tier: b}\n", &[("base/kustomization.yaml", base)]);
+    files
+        .shell("krm-replace delete --built metadata.annotations.tier -i prod")
+        .refused(&["prod/kustomization.yaml:2"]);
 }
 
 #[test]
@@ -178,8 +195,13 @@ fn an_element_that_the_overlay_patches_can_be_renamed_there() {
 fn a_deleted_resource_takes_along_the_steps_that_would_fail_without_it() {
     let both = format!("{WEB}---\n{}", WEB.replace("web", "worker"));
     for inputs in [".", "prod --built"] {
-        let more = [("base/web.yaml", &*both), ("prod/p.yaml", &patch("{paused: true}"))];
-        let files = tree("patches: [{path: p.yaml}]\nreplicas: [{name: web, count: 2}]\n", &more);
+        let (own, other) = (patch("{minReadySeconds: 1}"), patch("{paused: true}"));
+        let several = format!("{other}---\n{}", other.replace("web", "worker"));
+        let more = [("base/web.yaml", &*both), ("prod/p.yaml", &own), ("prod/m.yaml", &several)];
+        let files = tree(
+            "patches: [{path: p.yaml}, {path: m.yaml}]\nreplicas: [{name: web, count: 2}]\n",
+            &more,
+        );
         assert_builds_as_asked(&files, "delete --name web .", inputs);
     }
 }
