@@ -10,6 +10,7 @@ use crate::config::plan::{ALL_PARAMS, Provider};
 use crate::config::{Params, Plan};
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 use crate::images::Promotions;
+use crate::krm::Selectable;
 use crate::krm::{Counterparts, Resource};
 use crate::secrets::SecretLog;
 use crate::text::Budget;
@@ -61,7 +62,12 @@ impl<'a> State<'a> {
         (self.model, self.store.edits) = (Some(model), Some(Default::default()));
     }
 
-    pub fn finish(self, error: Option<Diagnostic>) -> Outcome {
+    pub fn finish(mut self, error: Option<Diagnostic>) -> Outcome {
+        // A patch that is named was edited itself, although its stages were passed over.
+        for named in self.store.iter().filter(|it| it.input.argument.is_some_and(|it| it.is_named))
+        {
+            self.report.spared_patches.remove(named.file());
+        }
         let (diagnostics, mut secrets) = self.report.finish(error, self.plan.strict);
         self.store.log_in(&mut secrets);
         let roots = self.store.iter().map(|it| (!it.is_deleted).then(|| it.root.clone())).collect();

@@ -507,3 +507,16 @@ fn the_settings_of_an_application_are_steps_although_a_kustomization_lists_it() 
     edit(&files, &format!("{MIRROR} .")).succeeded();
     assert_eq!(files.read("apps/a.yaml"), application(7, "m.example"));
 }
+
+#[test]
+fn a_patch_that_is_named_is_not_said_to_be_passed_over() {
+    let container =
+        |more| patch(&format!("{{template: {{spec: {{containers: [{{name: a{more}}}]}}}}}}"));
+    let files = Sandbox::with(&[
+        (PROD, "resources: [../gone]\npatches: [{path: p.yaml}]\n"),
+        ("prod/p.yaml", &container("")),
+    ]);
+    let ran =
+        edit(&files, "set --overwrite false '@containers.*.tty' true prod/p.yaml").succeeded();
+    assert_eq!((ran.err, files.read("prod/p.yaml")), (String::new(), container(", tty: true")));
+}
