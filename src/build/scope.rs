@@ -6,12 +6,7 @@ const GROUPS: [(&str, &[&str], &[&str]); 20] = [
     (
         "admissionregistration.k8s.io",
         &["v1", "v1beta1"],
-        &[
-            "MutatingWebhookConfiguration",
-            "ValidatingAdmissionPolicy",
-            "ValidatingAdmissionPolicyBinding",
-            "ValidatingWebhookConfiguration",
-        ],
+        &["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"],
     ),
     ("apiextensions.k8s.io", &["v1", "v1beta1"], &["CustomResourceDefinition"]),
     ("apiregistration.k8s.io", &["v1", "v1beta1"], &["APIService"]),

@@ -205,3 +205,20 @@ fn a_deleted_resource_takes_along_the_steps_that_would_fail_without_it() {
         assert_builds_as_asked(&files, "delete --name web .", inputs);
     }
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_kind_gets_a_namespace_unless_kustomize_knows_it_to_have_none() {
+    let table = include_str!("../../../src/krm/schema/builtin.txt");
+    let kinds = table.lines().skip(1).filter_map(|it| it.split_once(' ')?.0.split_once(','));
+    let mut all = Vec::new();
+    for (api_version, kind) in kinds.filter(|it| !it.1.ends_with("List") && it.1 != "Namespace") {
+        let group = api_version.trim_end_matches(|it| it != '/');
+        for version in ["v1", "v1beta1", "v1alpha1"] {
+            let metadata = json!({"name": format!("r{}", all.len())});
+            all.push(json!({"apiVersion": format!("{group}{version}"), "kind": kind, "metadata": metadata}));
+        }
+    }
+    assert!(all.len() > 200);
+    assert_is_read_as_built(&tree("namespace: prod\n", &[("base/web.yaml", &stream(&all))]));
+}
