@@ -164,11 +164,7 @@ impl Builds<'_> {
         ));
         // An edit does all that it can to what stands for the rest.
         let warning = if is_edit { warning.with_severity(Severity::Note) } else { warning };
-        Some(
-            warning.help(
-                "the result may differ from what is deployed; the explanation lists all of it",
-            ),
-        )
+        Some(warning.help("the result may differ from what is deployed; --explain lists all of it"))
     }
 
     /// The same, as a line of explanation for each.

@@ -60,6 +60,7 @@ impl<'a> State<'a> {
     pub fn use_model(&mut self, model: &'a Model<'a>, is_edit: bool) {
         self.report.add_all(model.unseen(is_edit, self.plan.explain), identity);
         (self.model, self.store.edits) = (Some(model), Some(Default::default()));
+        self.store.has_named_builds = model.is_named();
     }
 
     pub fn finish(mut self, error: Option<Diagnostic>) -> Outcome {

@@ -20,7 +20,7 @@ pub(super) struct Log {
     /// These are meant for the run's new tags, and so are not stale.
     written: HashSet<EcoString>,
     pub stale: HashSet<EcoString>,
-    /// The file of each image that has lost a stale digest and got no other, by its resource and place.
+    /// The file or build of each image that has lost a stale digest and got no other, by its resource and place.
     pub unpinned: BTreeMap<(usize, Vec<Step>), String>,
 }
 

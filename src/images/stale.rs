@@ -80,7 +80,8 @@ impl Digests {
             for it in changes {
                 if digest_in(it.place.get(&resource.root)).is_some_and(|it| log.stale.contains(&it))
                 {
-                    log.unpinned.insert(image_of(it), resource.file().to_owned());
+                    let holder = resource.provenance.map_or(resource.file(), |it| it.build());
+                    log.unpinned.insert(image_of(it), holder.to_owned());
                 }
             }
             for it in changes.iter().filter(|it| digest_in(it.node()).is_some()) {

@@ -520,3 +520,28 @@ fn a_patch_that_is_named_is_not_said_to_be_passed_over() {
         edit(&files, "set --overwrite false '@containers.*.tty' true prod/p.yaml").succeeded();
     assert_eq!((ran.err, files.read("prod/p.yaml")), (String::new(), container(", tty: true")));
 }
+
+#[test]
+fn an_operation_for_an_unseen_resource_goes_with_its_field() {
+    let remote = "resources: ['https://git.example/base']\n";
+    let add = operation(
+        "op: add, path: /spec/template/spec/containers/0/resources, value: {limits: {cpu: 1}}",
+    );
+    let files = Sandbox::with(&[(PROD, &format!("{remote}{add}"))]);
+    edit(&files, "delete '@containers.*.resources' prod").succeeded();
+    assert_eq!(files.read(PROD), format!("{remote}patches: []\n"));
+}
+
+#[test]
+fn a_key_is_not_the_name_of_a_resource() {
+    edit(&tree("", &[]), "rename --name web metadata.name api .")
+        .exited(1, &["set the value of metadata.name"]);
+}
+
+#[test]
+fn what_only_the_base_sets_is_said_to_stay() {
+    let both = format!("{WEB}---\n{}", WEB.replace("web", "worker"));
+    let files = tree("replicas: [{name: web, count: 5}]\n", &[("base/web.yaml", &both)]);
+    edit(&files, "set spec.replicas 7 prod")
+        .exited(0, &["every field", "such as Deployment/worker", "--built"]);
+}

@@ -258,3 +258,18 @@ fn a_list_that_kustomize_would_replace_is_not_repeated() {
         )
     );
 }
+
+#[test]
+fn a_dropped_digest_gets_one_note_wherever_it_stood() {
+    let digest = format!("sha256:{}", "a".repeat(64));
+    let pinned = WEB.replace(":v1", &format!(":v1@{digest}"));
+    let entry = format!("images: [{{name: ghcr.io/acme/api, digest: '{digest}'}}]\n");
+    for files in [
+        tree("", &[("base/web.yaml", &pinned)]),
+        tree(&entry, &[]),
+        tree("patches: [{path: p.yaml}]\n", &[("prod/p.yaml", &pinned)]),
+    ] {
+        let ran = files.shell("krm-replace set --built '@images.*.tag' v2 -i prod");
+        ran.exited(0, &["dropped the digest of an image in prod\n"]);
+    }
+}

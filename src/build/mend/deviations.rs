@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use crate::build::setter::{Line, Setters};
+use crate::build::setter::{Line, Role, Setters};
 use crate::path::{Place, Step};
 use crate::tree::positions_in;
 use crate::tree::{Map, Node};
@@ -40,24 +40,28 @@ struct Comparer<'s> {
     found: Vec<Deviation>,
 }
 
-/// To Kubernetes, an empty map or list is nearly always the same as none.
-fn is_nothing(node: Option<&Node>) -> bool {
-    node.is_none_or(|it| it.is_null() || (!it.is_scalar() && it.children().next().is_none()))
-}
-
 /// The line that made a node, before anything was merged into it or took its place.
 pub fn maker(setters: &Setters, node: &Node) -> Option<Line> {
     setters.all(node).last().map(|it| it.line())
 }
 
 impl Comparer<'_> {
+    /// To Kubernetes, an empty map or list is nearly always the same as none. So is what a JSON patch
+    /// only implies on the way to a field that is gone.
+    fn is_nothing(&self, node: Option<&Node>) -> bool {
+        let Some(node) = node.filter(|it| !it.is_null()) else { return true };
+        let is_implied =
+            || self.setters.of(node).is_some_and(|it| matches!(it.role, Role::Implied));
+        !node.is_scalar() && node.children().all(|it| is_implied() && self.is_nothing(Some(it)))
+    }
+
     fn compare(&mut self, [before, wanted, now]: [Option<&Node>; 3], parent: &Node) {
         // An empty one counts where the rules make or remove just that, as with `emptyDir: {}`.
         let is_there = |node: Option<&Node>| node.is_some_and(|it| !it.is_null());
-        let is_meant = is_nothing(before)
+        let is_meant = self.is_nothing(before)
             && is_there(wanted) != is_there(before)
             && is_there(wanted) != is_there(now);
-        if wanted == now || (is_nothing(wanted) && is_nothing(now) && !is_meant) {
+        if wanted == now || (self.is_nothing(wanted) && self.is_nothing(now) && !is_meant) {
             return;
         }
         let holder = before.cloned().unwrap_or_default();

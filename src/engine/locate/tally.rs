@@ -200,7 +200,7 @@ impl<'a> Tally<'a> {
                         path
                     ));
                     let help = "documents correspond by kind and name, and images by name; \
-                                the explanation lists the fields, and `optional: true` allows this";
+                                --explain lists the fields, and `optional: true` allows this";
                     return Err(origin.blame(fault.help(help)));
                 }
                 (false, _) => {
@@ -243,13 +243,15 @@ impl<'a> Tally<'a> {
                     "to change it for this overlay alone give --built, and for all of them name the base too"
                 }
             };
-            let fault = origin.blame(
-                Diagnostic::error(message!("no line among the inputs sets {}", field)).help(help),
-            );
             if !tally.has_match {
-                return Err(fault);
+                let fault = Diagnostic::error(message!("no line among the inputs sets {}", field));
+                return Err(origin.blame(fault.help(help)));
             }
-            state.report.add(fault.with_severity(Severity::Note), |it| it);
+            let note = message!(
+                "every field that no line among the inputs sets stays as it is, such as {}",
+                field
+            );
+            state.report.add(Diagnostic::note(note).help(help), |it| origin.blame(it));
         }
         Ok(())
     }

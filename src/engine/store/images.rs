@@ -39,7 +39,13 @@ impl<'a> Store<'a> {
             let stale = self.digests.stale(&resource.root, changes);
             changes.extend(stale.map_err(|fault| task.blame(fault, resource, None))?);
         }
-        if resource.provenance.is_none() {
+        // An image is counted once: as a named build gives it, or else as a document spells it.
+        let is_counted = if self.has_named_builds {
+            !resource.is_in_builds
+        } else {
+            resource.provenance.is_none()
+        };
+        if is_counted {
             self.digests.follow(task.position, resource, changes);
         }
         Ok(())

@@ -27,6 +27,7 @@ pub struct Store<'a> {
     pub(super) images: ImageIndex,
     /// They are kept only if there are builds to carry them through.
     pub edits: Option<Edits<'a>>,
+    pub has_named_builds: bool,
     pub(super) schemas: Schemas,
     /// Those of the resource that was asked about last. They are dropped when an identity or a CRD changes.
     pub(super) last_schemas: Option<(usize, [Schema; 2])>,
@@ -49,6 +50,7 @@ impl<'a> Store<'a> {
             namesakes: Namesakes::default(),
             images: ImageIndex::default(),
             edits: None,
+            has_named_builds: false,
             resources: Resources::new(resources),
             schemas: Schemas::default(),
             last_schemas: None,
