@@ -180,6 +180,10 @@ impl Setters {
         Some(Setter { number: node.span().start(), ..all.get(node.span().end())?.clone() })
     }
 
+    pub fn is_implied(&self, node: &Node) -> bool {
+        self.of(node).is_some_and(|it| matches!(it.role, Role::Implied))
+    }
+
     /// The setter that decides a node, and then those that it overrides.
     pub fn all(&self, node: &Node) -> impl Iterator<Item = Setter> + use<'_> {
         successors(self.of(node), |it| self.of(it.overridden.as_ref()?))

@@ -522,12 +522,16 @@ fn a_patch_that_is_named_is_not_said_to_be_passed_over() {
 }
 
 #[test]
-fn an_operation_for_an_unseen_resource_goes_with_its_field() {
+fn an_operation_for_an_unseen_resource_takes_nothing_beside_it_and_goes_with_its_field() {
     let remote = "resources: ['https://git.example/base']\n";
     let add = operation(
         "op: add, path: /spec/template/spec/containers/0/resources, value: {limits: {cpu: 1}}",
     );
     let files = Sandbox::with(&[(PROD, &format!("{remote}{add}"))]);
+    let before = files.read(PROD);
+    edit(&files, "set --yaml --merge @podSpec '{containers: [{name: b, image: b}]}' prod")
+        .succeeded();
+    assert_eq!(files.read(PROD), before);
     edit(&files, "delete '@containers.*.resources' prod").succeeded();
     assert_eq!(files.read(PROD), format!("{remote}patches: []\n"));
 }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use crate::build::setter::{Line, Role, Setters};
+use crate::build::setter::{Line, Setters};
 use crate::path::{Place, Step};
 use crate::tree::positions_in;
 use crate::tree::{Map, Node};
@@ -50,9 +50,8 @@ impl Comparer<'_> {
     /// only implies on the way to a field that is gone.
     fn is_nothing(&self, node: Option<&Node>) -> bool {
         let Some(node) = node.filter(|it| !it.is_null()) else { return true };
-        let is_implied =
-            || self.setters.of(node).is_some_and(|it| matches!(it.role, Role::Implied));
-        !node.is_scalar() && node.children().all(|it| is_implied() && self.is_nothing(Some(it)))
+        !node.is_scalar()
+            && node.children().all(|it| self.setters.is_implied(node) && self.is_nothing(Some(it)))
     }
 
     fn compare(&mut self, [before, wanted, now]: [Option<&Node>; 3], parent: &Node) {

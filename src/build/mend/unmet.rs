@@ -9,6 +9,7 @@ use crate::build::built::Built;
 use crate::build::setter::{Role, Setter};
 use crate::diagnostic::message;
 use crate::path::{Place, Step};
+use crate::tree::Node;
 
 impl Trial<'_> {
     pub fn of_unmet(&self, deviation: &Deviation) -> Option<Refusal> {
@@ -59,6 +60,7 @@ impl Trial<'_> {
                     ONE_OVERLAY,
                 )
             }
+            None if self.is_only_implied(&deviation.parent) => return None,
             None => {
                 let step = self
                     .outcome
@@ -86,6 +88,13 @@ impl Trial<'_> {
                 .filter(|it| self.ledger.additions.keys().any(|key| key.0 == *it))
         };
         Some(Refusal { shared: claims.and(old).map(Setter::line).or_else(parent), ..refusal })
+    }
+
+    /// Whether `parent` is of an unseen resource, and a JSON patch merely passes through it. Only an override could add to it.
+    fn is_only_implied(&self, parent: &Node) -> bool {
+        self.outcome.before.is_some_and(|it| it.is_partial)
+            && !self.judge.request.may_override
+            && self.judge.setters.is_implied(parent)
     }
 }
 
