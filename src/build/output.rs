@@ -3,7 +3,7 @@
 use super::built::Built;
 use super::setter::{Role, Setters};
 use crate::krm::Selectable;
-use crate::tree::{Map, Node, ScalarType};
+use crate::tree::{Node, ScalarType};
 
 /// The characters in a line of generated base64.
 const LINE: usize = 70;
@@ -15,7 +15,7 @@ pub fn printed(built: &Built, setters: &Setters) -> Node {
             || map.children().any(|it| it.kind() != Some(ScalarType::String))
     };
     if built.metadata("annotations").is_some_and(is_odd) && !built.kind().is_empty() {
-        root.get_mut("metadata").and_then(Node::map_mut).into_iter().for_each(spell_annotations);
+        spell_as_strings(&mut root, "annotations");
     }
     trim(&mut root, setters);
     let is_long = |node: &Node| {
@@ -53,16 +53,16 @@ fn trim(node: &mut Node, setters: &Setters) {
     }
 }
 
-/// Each becomes a string, and a map without any goes.
-fn spell_annotations(metadata: &mut Map) {
-    let values =
-        Vec::from_iter(metadata.get_mut("annotations").into_iter().flat_map(Node::children_mut));
+/// Each value under `key` of the metadata becomes a string, even a null, and a map without any goes.
+pub fn spell_as_strings(root: &mut Node, key: &str) {
+    let Some(metadata) = root.get_mut("metadata").and_then(Node::map_mut) else { return };
+    let values = Vec::from_iter(metadata.get_mut(key).into_iter().flat_map(Node::children_mut));
     let is_empty = values.is_empty();
-    values.into_iter().for_each(|value| {
+    for value in values.into_iter().filter(|it| it.kind() != Some(ScalarType::String)) {
         let text = value.shared_text().unwrap_or_default();
         respell(value, text.into());
-    });
-    metadata.retain(|key| key != "annotations" || !is_empty);
+    }
+    metadata.retain(|it| it != key || !is_empty);
 }
 
 /// Gives a scalar another text, and leaves it its stamp.

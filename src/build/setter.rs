@@ -267,6 +267,12 @@ impl Setter {
         Line::at(self.document(), &self.place())
     }
 
+    /// The line, and then each one that it is a part of.
+    pub fn enclosing_lines(&self) -> impl Iterator<Item = Line> {
+        let (document, steps) = (self.document(), self.place().steps);
+        (0..=steps.len()).rev().map(move |len| Line::at(document, &Place::at(&steps[..len])))
+    }
+
     /// Whether an edit has made the line.
     pub fn is_added(&self) -> bool {
         self.place().nodes(&self.document().root).skip(1).any(|it| it.span().is_none())

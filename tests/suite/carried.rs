@@ -385,10 +385,9 @@ fn an_edit_of_a_base_cannot_roll_back_what_flux_or_argo_cd_deploys() {
 #[test]
 fn a_transformer_is_not_left_without_its_setting() {
     let config = "apiVersion: builtin\nkind: ReplicaCountTransformer\nmetadata: {name: r}\n\
-        replica: {name: web, count: 7}\nfieldSpecs: [{path: spec/replicas, kind: Deployment}]\n";
+        replica: {name: web, count: 7}\nfieldSpecs: [{path: spec/replicas, kind: Deployment, create: true}]\n";
     let files = tree("transformers: [t.yaml]\n", &[("prod/t.yaml", config)]);
-    edit(&files, "delete --kind Deployment spec.replicas .")
-        .refused(&["would no longer build", "prod/t.yaml"]);
+    edit(&files, "delete --kind Deployment spec.replicas .").refused(&["is set by prod/t.yaml:4"]);
 }
 
 fn chart(more: &[(&str, &str)]) -> Sandbox {
@@ -548,4 +547,59 @@ fn what_only_the_base_sets_is_said_to_stay() {
     let files = tree("replicas: [{name: web, count: 5}]\n", &[("base/web.yaml", &both)]);
     edit(&files, "set spec.replicas 7 prod")
         .exited(0, &["every field", "such as Deployment/worker", "--built"]);
+}
+
+#[test]
+fn no_part_of_a_patch_changes_for_just_one_of_its_resources() {
+    let both = format!("{WEB}---\n{}", WEB.replace("web", "worker"));
+    let limits =
+        "op: add, path: /spec/template/spec/containers/0/resources, value: {limits: {cpu: 1}}";
+    let shared = inline("{template: {spec: {containers: [{name: app, workingDir: /srv}]}}}")
+        .replace("- patch", "- target: {kind: Deployment}\n  patch");
+    for (prod, arguments) in [
+        (operation(limits), "delete --name web '@containers.*.resources'"),
+        (operation(limits), "set --name web --create '@containers.*.resources.limits.memory' 1Gi"),
+        (shared, "delete --name web '@containers.[name=app]'"),
+    ] {
+        let files = tree(&prod, &[("base/web.yaml", &both)]);
+        edit(&files, &format!("{arguments} ."))
+            .exited(1, &["prod/kustomization.yaml:", "Deployment/worker", "not chosen"]);
+    }
+}
+
+#[test]
+fn a_generator_of_the_base_takes_no_key_that_is_for_one_overlay() {
+    let base = "configMapGenerator: [{name: c, literals: [LOG=info]}]\n";
+    let files = tree("namespace: prod\n", &[("base/kustomization.yaml", base)]);
+    edit(&files, "set -n prod --create data.NEW x .")
+        .exited(1, &["base/kustomization.yaml:1", "not chosen"]);
+}
+
+#[test]
+fn a_literal_is_not_renamed_from_under_the_overlay_that_overrides_it() {
+    let base = "configMapGenerator: [{name: c, literals: [LOG=info]}]\n";
+    let prod = "configMapGenerator: [{name: c, behavior: merge, literals: [LOG=warn]}]\n";
+    let files = tree(prod, &[("base/kustomization.yaml", base)]);
+    edit(&files, "rename --kind ConfigMap data.LOG LEVEL base")
+        .exited(1, &["in prod", "data.LEVEL"]);
+    edit(&files, "rename --kind ConfigMap data.LOG LEVEL .").succeeded();
+    assert!(files.read(PROD).contains("[LEVEL=warn]"));
+}
+
+#[test]
+fn the_patch_that_deletes_an_element_is_named_when_that_is_to_be_made() {
+    let prod = inline(
+        "{template: {spec: {containers: [{name: app, env: [{name: LOG, $patch: delete}]}]}}}",
+    );
+    edit(&tree(&prod, &[]), "set --create '@containers.*.env.[name=LOG].value' warn .")
+        .exited(1, &["a step in prod/kustomization.yaml removes it"]);
+}
+
+#[test]
+fn a_container_that_a_patch_puts_first_gets_a_new_variable_like_the_others() {
+    let prod =
+        inline("{template: {spec: {containers: [{name: side, env: [{name: A, value: a}]}]}}}");
+    let files = tree(&prod, &[]);
+    edit(&files, "set --create '@containers.*.env.[name=TZ].value' UTC .").succeeded();
+    assert!(files.read(PROD).contains("TZ") && files.read("base/web.yaml").contains("TZ"));
 }

@@ -83,7 +83,7 @@ impl Claims<'_> {
         };
         if !is_done {
             if self.is_claiming {
-                self.ledger.claim(setter, self.stage, node);
+                self.ledger.claim(setter.line(), self.stage, node);
             }
             self.ledger.push(position, self.stage, change);
         }
@@ -144,7 +144,7 @@ impl Claims<'_> {
             Some(parsed.documents().first()?.clone())
         };
         if root(old)? == self.ledger.roots[position] {
-            self.ledger.claim(setter, self.stage, old);
+            self.ledger.claim(setter.line(), self.stage, old);
             self.ledger.push(
                 position,
                 self.stage,
@@ -167,7 +167,7 @@ impl Claims<'_> {
             let all = self.setters.all(count).filter(|it| matches!(it.role, Role::Setting));
             for setter in Vec::from_iter(all) {
                 self.change(&setter, count, |place, _| {
-                    Some(Change::new(Place::at(place.parent()), Op::Remove))
+                    Some(Change::new(element_around(&place)?, Op::Remove))
                 });
             }
         });
@@ -185,7 +185,7 @@ impl Claims<'_> {
         for (role, setter) in self.key_lines(old) {
             self.change(&setter, old, |place, _| {
                 let place = match role {
-                    Role::Setting => Place::at(place.parent()),
+                    Role::Setting => element_around(&place)?,
                     Role::Plain | Role::Merged | Role::Pair => place,
                     Role::Generated { .. } | Role::File { .. } => place,
                     _ => return None,
@@ -221,6 +221,11 @@ impl Claims<'_> {
             });
         }
     }
+}
+
+/// A transformer has its one entry under a key, and would fail without it.
+fn element_around(setting: &Place) -> Option<Place> {
+    Some(Place::at(setting.parent())).filter(|it| it.last_key().is_none())
 }
 
 fn is_written_by_key(role: &Role) -> bool {

@@ -48,7 +48,7 @@ pub fn mend(
                 give(entry, &arriving, &was, &Reference::parse(wanted.text()?));
                 // What the rules made of the entry itself is meant for all of its images.
                 if entry.gives != now.gives {
-                    ledger.claim(setter, stage, field);
+                    ledger.claim(setter.line(), stage, field);
                 }
             }
             // A rule that renames an image is not for the other name that an overlay gives it.

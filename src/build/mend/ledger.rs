@@ -6,7 +6,7 @@ use ecow::EcoString;
 use foldhash::{HashMap, HashSet};
 
 use super::lessons::Lessons;
-use crate::build::setter::{Line, Setter};
+use crate::build::setter::{Document, Line, Setter};
 use crate::diagnostic::Result;
 use crate::path::{Change, Op, Place, Step, make_all};
 use crate::text::Span;
@@ -30,13 +30,31 @@ pub struct Claim {
     pub stamp: Span,
 }
 
+/// Where a new field goes: into the nearest line around it that was there before.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub line: Line,
+    /// An element of a list has none.
+    key: Option<EcoString>,
+}
+
+impl Slot {
+    /// It is the same before and after the field at `place` is added.
+    pub fn at(document: &Document, place: &Place) -> Self {
+        let way = place.nodes(&document.root).zip(&place.steps);
+        let step = way.filter(|(node, _)| !node.span().is_none()).map(|(_, step)| step).last();
+        let line = Line::at(document, &Place::at(place.parent()));
+        Self { line, key: step.and_then(Step::key).map(Into::into) }
+    }
+}
+
 pub struct Ledger {
     /// The documents of the run, with the rounds so far.
     pub roots: Vec<Node>,
     carried: Vec<Carried>,
     pub claims: HashMap<Line, Vec<Claim>>,
-    /// The stages that had a key, or without one an element, added to the map or the list in a line.
-    pub additions: HashMap<(Line, Option<EcoString>), Vec<usize>>,
+    /// The stages that asked for each new field.
+    pub additions: HashMap<Slot, Vec<usize>>,
     /// What the nodes with these stamps are to become.
     pub values: HashMap<Span, (usize, Node)>,
     pub lessons: Lessons,
@@ -61,7 +79,8 @@ impl Ledger {
     /// The position of a setter's document, if its line may be changed.
     pub fn writable(&self, setter: &Setter) -> Option<usize> {
         setter.document().position.filter(|_| {
-            self.lessons.shared.is_empty() || !self.lessons.shared.contains(&setter.line())
+            let shared = &self.lessons.shared;
+            shared.is_empty() || !setter.enclosing_lines().any(|it| shared.contains(&it))
         })
     }
 
@@ -128,8 +147,8 @@ impl Ledger {
         std::mem::take(&mut self.carried)
     }
 
-    pub fn claim(&mut self, setter: &Setter, stage: usize, node: &Node) {
-        self.claims.entry(setter.line()).or_default().push(Claim { stage, stamp: node.span() });
+    pub fn claim(&mut self, line: Line, stage: usize, node: &Node) {
+        self.claims.entry(line).or_default().push(Claim { stage, stamp: node.span() });
     }
 
     /// Makes the changes that were added since the last round, and says whether there were any.

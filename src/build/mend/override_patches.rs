@@ -14,7 +14,7 @@ use crate::build::scope::ListScope;
 use crate::build::steps::merge::DIRECTIVE;
 use crate::diagnostic::{Diagnostic, message};
 use crate::krm::Selectable;
-use crate::path::{Change, Op};
+use crate::path::{Change, Op, Place};
 use crate::tree::{Map, Node};
 use crate::yaml::to_yaml;
 
@@ -52,7 +52,7 @@ impl Overlay<'_> {
             if ends_in_line_break(&whole) {
                 move_to_end(&mut whole, "kind");
             }
-            self.add_inline(ledger, *stage, None, &whole)?;
+            self.add_inline(ledger, *stage, self.list("patches"), None, &whole)?;
         }
         Ok(())
     }
@@ -97,20 +97,26 @@ impl Overlay<'_> {
         }
         let mut target = Map::from_iter([("kind", Node::string(built.kind()))]);
         self.name_of(built).iter().for_each(|(key, it)| target.set(key, it.clone()));
-        self.add_inline(ledger, *stage, Some(Node::map(target)), &operations)
+        // An override has to come last, and kustomize applies this list after the other.
+        let later = Some(self.list("patchesJson6902")).filter(|it| {
+            it.get(&self.document.root).is_some_and(|it| it.children().next().is_some())
+        });
+        let list = later.unwrap_or_else(|| self.list("patches"));
+        self.add_inline(ledger, *stage, list, Some(Node::map(target)), &operations)
     }
 
     fn add_inline(
         &self,
         ledger: &mut Ledger,
         stage: usize,
+        list: Place,
         target: Option<Node>,
         patch: &Node,
     ) -> Result<(), Diagnostic> {
         // Without its last line break, the text can be a block even at the end of a file that has none.
         let text = Node::string(to_yaml(patch)?.trim_end()).secret_if(patch.holds_secret());
         let entry = target.map(|it| ("target", it)).into_iter().chain([("patch", text)]);
-        ledger.append(self.position, stage, &self.list("patches"), Node::map(entry.collect()));
+        ledger.append(self.position, stage, &list, Node::map(entry.collect()));
         Ok(())
     }
 

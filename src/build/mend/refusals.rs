@@ -30,11 +30,16 @@ pub fn gather(judge: &Judge<'_>, now: &Builds<'_>, ledger: &Ledger) -> Vec<Refus
             }
         }));
     }
+    let failures = all.len();
     for outcome in judge.outcomes(now, ledger).into_iter().filter(|it| judge.is_judged(it.build)) {
         let trial = Trial { judge, ledger, outcome: &outcome };
         all.extend(trial.of_resource().into_iter().chain(outcome.deviations.iter().filter_map(
             |it| if it.is_asked() { trial.of_unmet(it) } else { trial.of_side_effect(it) },
         )));
+    }
+    // The step that fails may be our own last try at an override, which the user has never seen.
+    if !ledger.lessons.need_new_patch.is_empty() {
+        all.rotate_left(failures);
     }
     all
 }

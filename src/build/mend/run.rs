@@ -14,6 +14,7 @@ use super::refusals;
 use super::request::Request;
 use super::strays;
 use super::ties::{self, Pointers};
+use super::unmet::remover;
 use super::verdict::{Judge, Refusal};
 use crate::build::builds::Builds;
 use crate::build::built::Applied;
@@ -177,7 +178,9 @@ fn add_lines(judge: &Judge<'_>, now: &Builds<'_>, ledger: &mut Ledger) -> Result
     for mut outcome in judge.outcomes(now, ledger) {
         let Some((stage, built)) = outcome.stage.zip(outcome.now) else { continue };
         outcome.deviations.retain(|it| {
-            let is_new = it.now.as_ref().is_none_or(Node::is_null) && it.wanted.is_some();
+            let is_new = it.now.as_ref().is_none_or(Node::is_null) && it.wanted.is_some()
+                // A step that has removed an element of this name would remove a second one too.
+                && (it.place.last_key().is_some() || remover(&now.setters, built, it).is_none());
             it.is_asked()
                 && !(is_new
                     && additions::add(

@@ -4,20 +4,37 @@ use super::trial::{FOLLOW, ONE_OVERLAY, Trial};
 use std::sync::Arc;
 
 use super::deviations::Deviation;
-use super::verdict::Refusal;
+use super::ledger::Slot;
+use super::verdict::{Rebuilt, Refusal};
 use crate::build::built::Built;
 use crate::build::setter::{Line, Role, Setter};
 use crate::diagnostic::message;
 use crate::krm::Selectable;
-use crate::path::Place;
+
 use crate::text::Span;
 use crate::tree::Node;
 
 impl Trial<'_> {
     pub fn of_side_effect(&self, deviation: &Deviation) -> Option<Refusal> {
         let (old, new) = (self.lines(&deviation.before), self.lines(&deviation.now));
+        if let (None, Some(now)) = (&deviation.before, &deviation.now) {
+            return self.of_extra(deviation, now, new.first()?);
+        }
+        let stamps = self.stamps(deviation.before.as_ref());
+        old.iter()
+            .find_map(|line| self.of_claims(deviation, line, &stamps))
+            .or_else(|| self.of_other_lines(deviation, &old, &new))
+            .or_else(|| self.of_pair(deviation, &old, new.first()))
+    }
+
+    /// Refuses a field that has changed because other lines set it now.
+    fn of_other_lines(
+        &self,
+        deviation: &Deviation,
+        old: &[Setter],
+        new: &[Setter],
+    ) -> Option<Refusal> {
         let is_followed = match (&deviation.before, &deviation.now) {
-            (None, Some(now)) => return self.of_extra(deviation, now, new.first()?),
             // An override may take away only what it is for, and what goes with a line that writes several fields.
             (Some(_), None)
                 if self.has_override() && old.iter().all(|it| it.role.is_one_field()) =>
@@ -29,7 +46,7 @@ impl Trial<'_> {
                     .holds(&|it| self.judge.setters.all(it).any(|it| self.ledger.has_changed(&it)))
                     || (self.is_removed_below(before) && !self.is_removed_below(&deviation.parent))
             }
-            _ => self.has_followed(&old, &new),
+            _ => self.has_followed(old, new),
         };
         // Half of an element is left where its maker has gone and a patch for it has not.
         let maker = self
@@ -38,30 +55,29 @@ impl Trial<'_> {
             .contributing(&deviation.parent)
             .last()
             .filter(|it| matches!(it.role, Role::Plain));
-        if !is_followed
-            || (deviation.place.steps.len() > 1
-                && maker.is_some_and(|it| self.ledger.current(&it).is_none()))
-        {
-            let is_caught = new.len() > old.len();
-            let line = if is_caught { new.first() } else { old.first() };
-            let verb = if is_caught { "would now set" } else { "would no longer set" };
-            let fault = message!(
-                "{} {} {} of {}",
-                line?.spell(),
-                verb,
-                self.field(deviation),
-                self.subject()
-            );
-            return self.refuse(fault, line, FOLLOW);
+        let is_half = deviation.place.steps.len() > 1
+            && maker.is_some_and(|it| self.ledger.current(&it).is_none());
+        if is_followed && !is_half {
+            return None;
         }
-        let stamps = self.stamps(deviation.before.as_ref());
-        old.iter()
-            .find_map(|line| self.of_claims(deviation, line, &stamps))
-            .or_else(|| self.of_pair(deviation, &old, new.first()))
+        let (line, verb) = match new.len() > old.len() {
+            true => (new.first()?, "would now set"),
+            false => (old.first()?, "would no longer set"),
+        };
+        let (field, subject) = (self.field(deviation), self.subject());
+        let fault = message!("{} {} {} of {}", line.spell(), verb, field, subject);
+        self.refuse(fault, Some(line), FOLLOW)
     }
 
     fn has_override(&self) -> bool {
         self.judge.request.may_override && self.outcome.stage.is_some()
+    }
+
+    fn is_made_of_another(&self) -> bool {
+        let Rebuilt { build, before, stage, .. } = *self.outcome;
+        before.is_some_and(|it| {
+            self.judge.named_stages(build, it).iter().any(|&it| Some(it) != stage)
+        })
     }
 
     /// Whether a field has changed because a line that sets it has, and not because other lines set it now.
@@ -105,12 +121,13 @@ impl Trial<'_> {
     }
 
     fn of_claims(&self, deviation: &Deviation, line: &Setter, stamps: &[Span]) -> Option<Refusal> {
-        let claims = self.ledger.claims.get(&line.line())?;
+        let (claimed, claims) =
+            line.enclosing_lines().find_map(|it| self.ledger.claims.get_key_value(&it))?;
         // One such line serves several images, each of which has to be chosen.
         let is_for_field =
             |stamp| !matches!(line.role, Role::Entry | Role::Global) || stamps.contains(&stamp);
         let is_meant = claims.iter().any(|it| self.follows(it.stage) && is_for_field(it.stamp));
-        self.shared(deviation, line, line.line(), claims.first().filter(|_| !is_meant)?.stage)
+        self.shared(deviation, line, claimed.clone(), claims.first().filter(|_| !is_meant)?.stage)
     }
 
     fn shared(
@@ -174,7 +191,8 @@ impl Trial<'_> {
     /// A field that was not there before has to come from a line that is new, or renamed.
     fn of_extra(&self, deviation: &Deviation, now: &Node, deciding: &Setter) -> Option<Refusal> {
         let setters = self.judge.setters;
-        let Some(line) = setters.all(now).find(Setter::is_new) else {
+        let is_made = |it: &Setter| it.is_new() && !self.ledger.claims.contains_key(&it.line());
+        let Some(line) = setters.all(now).find(is_made) else {
             let is_renamed = deviation.parent.children().any(|it| {
                 setters.of(it).is_some_and(|it| it.key_line().line() == deciding.key_line().line())
             });
@@ -188,19 +206,24 @@ impl Trial<'_> {
             let help = "a step would find other things than it does now; edit it in the same run, or mean the edit by choosing its `file`";
             return self.refuse(fault, Some(deciding), help).filter(|_| !is_renamed && !is_copied);
         };
-        // The nearest line around it that was there before is the one that took it.
-        let place = line.place();
-        let is_old = |depth: &usize| {
-            Place::at(&place.steps[..*depth])
-                .get(&line.document().root)
-                .is_some_and(|it| !it.span().is_none())
+        let slot = Slot::at(line.document(), &line.place());
+        let Some(stages) = self.ledger.additions.get(&slot) else {
+            // What is left is an override, and a later step has taken part of what that says for more.
+            let fault = message!(
+                "an override would give {} the further field {}",
+                self.subject(),
+                self.field(deviation)
+            );
+            let help =
+                "a transformer or a replacement runs after every patch; edit that, or the base";
+            return self
+                .refuse(fault, None, help)
+                .filter(|_| self.has_override() && !self.is_made_of_another());
         };
-        let key = (0..place.steps.len()).rfind(is_old).and_then(|depth| place.steps[depth].key());
-        let stages = self.ledger.additions.get(&(line.line(), key.map(Into::into)))?;
         self.shared(
             deviation,
             &line,
-            line.line(),
+            slot.line,
             *stages.first().filter(|_| !stages.iter().any(|it| self.follows(*it)))?,
         )
     }

@@ -59,7 +59,7 @@ impl Pointers {
                 .or_insert((stage, Vec::new()))
                 .1
                 .push(operation.index()?);
-            ledger.claim(setter, stage, field);
+            ledger.claim(setter.enclosing_lines().nth(1)?, stage, field);
             return Some(());
         };
         let old = Vec::from_iter(line.text()?.split('/').skip(1));

@@ -29,6 +29,10 @@ impl Trial<'_> {
     }
 
     pub fn refuse(&self, message: Message, line: Option<&Setter>, help: &str) -> Option<Refusal> {
+        let help = match self.judge.request.may_override && help.contains("--built") {
+            true => "no patch of the overlay can override that line; edit it where it stands",
+            false => help,
+        };
         let fault = Diagnostic::error(message).help(help).at(line.and_then(Setter::site));
         Some(Refusal { fault, stage: self.outcome.stage, shared: None })
     }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::deviations::{Deviation, maker};
 use super::verdict::Refusal;
 use crate::build::built::Built;
-use crate::build::setter::{Role, Setter};
+use crate::build::setter::{Role, Setter, Setters};
 use crate::diagnostic::message;
-use crate::path::{Place, Step};
+
 use crate::tree::Node;
 
 impl Trial<'_> {
@@ -48,24 +48,34 @@ impl Trial<'_> {
                 let other = rival
                     .map(|it| &self.judge.request.stages[it.stage])
                     .map(|it| self.judge.spell(&it.built, it.build));
-                let other = other.unwrap_or_else(|| message!("what else it serves"));
-                (
-                    message!(
-                        "{} {} is set by {}, and would not be as asked both there and for {}",
-                        subject,
-                        field,
-                        line.spell(),
-                        other
+                let start = message!("{} {} is set by {}", subject, field, line.spell());
+                match other {
+                    Some(other) => (
+                        message!(
+                            "{}, and would not be as asked both there and for {}",
+                            start,
+                            other
+                        ),
+                        ONE_OVERLAY,
                     ),
-                    ONE_OVERLAY,
-                )
+                    None => (
+                        message!("{}, which cannot be changed to give just this", start),
+                        "edit that line by its own path, or give --built so that the overlay gains an override",
+                    ),
+                }
             }
             None if self.is_only_implied(&deviation.parent) => return None,
             None => {
                 let step = self
                     .outcome
                     .now
-                    .and_then(|it| remover(it, &deviation.place))
+                    .and_then(|it| remover(self.judge.setters, it, deviation))
+                    .or_else(|| {
+                        Some(format!(
+                            "{} cannot take it",
+                            self.judge.setters.of(&deviation.parent)?.spell()
+                        ))
+                    })
                     .unwrap_or_else(|| "no line can take it".to_owned());
                 (
                     message!("{} would lack {}: {}", subject, field, step),
@@ -73,19 +83,10 @@ impl Trial<'_> {
                 )
             }
         };
-        let is_past_help = self.judge.request.may_override && help.contains("--built");
-        let refusal = self.refuse(
-            fault,
-            new,
-            if is_past_help {
-                "no patch of the overlay can override that line; edit it where it stands"
-            } else {
-                help
-            },
-        )?;
+        let refusal = self.refuse(fault, new, help)?;
         let parent = || {
             maker(self.judge.setters, &deviation.parent)
-                .filter(|it| self.ledger.additions.keys().any(|key| key.0 == *it))
+                .filter(|it| self.ledger.additions.keys().any(|key| key.line == *it))
         };
         Some(Refusal { shared: claims.and(old).map(Setter::line).or_else(parent), ..refusal })
     }
@@ -98,11 +99,19 @@ impl Trial<'_> {
     }
 }
 
-/// The step that takes the field at `place` away from a resource, for a message.
-fn remover(built: &Arc<Built>, place: &Place) -> Option<String> {
-    let has_it = |stage: &Built| {
-        place.get(&stage.root).is_some() && place.steps.last().and_then(Step::key).is_some()
+/// The step that takes a missing field away from a resource, for a message.
+pub fn remover(setters: &Setters, built: &Arc<Built>, deviation: &Deviation) -> Option<String> {
+    let Deviation { place, wanted, parent, .. } = deviation;
+    let name = wanted.as_ref().and_then(|it| it.get("name"));
+    let has_it = |node: &Node| match place.last_key() {
+        Some(key) => node.get(key).is_some(),
+        None => {
+            name.is_some() && node.as_list().into_iter().flatten().any(|it| it.get("name") == name)
+        }
     };
-    let stage = built.stages().find(|it| it.previous.as_deref().is_some_and(has_it))?;
+    // Patches move elements, so the parent is known by the line that made it.
+    let origin = |node: &Node| setters.contributing(node).last().map(|it| it.line());
+    let had_it = |stage: &Built| stage.root.holds(&|it| has_it(it) && origin(it) == origin(parent));
+    let stage = built.stages().find(|it| it.previous.as_deref().is_some_and(had_it))?;
     Some(format!("a step in {} removes it", stage.file))
 }

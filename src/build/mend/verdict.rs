@@ -136,7 +136,11 @@ impl<'j> Judge<'j> {
     pub fn outcomes<'b>(&'b self, now: &'b Builds<'_>, ledger: &Ledger) -> Vec<Rebuilt<'b>> {
         let (mut all, mut seen) = (Vec::new(), HashSet::default());
         let carried = HashSet::from_iter(
-            ledger.claims.keys().chain(ledger.additions.keys().map(|it| &it.0)).map(|it| &it.path),
+            ledger
+                .claims
+                .keys()
+                .chain(ledger.additions.keys().map(|it| &it.line))
+                .map(|it| &it.path),
         );
         for (build, old, new) in self.compared(now) {
             let scope = self.request.may_override.then_some(build);
@@ -148,9 +152,18 @@ impl<'j> Judge<'j> {
             };
             let mut successors: HashMap<_, VecDeque<_>> = HashMap::default();
             resources(new).for_each(|it| successors.entry(&it.origin).or_default().push_back(it));
+            let mut left: HashMap<_, usize> = HashMap::default();
+            resources(old).for_each(|it| *left.entry(&it.origin).or_default() += 1);
             let is_inside = self.request.builds.is_inside(old);
             for before in resources(old) {
-                let now = successors.get_mut(&before.origin).and_then(VecDeque::pop_front);
+                let left = *left.entry(&before.origin).and_modify(|it| *it -= 1).or_default();
+                // Of the copies of one document, those that are gone are known by their names.
+                let now = successors
+                    .get_mut(&before.origin)
+                    .filter(|all| {
+                        all.len() > left || all.front().is_some_and(|it| it.names == before.names)
+                    })
+                    .and_then(VecDeque::pop_front);
                 let stage =
                     self.stages.get(&(scope, address(before))).copied().filter(|_| is_inside);
                 let is_document =

@@ -4,6 +4,7 @@ use super::{json_patch, merge, target};
 use crate::build::built::Applied;
 use crate::build::draft::Draft;
 use crate::build::listing::is_inline;
+use crate::build::output::spell_as_strings;
 
 use crate::embedded::Format;
 use crate::krm::kustomization::field;
@@ -63,6 +64,11 @@ fn apply_one(draft: &mut Draft<'_>, patch: &Node, entry: &Node) {
         let outline = target::outline(naming.unwrap_or(entry), patch);
         positions.extend(draft.begin(outline, patch, true));
     }
+    let mut changes = patch.clone();
+    // Only a patch of `patches` that names its own resource can delete a label or an annotation by null.
+    if target.is_some() || entry.is_scalar() {
+        ["labels", "annotations"].into_iter().for_each(|key| spell_as_strings(&mut changes, key));
+    }
     let file = draft.setters.of(patch).map(|it| it.document().name.clone()).unwrap_or_default();
     let kustomization = std::mem::replace(&mut draft.file, file);
     for &position in &positions {
@@ -74,7 +80,7 @@ fn apply_one(draft: &mut Draft<'_>, patch: &Node, entry: &Node) {
         });
         match patch.as_list() {
             Some(operations) => json_patch::apply(draft, position, operations),
-            None => merge::apply(draft, position, patch, field(entry, "options")),
+            None => merge::apply(draft, position, &changes, field(entry, "options")),
         }
         draft.complete(position);
     }

@@ -98,7 +98,17 @@ const EDITS: [Edit; 12] = [
 ];
 
 /// These choose one of several resources that a line may serve, which is what an overlay's overrides are for.
-const OF_ONE_RESOURCE: [Edit; 3] = [
+const OF_ONE_RESOURCE: [Edit; 6] = [
+    ("delete --name worker '@containers.[name=app].resources'", |id, it| {
+        app(it).filter(|_| id == "worker").into_iter().for_each(|it| it["resources"] = Value::Null)
+    }),
+    ("delete --name worker '@containers.[name=app].env'", |id, it| {
+        app(it).filter(|_| id == "worker").into_iter().for_each(|it| it["env"] = Value::Null)
+    }),
+    ("set --name worker --create '@containers.[name=app].resources.limits.cpu' 3m", |id, it| {
+        let app = app(it).filter(|_| id == "worker");
+        app.into_iter().for_each(|it| it["resources"]["limits"]["cpu"] = json!("3m"))
+    }),
     ("set --name worker spec.replicas 7", |id, it| {
         if id == "worker" {
             it["spec"]["replicas"] = json!(7);
@@ -187,4 +197,11 @@ fn an_edit_of_one_overlay_changes_that_alone() {
     let (made, refused) =
         hold_to_the_law(&[&EDITS[..], &OF_ONE_RESOURCE].concat(), "--built prod", &["prod"]);
     assert!(made >= 75 && refused * 20 <= made + refused, "{made} made, {refused} refused");
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn an_edit_of_one_resource_is_refused_before_it_changes_another() {
+    let (made, refused) = hold_to_the_law(&OF_ONE_RESOURCE, ".", &BUILDS);
+    assert!(made > refused, "{made} made, {refused} refused");
 }

@@ -222,3 +222,71 @@ fn a_kind_gets_a_namespace_unless_kustomize_knows_it_to_have_none() {
     assert!(all.len() > 200);
     assert_is_read_as_built(&tree("namespace: prod\n", &[("base/web.yaml", &stream(&all))]));
 }
+
+#[test]
+#[ignore = "needs kustomize"]
+fn a_null_deletes_a_label_only_in_a_patch_of_patches_without_a_target() {
+    let web =
+        WEB.replace("{name: web}", "{name: web, labels: {a: x, b: x}, annotations: {a: x, b: x}}");
+    let with = |metadata: &str| patch("{paused: true}").replace("{name: web}", metadata);
+    for prod in [
+        "patches: [{path: p.yaml}]\n",
+        "patches: [{path: p.yaml, target: {name: web}}]\n",
+        "patchesStrategicMerge: [p.yaml]\n",
+    ] {
+        let files =
+            |metadata| tree(prod, &[("base/web.yaml", &web), ("prod/p.yaml", &with(metadata))]);
+        assert_is_read_as_built(&files(
+            "{name: web, labels: {a: null, b: 1}, annotations: {a: ~}}",
+        ));
+        assert_is_read_as_built(&files("{name: web, labels: null, annotations: null}"));
+        for edit in ["delete metadata.labels.a", "rename metadata.annotations.a c"] {
+            assert_builds_as_asked(&files("{name: web}"), edit, "prod --built");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn an_override_takes_one_resource_out_of_a_shared_patch() {
+    let both = format!("{WEB}---\n{}", WEB.replace("web", "worker"));
+    let limits = "- {op: add, path: /spec/template/spec/containers/0/resources, value: {limits: {cpu: 1}}}\n";
+    let more = [
+        ("base/web.yaml", &*both),
+        ("prod/m.yaml", &patch("{replicas: 2}")),
+        ("prod/j.yaml", limits),
+    ];
+    let prod = "patches:\n- {path: m.yaml, target: {kind: Deployment}}\n- {path: j.yaml, target: {kind: Deployment}}\n";
+    for edit in [
+        "delete --name web spec.replicas",
+        "delete --name web '@containers.*.resources'",
+        "set --name web --create '@containers.*.resources.limits.memory' 1Gi",
+    ] {
+        assert_builds_as_asked(&tree(prod, &more), edit, "prod --built");
+    }
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn an_override_does_not_repeat_what_a_later_transformer_adds() {
+    let transformer = "apiVersion: builtin\nkind: PatchTransformer\nmetadata: {name: t}\ntarget: {name: web}\npatch: |\n  \
+        - {op: add, path: /spec/template/spec/containers/0/env/0, value: {name: T, value: t}}\n";
+    let files = tree("transformers: [t.yaml]\n", &[("prod/t.yaml", transformer)]);
+    assert_builds_as_asked(&files, "set '@containers.[name=app].name' main", "prod --built");
+}
+
+#[test]
+#[ignore = "needs kustomize"]
+fn one_of_two_copies_of_a_base_can_be_deleted() {
+    for gone in ["a", "b"] {
+        let files = tree(
+            "",
+            &[
+                ("prod/kustomization.yaml", "resources: [a, b]\n"),
+                ("prod/a/kustomization.yaml", "resources: [../../base]\nnamespace: a\n"),
+                ("prod/b/kustomization.yaml", "resources: [../../base]\nnamespace: b\n"),
+            ],
+        );
+        assert_builds_as_asked(&files, &format!("delete -n {gone} --name web ."), "prod --built");
+    }
+}
