@@ -273,3 +273,17 @@ fn a_dropped_digest_gets_one_note_wherever_it_stood() {
         ran.exited(0, &["dropped the digest of an image in prod\n"]);
     }
 }
+
+#[test]
+fn a_key_of_a_chart_is_renamed_for_one_environment() {
+    let files = Sandbox::with(&[
+        ("c/Chart.yaml", "name: c\n"),
+        ("c/values.yaml", "limits: {cpu: 1, memory: 1Gi}\n"),
+        ("c/values-prod.yaml", "limits:\n  memory: 2Gi\n"),
+    ]);
+    files.shell("krm-replace rename --built limits requests -i c/values-prod.yaml").succeeded();
+    assert_eq!(
+        files.read("c/values-prod.yaml"),
+        "requests:\n  memory: 2Gi\n  cpu: 1\nlimits: null\n"
+    );
+}

@@ -68,8 +68,11 @@ fn attempt(judge: &Judge<'_>, ledger: &mut Ledger) -> Result<Vec<Refusal>, Refus
     change_lines(request, ledger);
     ledger.finish_round()?;
     let mut now = request.builds.again(&ledger.roots)?;
-    add_lines(judge, &now, ledger)?;
-    if ledger.finish_round()? {
+    let overrides = add_lines(judge, &now, ledger);
+    // An override is folded into a patch as the new lines leave that.
+    let has_additions = ledger.finish_round()?;
+    overrides.write(ledger)?;
+    if ledger.finish_round()? || has_additions {
         now = now.again(&ledger.roots)?;
     }
     Ok(refusals::gather(judge, &now, ledger))
@@ -173,7 +176,8 @@ fn remove_steps(request: &Request<'_>, ledger: &mut Ledger) {
     }
 }
 
-fn add_lines(judge: &Judge<'_>, now: &Builds<'_>, ledger: &mut Ledger) -> Result<(), Refusal> {
+/// Gives the overrides for what no line could take.
+fn add_lines<'o>(judge: &'o Judge<'o>, now: &'o Builds<'o>, ledger: &mut Ledger) -> Overrides<'o> {
     let (request, mut overrides) = (judge.request, Overrides::new(judge, now));
     for mut outcome in judge.outcomes(now, ledger) {
         let Some((stage, built)) = outcome.stage.zip(outcome.now) else { continue };
@@ -213,5 +217,5 @@ fn add_lines(judge: &Judge<'_>, now: &Builds<'_>, ledger: &mut Ledger) -> Result
             }
         }
     }
-    overrides.write(ledger)
+    overrides
 }
