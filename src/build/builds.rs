@@ -178,9 +178,12 @@ impl<'d> Builds<'d> {
         builds.made(&kept.map(|it| (&it.root, &it.build)).collect())
     }
 
-    /// Whether the rules may edit the file that has a build's settings.
+    /// Whether the rules may edit the file that has a build's settings, or the kustomization that patches those.
     pub fn is_inside(&self, made: &Made) -> bool {
-        made.root.file(&self.files).is_some_and(|(file, _)| self.files.is_input(&file.path))
+        let overlay =
+            made.root.holder().and_then(|it| self.files.kustomization(it.overlay.as_ref()?));
+        let own = made.root.file(&self.files).map(|it| it.0);
+        own.into_iter().chain(overlay).any(|file| self.files.is_input(&file.path))
     }
 
     /// The numbers of the builds that these paths stand for, each with its path from there. A directory that is a root stands for its

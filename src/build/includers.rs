@@ -27,19 +27,12 @@ pub fn above<'p>(disk: Option<&dyn Disk>, files: impl Iterator<Item = &'p Path>)
     found
 }
 
-/// Whether the kustomization of `directory` lists an input, and the directories that it lists.
-fn listed(files: &Files<'_>, directory: &Path) -> (bool, Vec<PathBuf>) {
+/// The files and directories that the kustomization of `directory` lists.
+fn listed(files: &Files<'_>, directory: &Path) -> Vec<PathBuf> {
     let file = files.kustomization(directory);
     let documents = file.iter().flat_map(|it| it.documents(Format::Yaml).unwrap_or_default());
-    let found = documents
-        .flat_map(|it| listing::paths(&it.root))
-        .filter_map(|(_, path)| files.locate(directory, path));
-    let (directories, others): (Vec<_>, Vec<_>) =
-        found.partition(|(_, is_directory)| *is_directory);
-    (
-        others.iter().any(|(path, _)| files.is_input(path)),
-        directories.into_iter().map(|it| it.0).collect(),
-    )
+    let paths = documents.flat_map(|it| listing::paths(&it.root));
+    paths.filter_map(|(_, path)| Some(files.locate(directory, path)?.0)).collect()
 }
 
 /// The builds that lead to an input and are not among the `known` roots. They are looked for in
@@ -51,8 +44,10 @@ pub fn outside(files: &Files<'_>, known: &[Root], above: &[PathBuf]) -> Vec<Root
     );
     let is_input =
         |directory: &Path| FILE_NAMES.iter().any(|name| files.is_input(&directory.join(name)));
-    let mut open =
-        Vec::from_iter(above.iter().filter(|it| is_input(it) || listed(files, it).0).cloned());
+    let has_input = |paths: &[PathBuf]| paths.iter().any(|it| files.is_input(it));
+    let mut open = Vec::from_iter(
+        above.iter().filter(|it| is_input(it) || has_input(&listed(files, it))).cloned(),
+    );
     let mut tops: Vec<PathBuf> = Vec::new();
     for directory in &open {
         if !tops.iter().any(|top| directory.starts_with(top)) {
@@ -68,20 +63,33 @@ pub fn outside(files: &Files<'_>, known: &[Root], above: &[PathBuf]) -> Vec<Root
     candidates.retain(|it| !is_input(it));
     let lists: Vec<_> = candidates.par_iter().map(|it| (it, listed(files, it))).collect();
     let mut includers: HashMap<&Path, Vec<&PathBuf>> = HashMap::default();
-    for (directory, (lists_input, included)) in &lists {
-        open.extend(lists_input.then(|| PathBuf::clone(directory)));
-        included.iter().for_each(|it| includers.entry(it).or_default().push(directory));
+    for (directory, paths) in &lists {
+        open.extend(has_input(paths).then(|| PathBuf::clone(directory)));
+        paths.iter().for_each(|it| includers.entry(it).or_default().push(directory));
     }
     let mut found = BTreeSet::new();
+    climb(&mut includers, open, &mut found);
+    let is_affected = |it: &Path| found.contains(it) || known.contains(it);
+    let others = around.par_iter().filter(|it| files.given_at(it).is_none());
+    let deployers: Vec<_> = others.flat_map_iter(|it| deployers(files, it, &is_affected)).collect();
+    // An overlay may patch the settings of Flux or Argo CD.
+    let holders = deployers.iter().filter_map(|it| includers.remove(&**it.path()));
+    let open = holders.flatten().cloned().collect();
+    climb(&mut includers, open, &mut found);
+    let directories = found.iter().filter(|it| !known.contains(it.as_path()));
+    directories.map(|it| Root::Directory(it.as_path().into())).chain(deployers).collect()
+}
+
+/// Adds the `open` directories to those that are `found`, with all that include them.
+fn climb(
+    includers: &mut HashMap<&Path, Vec<&PathBuf>>,
+    mut open: Vec<PathBuf>,
+    found: &mut BTreeSet<PathBuf>,
+) {
     while let Some(directory) = open.pop() {
         open.extend(includers.remove(&*directory).into_iter().flatten().cloned());
         found.insert(directory);
     }
-    let is_affected = |it: &Path| found.contains(it) || known.contains(it);
-    let others = around.par_iter().filter(|it| files.given_at(it).is_none());
-    let deployers: Vec<_> = others.flat_map_iter(|it| deployers(files, it, &is_affected)).collect();
-    let directories = found.iter().filter(|it| !known.contains(it.as_path()));
-    directories.map(|it| Root::Directory(it.as_path().into())).chain(deployers).collect()
 }
 
 /// The builds of Flux and Argo CD in the file at `path` whose directory `is_affected`.

@@ -46,6 +46,8 @@ pub struct Model<'d> {
     /// For each build, the positions of what it gives. And for each of those and of what leads up to it, the first such build.
     members: HashMap<usize, Vec<usize>>,
     homes: HashMap<usize, (usize, usize)>,
+    /// For a position that several builds give as it is, all but the first of them.
+    further_homes: HashMap<usize, Vec<usize>>,
     with_stages: HashSet<usize>,
     no_text: Arc<Text>,
 }
@@ -123,6 +125,7 @@ impl<'d> Model<'d> {
             applied: HashSet::default(),
             members: HashMap::default(),
             homes: HashMap::default(),
+            further_homes: HashMap::default(),
             with_stages: HashSet::default(),
             no_text: Text::unnamed(""),
         };
@@ -180,6 +183,9 @@ impl<'d> Model<'d> {
                     continue;
                 };
                 self.members.entry(build).or_default().push(last);
+                if self.homes.contains_key(&last) {
+                    self.further_homes.entry(last).or_default().push(build);
+                }
                 // A chart's values are no step on the way to those of one environment.
                 for stage in output.stages().take_while(|it| !it.kind().is_empty()) {
                     let position =
@@ -264,6 +270,15 @@ impl<'d> Model<'d> {
     /// The first build that a document or a stage is in, and the position of what that makes of it.
     pub fn home(&self, position: usize) -> Option<(usize, usize)> {
         self.homes.get(&position).copied()
+    }
+
+    /// The other builds that give the resource at `position` just as its home does.
+    pub fn further_homes(&self, position: usize) -> &[usize] {
+        self.further_homes.get(&position).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn build_name(&self, build: usize) -> String {
+        self.builds.all[build].root.name(&self.builds.files)
     }
 
     pub fn members(&self, build: usize) -> &[usize] {

@@ -43,10 +43,19 @@ impl Provenance for Stage {
         self.path_below.as_deref()
     }
 
-    fn before_entries(&self, image: &Node) -> Vec<Node> {
+    fn earlier_images(&self, image: &Node) -> Vec<Node> {
         let input =
             |it: &Node| self.setters.of(it).filter(|it| matches!(it.role, Role::Entry))?.overridden;
-        successors(input(image).filter(|_| self.path_below.is_some()), input).collect()
+        let without_global = || {
+            let global = self
+                .setters
+                .of(image.get("registry")?)
+                .filter(|it| matches!(it.role, Role::Global))?;
+            let name = format!("{}/{}", global.overridden?.text()?, image.text_of("repository")?);
+            Some(Node::string(name.trim_start_matches('/')))
+        };
+        let first = self.path_below.as_ref().and_then(|_| input(image).or_else(without_global));
+        successors(first, input).collect()
     }
 
     fn is_from_operation(&self, node: &Node) -> bool {

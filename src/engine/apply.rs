@@ -1,17 +1,13 @@
 //! The main flow: for each rule its value, for each target its resources, and for each path the edit.
 
-use std::collections::hash_map::Entry;
-
-use foldhash::HashMap;
-
 use super::carry::carry;
 use super::edit;
 use super::fields::fields;
 use super::locate::{self, Tally};
 use super::state::State;
 use super::task::Task;
-use super::value::ValueProvider;
-use crate::config::plan::Provider;
+use super::value::{ValueProvider, ValuesByBuild};
+
 use crate::config::plan::Rule;
 use crate::diagnostic::Result;
 use crate::path::{Change, Place};
@@ -54,40 +50,28 @@ pub fn copy<'a>(state: &mut State<'a>, rule: &'a Rule) -> Result<Vec<Copy>> {
 type Watcher<'w> = &'w mut dyn FnMut(&Task<'_>, &ValueProvider<'_>, &[Change]);
 
 fn apply_rule<'a>(state: &mut State<'a>, rule: &'a Rule, watch: Watcher<'_>) -> Result<()> {
-    // In a tree of builds, a source may be another resource for each.
-    let reads_builds = state.model.is_some()
-        && rule.sources.iter().any(|it| matches!(it.provider, Provider::Resource(..)));
-    let mut by_build = HashMap::default();
-    if !reads_builds {
-        // A rule whose source is optional and missing has no value, and is skipped.
-        let Some(values) = ValueProvider::read(state, rule, None)? else { return Ok(()) };
-        by_build.insert(None, Some(values));
-    }
+    let Some(mut all_values) = ValuesByBuild::new(state, rule)? else { return Ok(()) };
     for target in &rule.targets {
-        let mut tally = Tally::new(
-            target,
-            by_build.get(&None).is_some_and(|it| it.as_ref().is_some_and(|it| it.deletes(target))),
-        );
+        let mut tally = Tally::new(target, all_values.deletes(target));
         for (position, is_selected) in
             locate::resources(state, target, rule.reads_self(), &mut tally)?
         {
-            let build =
-                state.model.filter(|_| reads_builds).and_then(|it| Some(it.home(position)?.0));
-            let values = match by_build.entry(build) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(free) => free.insert(ValueProvider::read(state, rule, build)?),
-            };
-            let Some(values) = values else { continue };
+            let Some(values) = all_values.of_resource(state, position)? else { continue };
             locate::speak_of(state, position);
+            let mut has_changes = false;
+            let mut watch = |task: &Task<'_>, values: &ValueProvider<'_>, changes: &[Change]| {
+                has_changes |= !changes.is_empty();
+                watch(task, values, changes);
+            };
             let done = Task::all(target, position, is_selected)
-                .try_for_each(|task| perform(state, &task, values, &mut tally, watch));
+                .try_for_each(|task| perform(state, &task, values, &mut tally, &mut watch));
             state.report.speak(true, true);
             done?;
+            if has_changes {
+                all_values.check_shared(state, position).map_err(|it| target.origin.blame(it))?;
+            }
         }
-        if by_build.is_empty() {
-            by_build.insert(None, ValueProvider::read(state, rule, None)?);
-        }
-        if by_build.values().any(Option::is_some) {
+        if all_values.has_any(state)? {
             tally.finish(state)?;
         }
     }

@@ -73,7 +73,7 @@ impl ImageView {
         let parts = PARTS.into_iter().filter_map(|key| Some((key, text(image.part(key)?))));
         let (parts, whole) = (Node::map(parts.collect()), text(eco_format!("{image}")));
         let earlier =
-            spot.resource.provenance.map(|it| it.before_entries(spot.node)).unwrap_or_default();
+            spot.resource.provenance.map(|it| it.earlier_images(spot.node)).unwrap_or_default();
         let earlier = earlier
             .iter()
             .filter_map(|it| Some(Image::parse_leniently(it.text()?)?.name))

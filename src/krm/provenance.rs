@@ -11,8 +11,8 @@ pub trait Provenance: Sync {
     /// If the command line names that build, its path from the argument.
     fn path_below(&self) -> Option<&str>;
 
-    /// What the image of a named build was before each entry of `images` that has changed it.
-    fn before_entries(&self, image: &Node) -> Vec<Node>;
+    /// What the image of a named build was before each entry of `images`, or a `global` registry, changed it.
+    fn earlier_images(&self, image: &Node) -> Vec<Node>;
 
     /// Whether a JSON patch has put the node where it is.
     fn is_from_operation(&self, node: &Node) -> bool;

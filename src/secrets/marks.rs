@@ -31,7 +31,7 @@ pub enum Scope {
     Generators,
     Generator,
     Literals,
-    /// A map with a patch and its `target`, which is a Secret, and that patch.
+    /// A map with a patch and its `target`, which may be a Secret, and that patch.
     SecretEntry,
     SecretPatch,
     /// The same if the `target` names another kind.
@@ -51,12 +51,15 @@ impl Scope {
 
     /// The scope of a patch that is listed in `entry`.
     pub fn of_patch(entry: &Node) -> Self {
-        let kind = entry.get("target").and_then(|target| target.text_of("kind"));
-        match kind.unwrap_or_default() {
+        let Some(target) = entry.get("target") else { return Self::Outside };
+        let is_for_config =
+            || entry.text_of("patch").is_some_and(|it| spells_entry(it, "kind", "ConfigMap"));
+        match target.text_of("kind").unwrap_or_default() {
             "Secret" => Self::SecretPatch,
-            "" | "SecretGenerator" => Self::Outside,
-            kind if Pattern::is_literal(kind) => Self::OtherPatch,
-            _ => Self::Outside,
+            "SecretGenerator" => Self::Outside,
+            kind if !kind.is_empty() && Pattern::is_literal(kind) => Self::OtherPatch,
+            _ if is_for_config() => Self::Outside,
+            _ => Self::SecretPatch,
         }
     }
 

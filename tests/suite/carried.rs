@@ -603,3 +603,64 @@ fn a_container_that_a_patch_puts_first_gets_a_new_variable_like_the_others() {
     edit(&files, "set --create '@containers.*.env.[name=TZ].value' UTC .").succeeded();
     assert!(files.read(PROD).contains("TZ") && files.read("base/web.yaml").contains("TZ"));
 }
+
+fn application(helm: &str) -> Sandbox {
+    let app = format!(
+        "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: a}}\nspec:\n  source:\n    path: c\n    helm: {helm}\n"
+    );
+    let values = "image: {registry: ghcr.io, repository: acme/api, tag: v1}\n";
+    chart(&[("c/values.yaml", values), ("app.yaml", &app)])
+}
+
+#[test]
+fn an_application_is_edited_by_the_values_that_helm_gets() {
+    let parameter = "{parameters: [{name: image.tag, value: v3}]}";
+    for (helm, arguments, image) in [
+        (
+            "{valuesObject: {image: {repository: acme/b}}}",
+            format!("{MIRROR} ."),
+            "m.example/acme/b:v1",
+        ),
+        (parameter, "set '@images.*.tag' 42 app.yaml".into(), "ghcr.io/acme/api:42"),
+        (parameter, format!("{MIRROR} --built app.yaml"), "m.example/acme/api:v3"),
+    ] {
+        let files = application(helm);
+        edit(&files, &arguments).succeeded();
+        let built = files.shell("krm-replace get --built '@images.*' app.yaml").succeeded();
+        assert_eq!(built.out.trim(), image, "{}", files.read("app.yaml"));
+    }
+}
+
+#[test]
+fn the_overlay_that_patches_the_settings_of_flux_counts_from_either_side() {
+    let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec: {path: ./base}\n";
+    let entry = "op: add, path: /spec/images, value: [{name: ghcr.io/acme/api, newTag: v8}]";
+    let cluster = format!(
+        "resources: [../apps]\n{}",
+        operation(entry).replace("Deployment", "Kustomization")
+    );
+    let files = tree(
+        "",
+        &[
+            ("apps/kustomization.yaml", "resources: [a.yaml]\n"),
+            ("apps/a.yaml", flux),
+            ("cluster/kustomization.yaml", &cluster),
+        ],
+    );
+    edit(&files, &format!("{MIRROR} base")).refused(&["cluster/kustomization.yaml:5"]);
+    files
+        .shell("krm-replace get --check '@containers.*.env.[name=OLD]' cluster")
+        .exited(3, &["base/web.yaml"]);
+}
+
+#[test]
+fn a_base_takes_no_value_whose_source_an_overlay_overrides() {
+    let base = "resources: [web.yaml]\nconfigMapGenerator: [{name: c, literals: [L=base]}]\n";
+    let prod = "configMapGenerator: [{name: c, behavior: merge, literals: [L=prod]}]\n";
+    let rule = "- source: {kind: ConfigMap, fieldPath: data.L}\n  \
+        targets: [{select: {name: web}, fieldPaths: ['@containers.*.env.[name=LOG].value']}]\n";
+    let files = tree(prod, &[("base/kustomization.yaml", base), ("rule.txt", rule)]);
+    edit(&files, "-c rule.txt .").refused(&["both base and prod", "--built"]);
+    edit(&files, "-c rule.txt --built prod").succeeded();
+    assert!(files.read(PROD).contains("value: prod"));
+}

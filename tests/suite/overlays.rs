@@ -287,3 +287,50 @@ fn a_key_of_a_chart_is_renamed_for_one_environment() {
         "requests:\n  memory: 2Gi\n  cpu: 1\nlimits: null\n"
     );
 }
+
+#[test]
+fn a_global_registry_does_not_hide_an_image_from_its_counterpart() {
+    let files = Sandbox::with(&[
+        ("c/Chart.yaml", "name: c\n"),
+        ("c/values.yaml", "image: {registry: ghcr.io, repository: acme/api, tag: v1}\n"),
+        ("c/values-staging.yaml", "image: {tag: v5}\n"),
+        ("c/values-prod.yaml", "global: {imageRegistry: m.example}\nimage: {tag: v2}\n"),
+    ]);
+    files
+        .shell("krm-replace copy '@images.*' --from c/values-staging.yaml -i c/values-prod.yaml")
+        .succeeded();
+    assert_eq!(
+        files.read("c/values-prod.yaml"),
+        "global: {imageRegistry: m.example}\nimage: {tag: v5}\n"
+    );
+}
+
+#[test]
+fn overlays_that_want_different_tags_of_one_entry_each_gain_an_entry() {
+    let entry = |base: &str, tag: &str| {
+        format!("resources: [{base}]\nimages:\n- name: ghcr.io/acme/api\n  newTag: {tag}\n")
+    };
+    let files = tree(
+        "",
+        &[
+            ("base/web.yaml", &format!("{WEB}---\n{}", WEB.replace("web", "worker"))),
+            ("from/eu/kustomization.yaml", &entry("../../base", "v5")),
+            ("from/us/kustomization.yaml", &entry("../../base", "v6")),
+            ("to/all/kustomization.yaml", &entry("../../base", "v2")),
+            ("to/eu/kustomization.yaml", "resources: [../all]\n"),
+            ("to/us/kustomization.yaml", "resources: [../all]\n"),
+            ("spare/kustomization.yaml", "resources: [../to/all]\n"),
+        ],
+    );
+    files.shell("krm-replace copy '@images.*' --from from -i to").succeeded();
+    assert_eq!(files.read("to/eu/kustomization.yaml"), entry("../all", "v5"));
+    assert_eq!(files.read("to/us/kustomization.yaml"), entry("../all", "v6"));
+}
+
+#[test]
+fn a_patch_whose_target_names_no_kind_may_be_for_a_secret() {
+    let prod = "patches:\n- target: {name: db}\n  patch: |\n    kind: Any\n    metadata: {name: any}\n    data: {a: aHVudGVyMg==}\n";
+    let ran =
+        tree(prod, &[]).shell("krm-replace set --built spec.replicas 3 --diff prod").succeeded();
+    assert!(ran.out.contains("***") && !ran.out.contains("aHVudGVyMg"), "{}", ran.out);
+}

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use crate::build::setter::{Line, Setters};
+use crate::build::setter::{Line, Role, Setters};
 use crate::path::{Place, Step};
 use crate::tree::positions_in;
 use crate::tree::{Map, Node};
@@ -60,7 +60,15 @@ impl Comparer<'_> {
         let is_meant = self.is_nothing(before)
             && is_there(wanted) != is_there(before)
             && is_there(wanted) != is_there(now);
-        if wanted == now || (self.is_nothing(wanted) && self.is_nothing(now) && !is_meant) {
+        // A parameter of Argo CD is text, whichever type Helm then gives it.
+        let is_setting =
+            |it: &Node| self.setters.of(it).is_some_and(|it| matches!(it.role, Role::Setting));
+        let is_spelled =
+            now.is_some_and(|it| it.text() == wanted.and_then(Node::text) && is_setting(it));
+        if wanted == now
+            || is_spelled
+            || (self.is_nothing(wanted) && self.is_nothing(now) && !is_meant)
+        {
             return;
         }
         let holder = before.cloned().unwrap_or_default();

@@ -8,8 +8,9 @@ use super::ledger::Ledger;
 use super::patches;
 use crate::build::setter::last_value;
 
-use super::verdict::Refusal;
+use super::refusal::Refusal;
 use crate::build::built::Built;
+use crate::build::root::Root;
 use crate::build::scope::ListScope;
 use crate::build::steps::merge::DIRECTIVE;
 use crate::diagnostic::{Diagnostic, message};
@@ -45,16 +46,31 @@ impl Overlay<'_> {
             return Ok(self.add_operations(ledger, goal, operations)?);
         }
         check_secrets(goal, &merge_patch, keeps_text)?;
-        if (needs_new || self.fold(ledger, goal, &merge_patch).is_none())
-            && !built.kind().is_empty()
-        {
-            let mut whole = self.with_ids(built, &merge_patch).detached();
-            if ends_in_line_break(&whole) {
-                move_to_end(&mut whole, "kind");
-            }
-            self.add_inline(ledger, *stage, self.list("patches"), None, &whole)?;
+        if !needs_new && self.fold(ledger, goal, &merge_patch).is_some() {
+            return Ok(());
+        } else if built.kind().is_empty() {
+            self.add_values(ledger, goal, &merge_patch);
+            return Ok(());
         }
-        Ok(())
+        let mut whole = self.with_ids(built, &merge_patch).detached();
+        if ends_in_line_break(&whole) {
+            move_to_end(&mut whole, "kind");
+        }
+        Ok(self.add_inline(ledger, *stage, self.list("patches"), None, &whole)?)
+    }
+
+    /// Gives an Application that has no values of its own its first.
+    fn add_values(&self, ledger: &mut Ledger, goal: &Goal, values: &Node) {
+        let helm = Place::at(self.place.parent()).child("helm");
+        let has = |key| helm.child(key).get(&self.document.root).is_some();
+        if matches!(self.made.root, Root::Argo(..))
+            && !goal.built.is_partial
+            && !has("values")
+            && !has("valuesObject")
+        {
+            let change = Change::new(helm.child("valuesObject"), Op::Set(values.detached()));
+            ledger.push(self.position, goal.stage, change);
+        }
     }
 
     /// Has the merge patch that the overlay has for the resource do what `patch` does too.

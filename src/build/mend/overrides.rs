@@ -8,7 +8,8 @@ use foldhash::HashMap;
 use super::ledger::Ledger;
 use super::overlay::{Goal, Overlay};
 
-use super::verdict::{Judge, Rebuilt, Refusal};
+use super::refusal::Refusal;
+use super::verdict::{Judge, Rebuilt};
 use crate::build::builds::Builds;
 use crate::path::{Change, Op, Place, Step, make_all};
 use crate::tree::{Map, Node};

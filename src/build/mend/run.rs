@@ -8,31 +8,26 @@ use super::deviations;
 use super::entries::{self, FoundByEntry};
 use super::ledger::Ledger;
 use super::lessons::Lessons;
+use super::obstacles;
 use super::overrides::Overrides;
 use super::reach::home;
-use super::refusals;
+use super::refusal::Refusal;
 use super::request::Request;
 use super::strays;
 use super::ties::{self, Pointers};
 use super::unmet::remover;
-use super::verdict::{Judge, Refusal};
+use super::verdict::Judge;
 use crate::build::builds::Builds;
 use crate::build::built::Applied;
 use crate::build::built::Tie;
 use crate::build::scope::ListScope;
 use crate::build::setter::{Line, Setter};
-use crate::diagnostic::Diagnostic;
+
 use crate::krm::Selectable;
 use crate::krm::kustomization::field;
 use crate::path::{Change, Op, Place};
 use crate::text::{PatternSyntax, Patterns};
 use crate::tree::Node;
-
-impl From<Diagnostic> for Refusal {
-    fn from(fault: Diagnostic) -> Self {
-        Self { fault, stage: None, shared: None }
-    }
-}
 
 impl Request<'_> {
     /// Works out the changes that make the builds what is wanted. `roots` are the documents as the rules left them.
@@ -40,13 +35,8 @@ impl Request<'_> {
         let (judge, mut lessons) = (Judge::new(self), Lessons::default());
         loop {
             let mut ledger = Ledger::new(roots.clone(), lessons.clone());
-            let (refusals, mut has_learned) = (attempt(&judge, &mut ledger)?, false);
-            for Refusal { stage, shared, .. } in refusals.iter().filter(|_| self.may_override) {
-                has_learned |=
-                    shared.as_ref().is_some_and(|line| lessons.shared.insert(line.clone()))
-                        || stage.is_some_and(|it| lessons.need_new_patch.insert(it));
-            }
-            if !has_learned {
+            let refusals = attempt(&judge, &mut ledger)?;
+            if !(self.may_override && lessons.learn_from(&refusals)) {
                 return refusals.into_iter().next().map_or(Ok(ledger), Err);
             }
         }
@@ -59,7 +49,7 @@ impl Request<'_> {
         }
         ledger.roots = roots;
         let now = self.builds.again(&ledger.roots)?;
-        refusals::gather(&Judge::new(self), &now, &ledger).into_iter().next().map_or(Ok(()), Err)
+        obstacles::gather(&Judge::new(self), &now, &ledger).into_iter().next().map_or(Ok(()), Err)
     }
 }
 
@@ -75,7 +65,7 @@ fn attempt(judge: &Judge<'_>, ledger: &mut Ledger) -> Result<Vec<Refusal>, Refus
     if ledger.finish_round()? || has_additions {
         now = now.again(&ledger.roots)?;
     }
-    Ok(refusals::gather(judge, &now, ledger))
+    Ok(obstacles::gather(judge, &now, ledger))
 }
 
 fn change_lines(request: &Request<'_>, ledger: &mut Ledger) {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::deviations::Deviation;
 use super::ledger::Slot;
-use super::verdict::{Rebuilt, Refusal};
+use super::refusal::Refusal;
+use super::verdict::Rebuilt;
 use crate::build::built::Built;
 use crate::build::setter::{Line, Role, Setter};
 use crate::diagnostic::message;

@@ -5,7 +5,8 @@ use std::iter::successors;
 
 use super::deviations::Deviation;
 use super::ledger::Ledger;
-use super::verdict::{Judge, Rebuilt, Refusal};
+use super::refusal::Refusal;
+use super::verdict::{Judge, Rebuilt};
 use crate::build::setter::Setter;
 use crate::diagnostic::listed;
 use crate::diagnostic::{Diagnostic, Message, message};

@@ -4,7 +4,7 @@ use super::trial::{ONE_OVERLAY, Trial};
 use std::sync::Arc;
 
 use super::deviations::{Deviation, maker};
-use super::verdict::Refusal;
+use super::refusal::Refusal;
 use crate::build::built::Built;
 use crate::build::setter::{Role, Setter, Setters};
 use crate::diagnostic::message;

@@ -15,8 +15,8 @@ use crate::build::builds::{Builds, Made};
 use crate::build::built::Built;
 use crate::build::root::Holder;
 use crate::build::root::Root;
-use crate::build::setter::{Line, Setters};
-use crate::diagnostic::{Diagnostic, Message, message};
+use crate::build::setter::Setters;
+use crate::diagnostic::{Message, message};
 use crate::krm::Selectable;
 use crate::tree::Node;
 
@@ -29,15 +29,6 @@ pub struct Rebuilt<'o> {
     /// The number of its stage, if the rules saw it and the build has to be as they ask.
     pub stage: Option<usize>,
     pub deviations: Vec<Deviation>,
-}
-
-/// Why an edit cannot be made.
-pub struct Refusal {
-    pub fault: Diagnostic,
-    /// A stage whose edit led to it.
-    pub stage: Option<usize>,
-    /// The line that serves more than was chosen, if that is the reason.
-    pub shared: Option<Line>,
 }
 
 pub struct Judge<'j> {

@@ -17,7 +17,7 @@ use crate::images;
 use crate::krm::Selectable;
 use crate::krm::{FieldType, Schema, Selector, host_annotations, kustomization};
 use crate::path::{
-    Entrance, Inside, Mode, Path, Place, Search, Step, Test, View, Walk, WalkContext,
+    Entrance, Inside, Mode, Path, Place, Search, Segment, Step, Test, View, Walk, WalkContext,
 };
 use crate::tree::{Node, Shape};
 
@@ -64,6 +64,7 @@ impl Finder<'_> {
             model: state.model,
             selector,
             task,
+            path,
             unopened: None,
             is_spared: false,
         };
@@ -95,6 +96,7 @@ struct ResourceContext<'c> {
     model: Option<&'c Model<'c>>,
     selector: Option<&'c Selector>,
     task: Option<&'c Task<'c>>,
+    path: &'c Path,
     /// Whether a test was skipped because it asked about something that a patch lacks.
     is_spared: bool,
     /// The string that could not be opened, and so ended the walk.
@@ -105,6 +107,14 @@ impl ResourceContext<'_> {
     fn is_in_applied(&self, steps: &[Step]) -> bool {
         let Opener { position, resource, .. } = self.opener;
         self.model.is_some_and(|it| it.is_in_applied(position, &resource.root, steps))
+    }
+
+    /// A patch or values within a document are edited through what a build makes of them, unless the rule points at them.
+    fn is_left_to_builds(&self, steps: &[Step]) -> bool {
+        self.is_in_applied(steps)
+            && !self.opener.resource.is_partial
+            && !self.selector.is_some_and(Selector::chooses_files)
+            && self.path.segments().first().is_some_and(Segment::is_search)
     }
 }
 
@@ -131,18 +141,16 @@ impl WalkContext for ResourceContext<'_> {
             Search::Images => images::is_in_string(steps, string),
             Search::PodSpecs | Search::Containers => kustomization::is_inline_patch(steps, string),
         };
-        // A patch that a build has applied is edited through its resources.
-        let is_applied =
-            || self.is_in_applied(steps) && !self.selector.is_some_and(Selector::chooses_files);
-        (is_entered && !is_applied()).then(|| self.opener.open_yaml(steps, string))?
+        (is_entered && !self.is_left_to_builds(steps))
+            .then(|| self.opener.open_yaml(steps, string))?
     }
 
     fn image(&mut self, steps: &[Step], node: &Node) -> Option<Arc<dyn View>> {
         let found = images::find(&self.opener.spot(steps, node))?;
         match found {
-            _ if !self.is_searched(steps) => None,
+            _ if !self.is_searched(steps) || self.is_left_to_builds(steps) => None,
             Ok(view) => {
-                let name = self.task.and_then(|it| it.path.chosen_name());
+                let name = self.task.and(self.path.chosen_name());
                 if let Some(note) =
                     name.and_then(|it| images::starts(&self.opener.spot(steps, node), it))
                 {

@@ -3,7 +3,8 @@
 use super::trial::{FOLLOW, Trial};
 
 use super::ledger::Ledger;
-use super::verdict::{Judge, Refusal};
+use super::refusal::Refusal;
+use super::verdict::Judge;
 use crate::build::builds::Builds;
 use crate::diagnostic::Diagnostic;
 
