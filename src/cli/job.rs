@@ -118,7 +118,8 @@ fn is_flag(value: &str, args: &[OsString]) -> bool {
         (long.is_some() && flag.get_long() == long)
             || flag.get_short().is_some_and(|short| value == format!("-{short}"))
     };
-    let program = CommandLine::command();
+    let mut program = CommandLine::command();
+    program.build();
     let mut commands = program.get_subcommands().chain([&program]);
     !args.iter().skip_while(|it| *it != "--").any(|it| it == value)
         && commands.any(|command| command.get_arguments().any(is_spelled))

@@ -125,9 +125,9 @@ pub fn listed_by(directory: &Path) -> Vec<(PathBuf, bool)> {
     all
 }
 
-/// The files that the `SecretGenerator`s in `text` read, if it is in `directory`.
+/// The files that the generators of Secrets in `text` read, if it is in `directory`.
 pub fn secret_files_of(text: &Arc<Text>, directory: &Path) -> Vec<PathBuf> {
-    if !text.content.contains("SecretGenerator") {
+    if !text.content.to_ascii_lowercase().contains("secretgenerator") {
         return Vec::new();
     }
     let roots = roots_of(text).unwrap_or_default();

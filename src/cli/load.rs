@@ -139,7 +139,7 @@ pub fn inputs(
     Ok(Loaded { files, sources, finder, lock })
 }
 
-/// Marks the files that a `SecretGenerator` among them reads, even if no kustomization lists it.
+/// Marks the files that one among them generates a Secret from, wherever that one is.
 fn mark_generated(files: Vec<&mut ReadFile>) {
     let listed =
         files.iter().filter_map(|it| Some(secret_files_of(&it.text, it.found.directory()?)));

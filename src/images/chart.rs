@@ -16,7 +16,7 @@ struct Reading<'t> {
     line: &'t str,
 }
 
-/// Gives a digest for an empty key the form that the chart expects, and refuses a new key for a tag
+/// Gives a digest for an empty key the form that the chart expects, and refuses to fill in a key
 /// that the chart would not read. `change` comes from a write to an image of `resource`.
 pub fn fit(resources: &[Resource<'_>], resource: &Resource<'_>, change: &mut Change) -> Result<()> {
     let (Change { place, op: Op::Set(new), .. }, root) = (change, &resource.root) else {
@@ -24,10 +24,10 @@ pub fn fit(resources: &[Resource<'_>], resource: &Resource<'_>, change: &mut Cha
     };
     let (key, old) = (place.last_key().unwrap_or_default(), place.get(root));
     let keys = || Vec::from_iter(place.steps.iter().filter_map(Step::key));
-    if key == "tag" && old.is_none() {
-        return check_is_read(&uses(resources, resource, &keys()), &keys());
-    }
     let is_empty = old.and_then(Node::text).is_none_or(str::is_empty);
+    if is_empty && (key == "tag" || DIGEST_KEYS.contains(&key)) {
+        check_is_read(&uses(resources, resource, &keys()), &keys())?;
+    }
     let digest = new.text().filter(|it| DIGEST_KEYS.contains(&key) && is_empty && is_digest(it));
     let Some(digest) = digest else { return Ok(()) };
     let first = place.get(resource.original).and_then(Node::text).filter(|it| !it.is_empty());
@@ -63,7 +63,7 @@ fn is_bare(uses: &[Reading<'_>], keys: &[&str]) -> Result<bool> {
     }
 }
 
-/// The tag at `keys` is not read if the templates take its map only key by key, and never that one.
+/// The part at `keys` is not read if the templates take its map only key by key, and never that one.
 fn check_is_read(uses: &[Reading<'_>], keys: &[&str]) -> Result<()> {
     let map = &keys[..keys.len().saturating_sub(1)];
     let reads_name = ["repository", "repo", "name"].iter().any(|key| {
@@ -71,7 +71,11 @@ fn check_is_read(uses: &[Reading<'_>], keys: &[&str]) -> Result<()> {
         uses.iter().any(|it| it.is_rooted && it.reads(&name))
     });
     if reads_name && !uses.iter().any(|it| it.reads(keys) || (it.is_rooted && it.reads(map))) {
-        return Err(Diagnostic::error("the chart's templates read no `tag` for this image").help(
+        let key = keys.last().unwrap_or(&"tag");
+        return Err(Diagnostic::error(format!(
+            "the chart's templates read no `{key}` for this image"
+        ))
+        .help(
             "edit the field that they take the tag from, or leave the image out with [name!=...]",
         ));
     }
@@ -108,12 +112,15 @@ fn uses<'r>(
 
 fn uses_in(line: &str) -> impl Iterator<Item = Reading<'_>> {
     let words = line.split(|c: char| !c.is_alphanumeric() && !"._".contains(c));
-    words.filter(|word| word.contains('.')).map(move |word| {
-        let rooted = word.split_once(".Values.").map(|(_, rest)| rest);
-        Reading {
-            keys: rooted.unwrap_or(word).split('.').collect(),
-            is_rooted: rooted.is_some(),
-            line,
-        }
-    })
+    // `index` takes its keys between quotes.
+    words.filter(|word| word.contains('.') || line.contains(&format!("\"{word}\""))).map(
+        move |word| {
+            let rooted = word.split_once(".Values.").map(|(_, rest)| rest);
+            Reading {
+                keys: rooted.unwrap_or(word).split('.').collect(),
+                is_rooted: rooted.is_some(),
+                line,
+            }
+        },
+    )
 }

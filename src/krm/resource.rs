@@ -107,7 +107,8 @@ impl Selectable for Resource<'_> {
 
     fn kind(&self) -> &str {
         let own = self.root.text_of("kind").filter(|_| self.input.embedded.is_none());
-        own.or(self.input.implied.map(|(_, kind)| kind)).unwrap_or_default()
+        let by_name = || is_kustomization_file(self.file()).then_some("Kustomization");
+        own.or(self.input.implied.map(|(_, kind)| kind)).or_else(by_name).unwrap_or_default()
     }
 
     /// A build of ours tells them, or else the annotations that kustomize gives a function.
@@ -192,11 +193,8 @@ impl<'a> Resource<'a> {
 
     /// Whether it is a Kustomization or a Component, which may leave out their apiVersion and kind.
     pub fn is_kustomization(&self) -> bool {
-        let is_of_kind = match self.kind() {
-            "" => is_kustomization_file(self.file()),
-            kind => matches!(kind, "Kustomization" | "Component"),
-        };
-        is_of_kind && matches!(self.group_and_version(), ("kustomize.config.k8s.io", _) | ("", ""))
+        matches!(self.kind(), "Kustomization" | "Component")
+            && matches!(self.group_and_version(), ("kustomize.config.k8s.io", _) | ("", ""))
     }
 
     /// Where its root stands in relation to a Secret.

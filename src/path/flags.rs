@@ -168,6 +168,11 @@ impl View for Flags {
         Room::WithCreate
     }
 
+    fn is_also(&self, key: &str, text: &str) -> bool {
+        let value = self.parts.text_of(key).and_then(boolean).filter(|_| is_flag(key));
+        value.is_some_and(|(_, is_on)| boolean(text) == Some((0, is_on)))
+    }
+
     fn has_inner_views(&self) -> bool {
         true
     }

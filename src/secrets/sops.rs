@@ -51,7 +51,7 @@ impl<'a> SopsSettings<'a> {
     }
 
     /// Whether `steps` lead from the root of the document to these settings.
-    fn is_own(&self, steps: &[Step]) -> bool {
+    pub fn is_own(&self, steps: &[Step]) -> bool {
         steps.first().and_then(Step::key).is_some_and(|key| match self.prefix {
             "" => key == "sops",
             prefix => key.starts_with(prefix),
@@ -134,9 +134,9 @@ impl<'a> SopsSettings<'a> {
     }
 
     /// The warning for an edit that is allowed. If the checksum covers only what is encrypted, it
-    /// is due only when the edit `removes_encrypted` values.
-    pub fn checksum_warning(&self, removes_encrypted: bool) -> Option<Diagnostic> {
-        (removes_encrypted || self.get("mac_only_encrypted") != Some("true")).then(|| {
+    /// is due only when the edit `touches_encrypted` values, or the settings that unlock them.
+    pub fn checksum_warning(&self, touches_encrypted: bool) -> Option<Diagnostic> {
+        (touches_encrypted || self.get("mac_only_encrypted") != Some("true")).then(|| {
             Diagnostic::warning(
                 "the document is encrypted with SOPS, whose checksum may no longer match",
             )

@@ -108,6 +108,13 @@ pub enum Encoded {
     Binary,
 }
 
+impl Encoded {
+    /// Whether all or part of the text was taken from a field that holds base64.
+    pub fn is_copied(self) -> bool {
+        matches!(self, Self::Copied | Self::InPart)
+    }
+}
+
 impl Style {
     pub fn is_block_scalar(self) -> bool {
         matches!(self, Self::Literal | Self::Folded)

@@ -34,7 +34,7 @@ pub fn cut<'a>(Rope(mut parts): Rope<'a>, removed: &[bool]) -> Rope<'a> {
         if is_removed || is_its_directive {
             gap.get_or_insert(marker(part).is_some());
             let kept = if position == 0 { header(part) } else { "" };
-            parts[position] = kept.to_owned().into();
+            parts[position] = [kept, footer(part)].concat().into();
         } else if let Some(had_marker) = gap.take() {
             let newline = lines::newline(part);
             parts[position] = match (had_marker, marker(part).is_some()) {
@@ -87,6 +87,20 @@ fn header(part: &str) -> &str {
         end = if is_blank { at } else { end };
     }
     &part[..marker(part).unwrap_or(end)]
+}
+
+/// The comments that a blank line sets off below a document, which may be about the next one or be one that is commented out.
+fn footer(part: &str) -> &str {
+    let (mut at, mut start) = (part.len(), part.len());
+    for line in part[content(part)..].split_inclusive('\n').rev() {
+        match line.trim().is_empty() {
+            true if part[at..].starts_with('#') => start = at,
+            false if !line.starts_with('#') => break,
+            _ => {}
+        }
+        at -= line.len();
+    }
+    &part[start..]
 }
 
 /// kubectl takes a stream that starts with a brace for JSON, so the `---` before one stays.

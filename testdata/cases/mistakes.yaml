@@ -257,6 +257,40 @@
   error: [encoded again]
   never: [YW5u]
 
+- name: also as a part of a text
+  input: *secret
+  rules: |
+    - source: {name: login, fieldPath: data.user}
+      format: postgres://${value}@db
+      targets: [{select: {}, fieldPaths: [data.copy], options: {encoding: base64}}]
+  error: [encoded again]
+  never: [YW5u]
+
+- name: base64 that is trimmed is still base64
+  input: *secret
+  rules: |
+    - source: {name: login, fieldPath: data.user, options: {transforms: [trim]}}
+      targets: [{select: {}, fieldPaths: [stringData.plain]}]
+  error: [undecoded]
+
+- name: a generator's literal takes plain text too
+  input: |
+    {apiVersion: v1, kind: Secret, metadata: {name: login}, data: {user: YW5u}}
+    ---
+    {kind: SecretGenerator, literals: [USER=x]}
+  rules: |
+    - source: {name: login, fieldPath: data.user}
+      targets: [{select: {kind: SecretGenerator}, fieldPaths: [literals.USER]}]
+  error: [undecoded, literals]
+
+- name: data is not renamed to stringData
+  input: |
+    {apiVersion: v1, kind: Secret, metadata: {name: login}, data: {user: YW5u}}
+  rules: |
+    - sourceValue: stringData
+      targets: [{select: {}, fieldPaths: [data], options: {key: true}}]
+  error: [holds base64]
+
 - name: a coerce says that twice is meant
   input: *secret
   rules: |

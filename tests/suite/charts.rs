@@ -25,6 +25,7 @@ fn an_empty_digest_takes_the_form_that_the_templates_expect() {
         ("sha", "{{ with $.Values.image }}@sha256:{{ .sha }}{{ end }}", ""),
         ("digest", "@sha256:{{ .Values.image.digest }}", ""),
         ("digest", "@{{ .Values.image.digest }}", "sha256:"),
+        ("digest", "@sha256:{{ index .Values.image \"digest\" }}", ""),
     ] {
         for is_yaml in [true, false] {
             let values = format!("image: {{repository: a, tag: v1, {key}: ''}}\n");
@@ -50,6 +51,18 @@ fn a_tag_is_created_only_if_the_templates_may_read_it() {
     set("{{ .Values.image.repository }}:{{ .Chart.AppVersion }}").refused(&["read no `tag`"]);
     set("{{ .Values.image.repository }}:{{ .Values.image.tag }}").succeeded();
     set("{{ .Values.image.repository }}:{{ include \"tag\" .Values.image }}").succeeded();
+}
+
+#[test]
+fn an_empty_key_that_the_templates_do_not_read_is_not_filled_in() {
+    let values = "image: {repository: a, tag: '', version: v1, digest: ''}\n";
+    let files = chart(values, "{{ .Values.image.repository }}:{{ .Values.image.version }}", false);
+    for (part, value) in
+        [("tag", "v2".to_owned()), ("digest", format!("sha256:{}", "a".repeat(64)))]
+    {
+        let ran = files.run(&format!("krm-replace set @images.*.{part} {value} -i ."), "");
+        ran.refused(&[&format!("read no `{part}`")]);
+    }
 }
 
 #[test]

@@ -11,6 +11,12 @@ fn the_other_documents_keep_their_text() {
         ("---\nkind: B\n---\nkind: C\n", "---\nkind: C\n"),
         ("# Licence\n\n# B\nkind: B\n---\n# C\nkind: C\n", "# Licence\n\n# C\nkind: C\n"),
         ("# Licence\n---\n# B\nkind: B\n---\nkind: C\n", "# Licence\n---\nkind: C\n"),
+        ("kind: B\n# B\n\n# C\n---\nkind: C\n", "# C\nkind: C\n"),
+        (
+            "kind: A\n---\nkind: B\n\n# ---\n# kind: C\n\n# D\n",
+            "kind: A\n# ---\n# kind: C\n\n# D\n",
+        ),
+        ("kind: A\n---\nkind: B\na: |\n  x\n\n  # y\n", "kind: A\n"),
         ("kind: B\n--- # C\nkind: C\n", "--- # C\nkind: C\n"),
         ("kind: B\n---\n{kind: C}\n", "---\n{kind: C}\n"),
         ("kind: B\n---\nkind: B\n---\nkind: C\n---\nkind: B", "kind: C"),

@@ -47,6 +47,49 @@ fn an_audit_fails_on_a_field_that_nothing_can_have() {
 }
 
 #[test]
+fn the_files_beside_the_resources_do_not_excuse_such_a_field() {
+    let files = Sandbox::with(&[
+        ("pod.yaml", POD),
+        ("Kptfile", KPTFILE),
+        ("kustomization.yaml", "resources: [pod.yaml]\n"),
+        ("values.yaml", "debug: {}\n"),
+    ]);
+    for (path, meant) in [
+        ("spec.hostnetwork", "hostNetwork?"),
+        ("spec.containers.securityContext", "*.securityContext?"),
+        ("@images.*.tags", "tag?"),
+    ] {
+        files.run(&format!("krm-replace get --check {path} ."), "").refused(&[meant]);
+    }
+    for path in ["spec.hostNetwork", "debug.enabled", "ingress.enabled"] {
+        files.run(&format!("krm-replace get --check {path} ."), "").succeeded();
+    }
+}
+
+#[test]
+fn a_kustomization_has_its_kind_without_saying_so() {
+    let files = Sandbox::with(&[
+        ("kustomization.yaml", "namespace: a\n"),
+        ("values.yaml", "namespace: a\n"),
+    ]);
+    files.run("krm-replace set --kind Kustomization namespace b -i .", "").succeeded();
+    assert_eq!(
+        ["kustomization.yaml", "values.yaml"].map(|it| files.read(it)),
+        ["namespace: b\n", "namespace: a\n"]
+    );
+}
+
+#[test]
+fn a_test_for_a_switch_takes_each_of_its_spellings() {
+    let list =
+        "[{a: [--x=True], b: 1}, {a: [--x, 'on'], b: 2}, {a: [--x], b: 3}, {a: [--x=no], b: 4}]";
+    for (value, found) in [("true", "1\n2\n3\n"), ("false", "4\n"), ("on", "2\n")] {
+        let ran = Sandbox::new().run(&format!("krm-replace get [a.--x={value}].b"), list);
+        assert_eq!(ran.succeeded().out, found);
+    }
+}
+
+#[test]
 fn a_test_for_a_boolean_takes_each_of_its_spellings() {
     let list =
         "[{a: true, b: 1}, {a: True, b: 2}, {a: yes, b: 3}, {a: 'True', b: 4}, {a: FALSE, b: 5}]";

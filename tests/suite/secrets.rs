@@ -61,6 +61,14 @@ fn the_literals_and_files_of_a_secret_generator_are_masked() {
     }
 }
 
+#[test]
+fn so_is_a_file_that_a_kustomization_lists_from_elsewhere() {
+    let listing =
+        ("app/kustomization.yaml", "secretGenerator: [{name: s, files: [../shared/c.yaml]}]");
+    let shown = diff(&[listing, ("shared/c.yaml", "user: a\npin: hunter2\n")], "user b .");
+    assert!(shown.contains("pin") && !shown.contains("hunter2"), "{shown}");
+}
+
 fn encrypted(name: &str) -> String {
     format!(
         "kind: Secret\nmetadata: {{name: {name}}}\ndata: {{a: 'ENC[AES256_GCM,data:abc]'}}\n\
@@ -77,6 +85,14 @@ fn only_a_file_that_we_opened_is_kept_from_losing_its_checksum() {
     files.run(&format!("{edit} -i . --exclude s.yaml"), "").succeeded();
     files.run(edit, encrypted("a")).exited(0, &["warning", "checksum"]);
     files.run("krm-replace set sops.kms.0.role new s.yaml", "").succeeded();
+}
+
+#[test]
+fn a_checksum_of_only_the_encrypted_values_still_depends_on_the_date() {
+    let settings = "mac: m, mac_only_encrypted: true, lastmodified: today";
+    let files = Sandbox::with(&[("s.yaml", &encrypted("a").replace("mac: m", settings))]);
+    files.run("krm-replace set --strict metadata.name b s.yaml", "").succeeded();
+    files.run("krm-replace set sops.lastmodified never s.yaml", "").refused(&["checksum"]);
 }
 
 #[test]

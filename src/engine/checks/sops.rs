@@ -41,11 +41,12 @@ pub fn check<'a>(
             None if task.is_for_keys => {}
             None => settings.check_removal(comments, (place, depth), patterns)?,
         }
-        let removes_encrypted = old.is_some_and(|it| it.holds(&sops::is_encrypted));
-        warning = match settings.checksum_warning(removes_encrypted) {
-            Some(stale) if !settings.is_about_keys(&place.steps[depth..]) => {
-                Some(graded(stale, task, resource)?)
-            }
+        let steps = &place.steps[depth..];
+        let is_about_keys = settings.is_about_keys(steps);
+        let touches_encrypted = old.is_some_and(|it| it.holds(&sops::is_encrypted))
+            || (settings.is_own(steps) && !is_about_keys);
+        warning = match settings.checksum_warning(touches_encrypted) {
+            Some(stale) if !is_about_keys => Some(graded(stale, task, resource)?),
             stale => warning.or(stale),
         };
     }

@@ -106,14 +106,13 @@ impl<'f> Field<'f> {
             secrets::mark(&mut marked, self.scope);
             self.secrets.touch(&marked);
         }
-        let is_string_data = self.scope != Scope::Outside
-            && self.place.steps.iter().any(|step| step.key() == Some("stringData"));
-        let fault = match (self.encodes(), is_string_data) {
+        let mut keys = self.place.steps.iter().filter_map(|step| step.key());
+        let plain = keys.find(|key| matches!(*key, "stringData" | "literals"));
+        let fault = match (self.encodes(), plain.filter(|_| self.scope != Scope::Outside)) {
             // A `coerce` states the intent.
             _ if self.coerce.is_some() => None,
             (true, _) => typing::encoded_twice(given),
-            (false, true) => typing::undecoded(given),
-            (false, false) => None,
+            (false, plain) => plain.and_then(|key| typing::undecoded(given, key)),
         };
         self.objection = self.objection.take().or(fault);
     }

@@ -4,7 +4,7 @@ use super::editor::Editor;
 use super::field::{Field, misfit};
 use crate::config::plan::Coerce;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::krm::Schema;
+use crate::engine::typing;
 use crate::path::{Change, Op, Place};
 use crate::secrets::Scope;
 use crate::secrets::sops;
@@ -19,7 +19,7 @@ impl Editor for Rename<'_> {
                 .help("end the path at the key"));
         };
         // A key is plain text whatever its value is, and secret only inside a secret string.
-        field.schema = Schema::default();
+        let schema = std::mem::take(&mut field.schema);
         field.scope = if field.place.is_direct() { Scope::Outside } else { field.scope };
         (field.coerce, field.is_stored_as_is) = (Some(Coerce::Keep), true);
         let changes = self.0.changes(field)?;
@@ -33,6 +33,8 @@ impl Editor for Rename<'_> {
             // SOPS ties a value to the keys that lead to it.
             sops::refuse_encrypted(&value, "renamed")?;
         }
+        let parent = field.root_schema.at(&field.resource.root, field.place.parent());
+        typing::check_rename(&value, &schema, &parent.key(key))?;
         Ok(field.change(Op::Rename(key.into())))
     }
 

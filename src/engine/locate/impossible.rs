@@ -1,19 +1,27 @@
 //! Finds a path that the schemas rule out, where finding nothing would count as success.
 
 use crate::diagnostic::{Diagnostic, message};
+use crate::engine::state::State;
 use crate::engine::store::Store;
-use crate::krm::{FieldType, Schema, Selector};
+use crate::krm::{FieldType, Schema, Selectable, Selector};
 use crate::path::{Misses, Path, Segment, SegmentKind, Test};
 
 /// An error, if no resource that the path has missed in could ever have it. `purpose` is a verb.
 pub fn impossible(
-    store: &mut Store<'_>,
+    State { store, plan, .. }: &mut State<'_>,
     path: &Path,
     purpose: &str,
     misses: &[(usize, Misses)],
 ) -> Option<Diagnostic> {
+    let depth = |misses: &Misses| misses.first().map(|it| it.segment);
+    let furthest = misses.iter().filter_map(|(_, it)| depth(it)).max();
     let mut error = None;
     for (position, misses) in misses {
+        // A file that is not for the cluster could have any field, and was meant only if no other has more of the path.
+        let resource = &store[*position];
+        if (resource.kind().is_empty() || plan.is_tooling(resource)) && depth(misses) < furthest {
+            continue;
+        }
         let schema = store.schema(*position);
         // A resource without a pod spec says nothing about the fields of one.
         for miss in misses.iter().filter(|miss| !path.segments()[miss.segment].is_search()) {
@@ -59,6 +67,11 @@ fn unknown_key(segments: &[Segment], mut schema: Schema) -> Option<(String, Opti
     for segment in segments {
         let (unknown, next) = match (schema.field(), &segment.kind) {
             (FieldType::Map, SegmentKind::Key(key)) => (schema.rules_out(key), schema.key(key)),
+            (FieldType::List, SegmentKind::Key(key))
+                if schema.element().field() == FieldType::Map =>
+            {
+                return Some((key.to_string(), Some(format!("*.{key}"))));
+            }
             (FieldType::List, SegmentKind::Match(tests)) => {
                 (in_tests(tests, &schema.element()), schema.element())
             }

@@ -214,7 +214,7 @@ impl<'a> Tally<'a> {
                             .with_severity(Severity::Warning),
                     )
                 }
-                (true, _) => impossible(&mut state.store, path, "delete", &tally.misses)
+                (true, _) => impossible(state, path, "delete", &tally.misses)
                     .map(|it| origin.blame(it.help(OPTIONAL).with_severity(Severity::Warning))),
             };
             state.report.add_all(warning, |it| it);
@@ -259,11 +259,11 @@ impl<'a> Tally<'a> {
     /// An audit passes if it finds nothing, so it must not ask for a field that nothing can have.
     pub fn check_is_possible(&self, state: &mut State<'_>) -> Result<()> {
         let Target { origin, select, paths, .. } = self.target;
-        let store = &mut state.store;
-        let in_test = (self.matched == 0).then(|| impossible_test(store, select)).flatten();
+        let in_test =
+            (self.matched == 0).then(|| impossible_test(&mut state.store, select)).flatten();
         let mut tallies = paths.iter().zip(&self.paths);
         let in_path =
-            || tallies.find_map(|((_, path), it)| impossible(store, path, "find", &it.misses));
+            || tallies.find_map(|((_, path), it)| impossible(state, path, "find", &it.misses));
         let help = "correct it; if it is newer than the schema that we know, reach it with **";
         in_test.or_else(in_path).map_or(Ok(()), |fault| Err(origin.blame(fault.help(help))))
     }

@@ -43,7 +43,7 @@ fn lacks_encoding(value: &Node, schema: &Schema) -> bool {
 }
 
 pub fn encoded_twice(value: &Node) -> Option<Diagnostic> {
-    value.holds(&|it| matches!(it.encoded(), Encoded::Copied | Encoded::Made)).then(|| {
+    value.holds(&|it| it.encoded().is_copied() || it.encoded() == Encoded::Made).then(|| {
         Diagnostic::error("the value is base64 already, and would be encoded again").help(
             "remove the target's `encoding`, or give the source `encoding: base64` too; \
              set `coerce: keep` if twice is meant",
@@ -51,11 +51,22 @@ pub fn encoded_twice(value: &Node) -> Option<Diagnostic> {
     })
 }
 
-pub fn undecoded(value: &Node) -> Option<Diagnostic> {
-    value.holds(&|it| matches!(it.encoded(), Encoded::Copied | Encoded::InPart)).then(|| {
-        Diagnostic::error(
-            "base64 would be copied undecoded into `stringData`, which takes plain text",
-        )
+/// `key` is that of the field which takes plain text.
+pub fn undecoded(value: &Node, key: &str) -> Option<Diagnostic> {
+    value.holds(&|it| it.encoded().is_copied()).then(|| {
+        Diagnostic::error(format!(
+            "base64 would be copied undecoded into `{key}`, which takes plain text"
+        ))
         .help("give the source `encoding: base64`, or set `coerce: keep` if base64 is meant")
     })
+}
+
+/// Fails if `value` would get another meaning with its new key, as from `data` to `stringData`.
+pub fn check_rename(value: &Node, old: &Schema, new: &Schema) -> Result<()> {
+    let are_maps = [old, new].iter().all(|it| it.field() == FieldType::Map);
+    if are_maps && lacks_encoding(value, old) != lacks_encoding(value, new) {
+        return Err(Diagnostic::error("only one of the two keys holds base64")
+            .help("copy the map with one rule, which can encode or decode it, and delete the old key with another"));
+    }
+    Ok(())
 }

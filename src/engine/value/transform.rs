@@ -23,7 +23,7 @@ pub fn apply(step: &Transform, node: &Node) -> Result<Result<Node, Message>> {
             let text = node.text().map_or_else(|| sorted_json(node), |text| Ok(text.to_owned()))?;
             node.derive_string(&hex(&Sha256::digest(text)))
         }
-        Transform::Base64 if node.holds(&|it| it.encoded() == Encoded::Copied) => {
+        Transform::Base64 if node.holds(&|it| it.encoded().is_copied()) => {
             return Err(Diagnostic::error("the value is base64 already, and would be encoded again").help(
                 "give the source `encoding: base64`; list `base64` twice after that if twice is meant",
             ));
@@ -33,7 +33,9 @@ pub fn apply(step: &Transform, node: &Node) -> Result<Result<Node, Message>> {
         })?,
         Transform::Lower => each(node, str::to_lowercase)?,
         Transform::Upper => each(node, str::to_uppercase)?,
-        Transform::Trim => each(node, |text| text.trim().to_owned())?,
+        Transform::Trim => coerce::each(node, |it| {
+            Ok(change(it, |text| Ok(text.trim().to_owned()))?.with_encoded(it.encoded()))
+        })?,
         Transform::Truncate(most) => each(node, |text| text.chars().take(*most).collect())?,
         Transform::Hex => each(node, |text| hex(text.as_bytes()))?,
         Transform::UrlEncode => each(node, url_encoded)?,

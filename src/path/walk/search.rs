@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::walker::Walker;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::path::context::Mode;
 use crate::path::miss::MissKind;
 use crate::path::place::{self};
@@ -132,10 +132,12 @@ impl Walker<'_> {
                     .help("go on with `*` for every image, or with [name=...] for some"));
             }
         };
-        let mut keys = tests.iter().filter_map(|test| test.path.segments.first()?.key());
+        let tested = tests.iter().filter_map(|test| test.path.segments.first());
+        let mut keys = tested.chain(self.path.segments.get(at + 1)).filter_map(|it| it.key());
         if let Some(key) = keys.find(|key| view.room(key) == Room::Never) {
             return Err(Diagnostic::error(format!("an image has no part named {key}"))
-                .help("test its registry, repository, name, tag or digest"));
+                .help("the parts are registry, repository, name, tag and digest")
+                .suggest(nearest(key, view.parts().as_map().into_iter().flat_map(Map::keys))));
         }
         let step = Step::View { view: Arc::clone(&view), is_whole: false };
         if self.below(step, |it| it.passes(view.parts(), tests))? {
