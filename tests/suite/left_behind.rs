@@ -136,7 +136,7 @@ fn a_note_about_a_resource_names_its_file() {
 #[test]
 fn a_flag_of_another_command_is_a_value_only_after_two_dashes() {
     let set = |rest: &str| Sandbox::new().run(&format!("krm-replace set a {rest}"), "a: x\n");
-    for flag in ["--set-env", "--set=a=b", "-c", "--from"] {
+    for flag in ["--set-env", "--set=a=b", "-c", "--from", "--version"] {
         set(flag).exited(2, &["this command has no"]);
         assert!(set(&format!("-- {flag}")).succeeded().out.contains(flag));
     }
