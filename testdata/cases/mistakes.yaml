@@ -277,7 +277,7 @@
   input: |
     {apiVersion: v1, kind: Secret, metadata: {name: login}, data: {user: YW5u}}
     ---
-    {kind: SecretGenerator, literals: [USER=x]}
+    {apiVersion: builtin, kind: SecretGenerator, metadata: {name: made}, literals: [USER=x]}
   rules: |
     - source: {name: login, fieldPath: data.user}
       targets: [{select: {kind: SecretGenerator}, fieldPaths: [literals.USER]}]
