@@ -127,7 +127,13 @@ pub fn listed_by(directory: &Path) -> Vec<(PathBuf, bool)> {
 
 /// The files that the generators of Secrets in `text` read, if it is in `directory`.
 pub fn secret_files_of(text: &Arc<Text>, directory: &Path) -> Vec<PathBuf> {
-    if !text.content.to_ascii_lowercase().contains("secretgenerator") {
+    // A kustomization's keys count in any letter case, and no other large file is to be copied for that.
+    let is_kustomization = text.path.as_deref().is_some_and(kustomization::is_kustomization_file);
+    let may_generate = match is_kustomization {
+        true => text.content.to_ascii_lowercase().contains("secretgenerator"),
+        false => text.content.contains("SecretGenerator"),
+    };
+    if !may_generate {
         return Vec::new();
     }
     let roots = roots_of(text).unwrap_or_default();
