@@ -187,9 +187,7 @@ impl Target {
     /// Whether `reject` keeps a search out of a patch or a kustomization. Those tell too little of
     /// their resources to escape a `where`.
     pub fn rejects(&self, resource: &Resource<'_>) -> bool {
-        let may_pass = |entry: &Selector| {
-            entry.tests.is_none() || !resource.kind().is_empty() || resource.is_kustomization()
-        };
+        let may_pass = |entry: &Selector| entry.tests.is_none() || !resource.kind().is_empty();
         self.reject.iter().any(|(_, entry)| entry.matches(resource) && may_pass(entry))
     }
 }

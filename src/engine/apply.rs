@@ -7,7 +7,6 @@ use super::locate::{self, Tally};
 use super::state::State;
 use super::task::Task;
 use super::value::{ValueProvider, ValuesByBuild};
-
 use crate::config::plan::Rule;
 use crate::diagnostic::Result;
 use crate::path::{Change, Place};

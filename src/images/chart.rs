@@ -23,18 +23,19 @@ pub fn fit(resources: &[Resource<'_>], resource: &Resource<'_>, change: &mut Cha
         return Ok(());
     };
     let (key, old) = (place.last_key().unwrap_or_default(), place.get(root));
-    let keys = || Vec::from_iter(place.steps.iter().filter_map(Step::key));
     let is_empty = old.and_then(Node::text).is_none_or(str::is_empty);
-    if is_empty && (key == "tag" || DIGEST_KEYS.contains(&key)) {
-        check_is_read(&uses(resources, resource, &keys()), &keys())?;
+    if !is_empty || !(key == "tag" || DIGEST_KEYS.contains(&key)) {
+        return Ok(());
     }
-    let digest = new.text().filter(|it| DIGEST_KEYS.contains(&key) && is_empty && is_digest(it));
-    let Some(digest) = digest else { return Ok(()) };
+    let keys = Vec::from_iter(place.steps.iter().filter_map(Step::key));
+    let uses = uses(resources, resource, &keys);
+    check_is_read(&uses, &keys)?;
+    let Some(digest) = new.text().filter(|it| key != "tag" && is_digest(it)) else { return Ok(()) };
     let first = place.get(resource.original).and_then(Node::text).filter(|it| !it.is_empty());
     let is_bare = match first {
         Some(first) => !first.contains(':'),
         // A key that is yet to be made is that of a kustomization's entry.
-        None => old.is_some() && is_bare(&uses(resources, resource, &keys()), &keys())?,
+        None => old.is_some() && is_bare(&uses, &keys)?,
     };
     if is_bare {
         let bare = digest.strip_prefix("sha256:");

@@ -112,6 +112,15 @@ impl View for ImageView {
         if PARTS.contains(&key) { Room::Always } else { Room::Never }
     }
 
+    fn check_key(&self, key: &str) -> Result<()> {
+        if self.room(key) == Room::Never {
+            return Err(Diagnostic::error(format!("an image has no part named {key}"))
+                .help(format!("the parts are {}", PARTS.join(", ")))
+                .suggest(nearest(key, PARTS)));
+        }
+        Ok(())
+    }
+
     /// A new tag would drop the digest, and one in an entry would override the container's.
     fn settles(&self, key: &str) -> bool {
         match key {
@@ -145,11 +154,7 @@ impl View for ImageView {
     }
 
     fn write(&self, holder: &[Step], writes: &[PartWrite<'_>]) -> Result<Vec<Change>> {
-        if let Some(key) = writes.iter().filter_map(|it| it.key).find(|key| !PARTS.contains(key)) {
-            return Err(Diagnostic::error(format!("an image has no part named {key}"))
-                .help(format!("the parts are {}", PARTS.join(", ")))
-                .suggest(nearest(key, PARTS)));
-        }
+        writes.iter().filter_map(|it| it.key).try_for_each(|key| self.check_key(key))?;
         let values = writes.iter().filter_map(|it| it.value);
         let is_secret = values.chain([&self.whole]).any(Node::is_secret);
         let mut fields = ImageChanges { holder: Place::at(holder), is_secret, changes: Vec::new() };

@@ -94,6 +94,11 @@ pub trait View: Any + Debug + Send + Sync {
         false
     }
 
+    /// Fails if no view of this sort has such a part.
+    fn check_key(&self, _key: &str) -> Result<()> {
+        Ok(())
+    }
+
     /// Whether a part that it lacks may still come from elsewhere, as with a patch.
     fn is_partial(&self) -> bool {
         false

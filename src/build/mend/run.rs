@@ -22,7 +22,6 @@ use crate::build::built::Applied;
 use crate::build::built::Tie;
 use crate::build::scope::ListScope;
 use crate::build::setter::{Line, Setter};
-
 use crate::krm::Selectable;
 use crate::krm::kustomization::field;
 use crate::path::{Change, Op, Place};

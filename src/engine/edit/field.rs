@@ -106,9 +106,10 @@ impl<'f> Field<'f> {
             secrets::mark(&mut marked, self.scope);
             self.secrets.touch(&marked);
         }
-        let mut keys = self.place.steps.iter().filter_map(|step| step.key());
+        let steps = if self.scope == Scope::Outside { &[] } else { &self.place.steps[..] };
+        let mut keys = steps.iter().filter_map(|step| step.key());
         let plain = keys.find(|key| matches!(*key, "stringData" | "literals"));
-        let fault = match (self.encodes(), plain.filter(|_| self.scope != Scope::Outside)) {
+        let fault = match (self.encodes(), plain) {
             // A `coerce` states the intent.
             _ if self.coerce.is_some() => None,
             (true, _) => typing::encoded_twice(given),

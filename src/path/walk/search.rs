@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::walker::Walker;
-use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::path::context::Mode;
 use crate::path::miss::MissKind;
 use crate::path::place::{self};
 use crate::path::syntax::{Search, Segment, SegmentKind};
-use crate::path::terms::Room;
 use crate::path::terms::Step;
 use crate::tree::{Map, Node};
 
@@ -134,11 +133,7 @@ impl Walker<'_> {
         };
         let tested = tests.iter().filter_map(|test| test.path.segments.first());
         let mut keys = tested.chain(self.path.segments.get(at + 1)).filter_map(|it| it.key());
-        if let Some(key) = keys.find(|key| view.room(key) == Room::Never) {
-            return Err(Diagnostic::error(format!("an image has no part named {key}"))
-                .help("the parts are registry, repository, name, tag and digest")
-                .suggest(nearest(key, view.parts().as_map().into_iter().flat_map(Map::keys))));
-        }
+        keys.try_for_each(|key| view.check_key(key))?;
         let step = Step::View { view: Arc::clone(&view), is_whole: false };
         if self.below(step, |it| it.passes(view.parts(), tests))? {
             return self.view(&view, at + 1);
